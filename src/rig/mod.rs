@@ -1,0 +1,176 @@
+//! Rigs: skeleton, meshes, materials and clips, checked and baked once.
+
+mod bake;
+pub(crate) mod bounds;
+mod builder;
+mod clip;
+mod detail;
+mod error;
+pub(crate) mod geometry;
+mod hash;
+mod ids;
+pub(crate) mod keys;
+mod material;
+pub(crate) mod mesh;
+mod options;
+mod prune;
+mod registry;
+pub(crate) mod skeleton;
+pub(crate) mod table;
+mod validate;
+mod warning;
+
+use std::path::{Path, PathBuf};
+
+pub use builder::RigBuilder;
+pub use clip::{Clip, ClipEvent};
+pub use error::{RigError, RigFault, UnknownName};
+pub use geometry::{Aabb, Transform};
+pub use hash::RigHash;
+pub use ids::{ClipId, JointId, MaskId, MaterialId, MeshId, MorphId, TextureId};
+pub use keys::{Interpolation, Keys, Track};
+pub use material::{AlphaMode, Material, Texture, Tinting, Wrap};
+pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
+pub use options::{Limits, LoadOptions};
+pub use registry::{RigId, Rigs};
+pub use skeleton::{Joint, Mask, Morph};
+pub use warning::Warning;
+
+use error::find;
+
+/// A character's skeleton, meshes, materials and clips: immutable, checked and baked. Model space is
+/// right-handed, Y up, in metres.
+#[derive(Clone)]
+pub struct Rig {
+    name: String,
+    path: Option<PathBuf>,
+    hash: RigHash,
+    joints: Vec<Joint>,
+    meshes: Vec<Mesh>,
+    materials: Vec<Material>,
+    textures: Vec<Texture>,
+    morphs: Vec<Morph>,
+    clips: Vec<Clip>,
+    masks: Vec<Mask>,
+    warnings: Vec<Warning>,
+    pub(crate) table: table::Table,
+    pub(crate) walk: Vec<skeleton::Step>,
+    pub(crate) levels: Vec<mesh::Level>,
+    pub(crate) bounds: bounds::Bounds,
+}
+
+impl Rig {
+    /// Its file's name without the extension, or the name given to its builder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file it was loaded from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What tells it from other rigs, on any machine.
+    pub fn hash(&self) -> RigHash {
+        self.hash
+    }
+
+    /// Its joints, parents first. A palette has one matrix for each.
+    #[inline]
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    /// Its meshes, at full detail.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// Its materials, then those made for its levels of detail.
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// Its textures.
+    pub fn textures(&self) -> &[Texture] {
+        &self.textures
+    }
+
+    /// Its morph weights.
+    #[inline]
+    pub fn morphs(&self) -> &[Morph] {
+        &self.morphs
+    }
+
+    /// Its clips, in file order.
+    #[inline]
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// Its joint masks.
+    #[inline]
+    pub fn masks(&self) -> &[Mask] {
+        &self.masks
+    }
+
+    /// What was repaired while loading it.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Triangles at full detail.
+    pub fn triangle_count(&self) -> usize {
+        self.meshes.iter().map(Mesh::triangle_count).sum()
+    }
+
+    /// Triangles at each level of detail, starting with the full rig.
+    pub fn level_triangle_counts(&self) -> Vec<usize> {
+        let coarser = (self.levels.iter())
+            .map(|level| level.meshes.iter().map(|(_, mesh)| mesh.triangle_count()).sum());
+        std::iter::once(self.triangle_count()).chain(coarser).collect()
+    }
+
+    /// Finds a clip by name.
+    pub fn clip(&self, name: &str) -> Result<ClipId, UnknownName> {
+        find("clip", name, self.clips.iter().map(Clip::name)).map(ClipId::new)
+    }
+
+    /// Finds a joint by name.
+    pub fn joint(&self, name: &str) -> Result<JointId, UnknownName> {
+        find("joint", name, self.joints.iter().map(|joint| &*joint.name)).map(JointId::new)
+    }
+
+    /// Finds a morph weight by name.
+    pub fn morph(&self, name: &str) -> Result<MorphId, UnknownName> {
+        find("morph", name, self.morphs.iter().map(|morph| &*morph.name)).map(MorphId::new)
+    }
+
+    /// Finds a joint mask by name.
+    pub fn mask(&self, name: &str) -> Result<MaskId, UnknownName> {
+        find("mask", name, self.masks.iter().map(|mask| &*mask.name)).map(MaskId::new)
+    }
+
+    /// Finds the meshes with a name: one for each material that the artist's mesh has.
+    pub fn meshes_named(&self, name: &str) -> Result<Vec<MeshId>, UnknownName> {
+        let names = self.meshes.iter().map(|mesh| &*mesh.name);
+        find("mesh", name, names.clone())?;
+        Ok(names.enumerate().filter(|&(_, own)| own == name).map(|(i, _)| MeshId::new(i)).collect())
+    }
+
+    /// The material of one of its own meshes.
+    pub(crate) fn material_of(&self, mesh: &Mesh) -> &Material {
+        &self.materials[mesh.material.map_or(0, MaterialId::index)]
+    }
+}
+
+impl std::fmt::Debug for Rig {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Rig")
+            .field("name", &self.name)
+            .field("joints", &self.joints.len())
+            .field("triangles", &self.triangle_count())
+            .field("clips", &self.clips.len())
+            .finish_non_exhaustive()
+    }
+}

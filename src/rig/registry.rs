@@ -1,0 +1,74 @@
+//! The rigs that a game has loaded.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::Rig;
+
+/// A rig in a [`Rigs`]. Once that rig is removed, the id never finds another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RigId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+/// A set of rigs. Cloning it shares them.
+#[derive(Debug, Clone, Default)]
+pub struct Rigs {
+    slots: Vec<Entry>,
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    generation: u32,
+    rig: Option<Arc<Rig>>,
+}
+
+impl Rigs {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a rig, or an `Arc` of one.
+    pub fn add(&mut self, rig: impl Into<Arc<Rig>>) -> RigId {
+        let slot = self.slots.iter().position(|entry| entry.rig.is_none()).unwrap_or_else(|| {
+            self.slots.push(Entry { generation: 0, rig: None });
+            self.slots.len() - 1
+        });
+        self.slots[slot].rig = Some(rig.into());
+        RigId { slot: slot as u32, generation: self.slots[slot].generation }
+    }
+
+    /// Takes a rig out. Characters that still use it count as invalid and are not drawn.
+    pub fn remove(&mut self, id: RigId) -> Option<Arc<Rig>> {
+        self.get(id)?;
+        let entry = &mut self.slots[id.slot as usize];
+        entry.generation = entry.generation.wrapping_add(1);
+        entry.rig.take()
+    }
+
+    /// The rig, unless it was removed.
+    #[inline]
+    pub fn get(&self, id: RigId) -> Option<&Arc<Rig>> {
+        let entry = self.slots.get(id.slot as usize)?;
+        entry.rig.as_ref().filter(|_| entry.generation == id.generation)
+    }
+
+    /// Every rig, with its id.
+    pub fn iter(&self) -> impl Iterator<Item = (RigId, &Arc<Rig>)> {
+        (0..).zip(&self.slots).filter_map(|(slot, entry)| {
+            Some((RigId { slot, generation: entry.generation }, entry.rig.as_ref()?))
+        })
+    }
+}
+
+impl Index<RigId> for Rigs {
+    type Output = Rig;
+
+    /// # Panics
+    /// If the rig was removed.
+    fn index(&self, id: RigId) -> &Rig {
+        self.get(id).expect("the rig is not in this set")
+    }
+}

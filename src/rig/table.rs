@@ -1,0 +1,141 @@
+//! Every clip of a rig, baked so that a sample is two reads and a lerp.
+//!
+//! A *channel* is four floats: one for each joint's rotation, translation and scale, then one for
+//! each morph weight. A clip is a timeline of *rows*, each holding the channels that move in it.
+//! `shaders/pose.comp` reads the same arrays.
+
+use glam::{Quat, Vec4};
+
+use super::keys::Target;
+use super::{ClipId, Transform};
+
+/// Where a channel's values are: its index in `values`, with [`Slot::MOVES`] set if every row has
+/// its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Slot(pub u32);
+
+impl Slot {
+    pub const MOVES: u32 = 1 << 31;
+
+    /// The index of the channel's value in the row that starts `row` values after the first.
+    #[inline(always)]
+    pub fn index(self, row: u32) -> usize {
+        let all_ones_if_it_moves = (self.0 as i32 >> 31) as u32;
+        ((self.0 & !Self::MOVES) + (row & all_ones_if_it_moves)) as usize
+    }
+}
+
+/// One clip's share of the table.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Timeline {
+    /// Each row's time. A jump is two rows at one time.
+    pub times: Vec<f32>,
+    /// For each of some equal spans of time, a row that starts no later.
+    pub shortcuts: Vec<u32>,
+    pub shortcuts_per_second: f32,
+    /// Values in a row.
+    pub stride: u32,
+    /// One for each channel.
+    pub slots: Vec<Slot>,
+}
+
+impl Timeline {
+    /// The row in force at `time`, and how far along it is to the next. Time clamps.
+    #[inline]
+    pub fn locate(&self, time: f32) -> (usize, f32) {
+        let shortcut = ((time * self.shortcuts_per_second) as usize).min(self.shortcuts.len() - 1);
+        let mut row = self.shortcuts[shortcut] as usize;
+        while let Some(&next) = self.times.get(row + 1) {
+            if time < next {
+                let start = self.times[row];
+                return (row, ((time - start) / (next - start)).max(0.0));
+            }
+            row += 1;
+        }
+        (row, 0.0)
+    }
+}
+
+/// The baked clips.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Table {
+    /// Starts with the rest value of each channel.
+    pub values: Vec<Vec4>,
+    /// One for each clip, then one for the rest pose.
+    pub timelines: Vec<Timeline>,
+    pub joint_count: usize,
+}
+
+impl Table {
+    pub const ROTATION: usize = 0;
+    pub const TRANSLATION: usize = 1;
+    pub const SCALE: usize = 2;
+    pub const CHANNELS_PER_JOINT: usize = 3;
+
+    #[inline]
+    pub fn morph_channel(&self, morph: usize) -> usize {
+        self.joint_count * Self::CHANNELS_PER_JOINT + morph
+    }
+
+    pub fn channel(&self, target: Target) -> usize {
+        match target {
+            Target::Rotation(joint) => joint.index() * Self::CHANNELS_PER_JOINT + Self::ROTATION,
+            Target::Translation(joint) => {
+                joint.index() * Self::CHANNELS_PER_JOINT + Self::TRANSLATION
+            }
+            Target::Scale(joint) => joint.index() * Self::CHANNELS_PER_JOINT + Self::SCALE,
+            Target::Morph(morph) => self.morph_channel(morph.index()),
+        }
+    }
+
+    /// The stand-in clip that holds the rest pose.
+    #[inline]
+    pub fn rest(&self) -> ClipId {
+        ClipId::new(self.timelines.len() - 1)
+    }
+
+    /// An instant in a clip, which must exist. Time clamps.
+    #[inline]
+    pub fn cursor(&self, clip: ClipId, time: f32) -> Cursor<'_> {
+        let (row, fraction) = self.timelines[clip.index()].locate(time);
+        self.cursor_in_row(clip, row, fraction)
+    }
+
+    #[inline]
+    pub fn cursor_in_row(&self, clip: ClipId, row: usize, fraction: f32) -> Cursor<'_> {
+        let timeline = &self.timelines[clip.index()];
+        let next = (row + 1).min(timeline.times.len() - 1);
+        let rows = [row as u32 * timeline.stride, next as u32 * timeline.stride];
+        Cursor { values: &self.values, slots: &timeline.slots, rows, fraction }
+    }
+}
+
+/// An instant in a baked clip.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    pub values: &'a [Vec4],
+    pub slots: &'a [Slot],
+    /// The offsets of the rows before and after.
+    pub rows: [u32; 2],
+    pub fraction: f32,
+}
+
+impl Cursor<'_> {
+    #[inline]
+    pub fn channel(&self, channel: usize) -> Vec4 {
+        let [from, to] = self.rows.map(|row| self.values[self.slots[channel].index(row)]);
+        from + (to - from) * self.fraction
+    }
+
+    /// A joint's transform, relative to its parent.
+    #[inline]
+    pub fn joint(&self, joint: usize) -> Transform {
+        let first = joint * Table::CHANNELS_PER_JOINT;
+        Transform {
+            rotation: Quat::from_vec4(self.channel(first + Table::ROTATION).normalize()),
+            translation: self.channel(first + Table::TRANSLATION).truncate(),
+            scale: self.channel(first + Table::SCALE).truncate(),
+        }
+    }
+}
