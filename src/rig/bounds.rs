@@ -179,7 +179,7 @@ impl ChannelRanges {
                 let is_scale = channel < table.morph_channel(0)
                     && channel % Table::CHANNELS_PER_JOINT == Table::SCALE;
                 let size = |v: Vec4| if is_scale { v.abs().max_element() } else { v.length() };
-                let rows = if slot.index(1) == slot.index(0) { 1 } else { timeline.times.len() };
+                let rows = if slot.moves() { timeline.times.len() } else { 1 };
                 for row in 0..rows as u32 {
                     let value = table.values[slot.index(row * timeline.stride)];
                     let change = size(value - table.values[slot.index(0)]);

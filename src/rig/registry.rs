@@ -55,6 +55,11 @@ impl Rigs {
         entry.rig.as_ref().filter(|_| entry.generation == id.generation)
     }
 
+    /// One more than the highest slot that an id can have.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
     /// Every rig, with its id.
     pub fn iter(&self) -> impl Iterator<Item = (RigId, &Arc<Rig>)> {
         (0..).zip(&self.slots).filter_map(|(slot, entry)| {

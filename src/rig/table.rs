@@ -18,6 +18,11 @@ pub(crate) struct Slot(pub u32);
 impl Slot {
     pub const MOVES: u32 = 1 << 31;
 
+    #[inline(always)]
+    pub fn moves(self) -> bool {
+        self.0 & Self::MOVES != 0
+    }
+
     /// The index of the channel's value in the row that starts `row` values after the first.
     #[inline(always)]
     pub fn index(self, row: u32) -> usize {

@@ -1,0 +1,17 @@
+//! From what characters are doing to how they stand: frames, poses and palettes.
+
+pub(crate) mod blend;
+mod extras;
+mod frame;
+pub(crate) mod layer;
+pub(crate) mod palettes;
+mod pose;
+mod simd;
+mod state;
+
+pub use extras::{Extras, JointChange, JointOverride};
+pub use frame::Frame;
+pub use layer::{Layer, MAX_LAYERS};
+pub use palettes::{Matrix3x4, Palettes};
+pub use pose::{Pose, PoseError, PosedMesh};
+pub use state::CharacterState;

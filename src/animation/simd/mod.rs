@@ -1,0 +1,69 @@
+//! Poses eight characters of one rig at once, one to a SIMD lane.
+//!
+//! With characters in the lanes, the hierarchy needs no shuffles and no lane waits for a parent.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod kernel;
+mod lanes;
+mod math;
+
+use glam::Vec4;
+
+use super::layer::Mix;
+use super::palettes::Row;
+use crate::rig::Rig;
+
+pub(super) const LANES: usize = 8;
+
+/// Writes each mix's palette at the start of its eighth of `out`.
+pub(super) fn pose(rig: &Rig, mixes: &[Mix; LANES], out: &mut [Vec4]) {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::try_pose(rig, mixes, out) {
+        return;
+    }
+    kernel::pose::<lanes::Portable>(rig, mixes, out);
+}
+
+/// Copies rows past the cache where the CPU can. A crowd's palettes are larger than the cache, and
+/// an ordinary store would first read each line that it is about to replace.
+pub(super) fn stream(from: &[Vec4], to: &mut [Row]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Ok(to) = bytemuck::try_cast_slice_mut::<Row, Vec4>(to) {
+        use std::arch::x86_64::{_mm_sfence, _mm_stream_ps};
+        for (to, &from) in to.iter_mut().zip(from) {
+            // SAFETY: `to` is 16 writable, aligned bytes, and the fence below precedes any other access.
+            unsafe { _mm_stream_ps(std::ptr::from_mut(to).cast(), from.into()) };
+        }
+        // SAFETY: every x86-64 CPU has SSE.
+        unsafe { _mm_sfence() };
+        return;
+    }
+    to.copy_from_slice(bytemuck::cast_slice(from));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::animation::palettes::rows_per_pose;
+    use crate::{ClipId, Layer, RigBuilder};
+
+    /// The other tests hold whichever path this CPU takes to the reference.
+    #[test]
+    fn the_portable_path_agrees_with_the_chosen_one() {
+        let mut builder = RigBuilder::mannequin();
+        let upper = builder.add_mask("upper", [(builder.joint("spine").unwrap(), 0.8)]);
+        let rig = builder.build().unwrap();
+        let mixes = std::array::from_fn(|lane| {
+            let layer = |clip| Layer::new(ClipId::new(clip), lane as f32 * 0.09).with_weight(0.6);
+            let layers =
+                [layer(1), layer(2), layer(3).with_mask(upper), layer(0).with_additive(true)];
+            Mix::new(&rig, &layers[..lane % 5])
+        });
+        let mut chosen = vec![Vec4::NAN; LANES * rows_per_pose(&rig)];
+        let mut portable = chosen.clone();
+        pose(&rig, &mixes, &mut chosen);
+        kernel::pose::<lanes::Portable>(&rig, &mixes, &mut portable);
+        assert!(chosen.iter().zip(&portable).all(|(a, b)| a.abs_diff_eq(*b, 1e-5)));
+    }
+}

@@ -1,0 +1,25 @@
+//! Spreading a frame's work over rayon's threads.
+
+use rayon::prelude::*;
+
+/// Character states are cheap to handle, so a task needs many.
+pub(crate) const STATES_PER_TASK: usize = 4096;
+
+/// Whether `tasks` are better handed to other threads than done here.
+pub(crate) fn is_worthwhile(tasks: usize) -> bool {
+    tasks > 1 && rayon::current_num_threads() > 1
+}
+
+/// Calls `work` with each chunk of `items` and the index of its first item.
+pub(crate) fn for_each_chunk<T: Send>(
+    items: &mut [T],
+    chunk: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    let task = |(number, items): (usize, &mut [T])| work(number * chunk, items);
+    if is_worthwhile(items.len().div_ceil(chunk)) {
+        items.par_chunks_mut(chunk).enumerate().for_each(task);
+    } else {
+        items.chunks_mut(chunk).enumerate().for_each(task);
+    }
+}
