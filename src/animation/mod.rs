@@ -1,6 +1,7 @@
 //! From what characters are doing to how they stand: frames, poses and palettes.
 
 pub(crate) mod blend;
+pub(crate) mod bounds;
 mod extras;
 mod frame;
 pub(crate) mod layer;
@@ -8,6 +9,7 @@ pub(crate) mod palettes;
 mod pose;
 mod simd;
 mod state;
+pub(crate) mod view;
 
 pub use extras::{Extras, JointChange, JointOverride};
 pub use frame::Frame;
@@ -15,3 +17,4 @@ pub use layer::{Layer, MAX_LAYERS};
 pub use palettes::{Matrix3x4, Palettes};
 pub use pose::{Pose, PoseError, PosedMesh};
 pub use state::CharacterState;
+pub use view::View;
