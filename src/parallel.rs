@@ -23,3 +23,19 @@ pub(crate) fn for_each_chunk<T: Send>(
         items.chunks_mut(chunk).enumerate().for_each(task);
     }
 }
+
+/// As [`for_each_chunk`], over two lists of one length.
+pub(crate) fn for_each_chunk_pair<A: Send, B: Send>(
+    left: &mut [A],
+    right: &mut [B],
+    chunk: usize,
+    work: impl Fn(usize, &mut [A], &mut [B]) + Sync,
+) {
+    let task =
+        |(number, (left, right)): (usize, (&mut [A], &mut [B]))| work(number * chunk, left, right);
+    if is_worthwhile(left.len().div_ceil(chunk)) {
+        left.par_chunks_mut(chunk).zip(right.par_chunks_mut(chunk)).enumerate().for_each(task);
+    } else {
+        left.chunks_mut(chunk).zip(right.chunks_mut(chunk)).enumerate().for_each(task);
+    }
+}

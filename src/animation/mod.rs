@@ -6,8 +6,10 @@ mod extras;
 mod frame;
 pub(crate) mod layer;
 pub(crate) mod palettes;
+mod playback;
 mod pose;
 mod simd;
+mod stack;
 mod state;
 pub(crate) mod view;
 
@@ -15,6 +17,7 @@ pub use extras::{Extras, JointChange, JointOverride};
 pub use frame::Frame;
 pub use layer::{Layer, MAX_LAYERS};
 pub use palettes::{Matrix3x4, Palettes};
+pub use playback::{Animator, PassedEvent, Playback, SpeedBlend};
 pub use pose::{Pose, PoseError, PosedMesh};
 pub use state::CharacterState;
 pub use view::View;

@@ -1,0 +1,192 @@
+//! One of the things that an animator is playing.
+
+use super::SpeedBlend;
+use super::playhead::{Ending, Playhead};
+use crate::animation::Layer;
+use crate::rig::{ClipId, MaskId, Rig};
+
+/// Stands for the standing clip of a blend that has none.
+const NO_CLIP: ClipId = ClipId::new(usize::MAX);
+
+/// A clip or a speed blend, with its weight and its fade.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Voice {
+    /// In a speed blend, that of the standing clip.
+    pub head: Playhead,
+    gait: Option<Gait>,
+    pub weight: f32,
+    pub mask: Option<MaskId>,
+    pub additive: bool,
+    pub role: Role,
+    /// How long it took to fade in.
+    pub fade_seconds: f32,
+    /// How far it has faded in, from 0 to 1.
+    pub level: f32,
+    pub level_before_step: f32,
+    /// Until `level` is where its role wants it.
+    fade_left: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Gait {
+    blend: SpeedBlend,
+    /// Counts cycles, not seconds.
+    phase: Playhead,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Fading in, or in.
+    Playing,
+    /// Fading out, or out, until a clip that plays once has ended.
+    Waiting,
+    /// Fading out for good.
+    Leaving,
+}
+
+/// One clip of a voice.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub head: Playhead,
+    /// Its weight within the voice.
+    pub share: f32,
+    /// Of clips in phase only the heaviest has its events reported, or each footstep would be two.
+    pub reports_events: bool,
+}
+
+impl Voice {
+    pub fn new(head: Playhead) -> Self {
+        Self {
+            head,
+            gait: None,
+            weight: 1.0,
+            mask: None,
+            additive: false,
+            role: Role::Playing,
+            fade_seconds: 0.0,
+            level: 1.0,
+            level_before_step: 1.0,
+            fade_left: 0.0,
+        }
+    }
+
+    pub fn of_clip(clip: ClipId, ending: Ending) -> Self {
+        Self::new(Playhead::new(clip, ending))
+    }
+
+    pub fn of_blend(blend: &SpeedBlend) -> Self {
+        let gait = Gait { blend: blend.clone(), phase: Playhead::new(NO_CLIP, Ending::Loop) };
+        let standing = blend.standing_clip().unwrap_or(NO_CLIP);
+        Self { gait: Some(gait), ..Self::of_clip(standing, Ending::Loop) }
+    }
+
+    pub fn is_overlay(&self) -> bool {
+        self.mask.is_some() || self.additive
+    }
+
+    /// Whether its playhead says all that there is to say about it.
+    pub fn is_simple(&self) -> bool {
+        self.gait.is_none() && !self.is_overlay() && self.weight == 1.0
+    }
+
+    pub fn has_clip(&self, clip: ClipId) -> bool {
+        self.gait.as_ref().map_or(self.head.clip == clip, |gait| gait.blend.contains(clip))
+    }
+
+    /// Whether it plays the same clips as `other`, on the same joints.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|voice| {
+            (
+                voice.head.clip,
+                voice.gait.as_ref().map(|gait| &gait.blend),
+                voice.mask,
+                voice.additive,
+            )
+        });
+        ours == theirs
+    }
+
+    /// Whether asking for `request` lets this voice carry on instead of starting another.
+    pub fn can_stand_for(&self, request: &Self) -> bool {
+        let both_loop = self.head.ending == Ending::Loop && request.head.ending == Ending::Loop;
+        both_loop && !request.head.is_started() && self.is_like(request)
+    }
+
+    pub fn set_weight(&mut self, weight: f32) {
+        self.weight = if weight.is_finite() { weight.max(0.0) } else { 0.0 };
+    }
+
+    pub fn seek(&mut self, seconds: f64) {
+        self.head.seek(seconds);
+        if let Some(gait) = &mut self.gait {
+            gait.phase.seek(seconds);
+        }
+    }
+
+    /// Takes on `role`, reaching its level in `seconds`.
+    pub fn fade_to(&mut self, role: Role, seconds: f32) {
+        self.role = role;
+        self.fade_left = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        self.fade(0.0);
+        self.level_before_step = self.level;
+    }
+
+    fn fade(&mut self, seconds: f32) {
+        let goal = if self.role == Role::Playing { 1.0 } else { 0.0 };
+        if seconds < self.fade_left {
+            self.level += (goal - self.level) * (seconds / self.fade_left);
+            self.fade_left -= seconds;
+        } else {
+            (self.level, self.fade_left) = (goal, 0.0);
+        }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.role == Role::Leaving && self.level == 0.0
+    }
+
+    pub fn advance(&mut self, rig: &Rig, seconds: f64, ground_speed: f32) {
+        self.level_before_step = self.level;
+        self.fade(seconds.abs() as f32);
+        // A missing clip has no length, so one that plays once is over at once.
+        let duration = rig.clips().get(self.head.clip.index()).map_or(0.0, |clip| clip.duration());
+        self.head.advance(duration, seconds);
+        if let Some(Gait { blend, phase }) = &mut self.gait {
+            phase.speed = self.head.speed;
+            phase.advance(1.0, seconds * blend.shares(rig, ground_speed).cycles_per_second);
+        }
+    }
+
+    /// Its clips that `rig` can play. `speed` is the animator's.
+    #[inline]
+    pub fn parts(&self, rig: &Rig, speed: f32, ground_speed: f32) -> [Option<Part>; 2] {
+        if self.mask.is_some_and(|mask| mask.index() >= rig.masks().len()) {
+            return [None; 2];
+        }
+        let own = |share| {
+            let head =
+                self.head.settled(rig.clips().get(self.head.clip.index())?.duration(), speed);
+            (share > 0.0).then_some(Part { head, share, reports_events: true })
+        };
+        let Some(Gait { blend, phase }) = &self.gait else { return [own(1.0), None] };
+
+        let shares = blend.shares(rig, ground_speed);
+        let [slow_weight, fast_weight] = shares.moving.map(|each| each.map_or(0.0, |(_, w)| w));
+        let moving = |place: usize, reports_events| {
+            let (clip, share) = shares.moving[place].filter(|&(_, share)| share > 0.0)?;
+            let duration = rig.clips()[clip.index()].duration();
+            let head = phase.settled(1.0, speed).stretched_over(clip, duration);
+            Some(Part { head, share, reports_events })
+        };
+        let slower = moving(0, slow_weight >= fast_weight).or_else(|| own(shares.standing));
+        [slower, moving(1, fast_weight > slow_weight)]
+    }
+
+    /// One of its parts as a layer.
+    #[inline]
+    pub fn layer(&self, part: &Part) -> Layer {
+        let weight = self.weight * self.level * part.share;
+        let layer = part.head.layer().with_weight(weight).with_additive(self.additive);
+        self.mask.map_or(layer, |mask| layer.with_mask(mask))
+    }
+}
