@@ -6,6 +6,7 @@ use glam::Affine3A;
 
 use super::bounds::Bounds;
 use super::error::find;
+use super::import::files::Source;
 use super::mesh::Level;
 use super::{
     Clip, ClipId, Joint, JointId, LoadOptions, Mask, MaskId, Material, MaterialId, Mesh, Morph,
@@ -42,8 +43,8 @@ pub struct RigBuilder {
     pub(super) clips: Vec<Clip>,
     pub(super) masks: Vec<PendingMask>,
     pub(super) warnings: Vec<Warning>,
-    /// A digest of each file read.
-    pub(super) sources: Vec<blake3::Hash>,
+    /// Each file read.
+    pub(super) sources: Vec<Source>,
 }
 
 /// A joint, or a plain node of a file that stays only if something needs it.

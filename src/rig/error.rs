@@ -52,6 +52,13 @@ impl RigError {
         Self::new(place, RigFault::Invalid(cause.to_string()))
     }
 
+    /// Puts a wider place before the one named already.
+    pub(crate) fn inside(mut self, wider: impl fmt::Display) -> Self {
+        let comma = if self.place.is_empty() { "" } else { ", " };
+        self.place = format!("{wider}{comma}{}", self.place);
+        self
+    }
+
     /// Names the file, unless a more precise one is named already.
     pub(crate) fn in_file(mut self, file: Option<&Path>) -> Self {
         self.file = self.file.or_else(|| file.map(Path::to_owned));

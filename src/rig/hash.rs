@@ -33,7 +33,7 @@ pub(super) fn of(builder: &RigBuilder) -> RigHash {
     let mut hasher = Hasher::new();
     let mut add =
         |bytes: &[u8]| _ = hasher.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
-    builder.sources.iter().for_each(|source| add(source.as_bytes()));
+    builder.sources.iter().for_each(|source| add(source.digest.as_bytes()));
     builder.meshes.iter().for_each(|pending| add(pending.mesh.name.as_bytes()));
     builder.masks.iter().for_each(|mask| add(mask.name.as_bytes()));
     builder.clips.iter().for_each(|clip| add(clip.name.as_bytes()));
