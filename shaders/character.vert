@@ -1,0 +1,142 @@
+#version 450
+// Every pass's vertex shader.
+//   CROWD: compact vertices, drawn through a list of visible characters.
+//   WIDE: morph targets, and influences five to eight.
+//   HOST: adds user data and motion, for the host's fragment shader.
+//   READBACK: puts each vertex on a pixel of its own, so that it can be read back.
+
+#include "include/instance.glsl"
+
+struct MorphDelta {
+    vec4 position; // w: the morph
+    vec4 normal;
+};
+
+layout(set = 0, binding = 0, std430) readonly buffer Poses { uvec4 poses[]; };
+layout(set = 0, binding = 1, std430) readonly buffer Instances { Instance instances[]; };
+#ifdef CROWD
+layout(set = 0, binding = 2, std430) readonly buffer Lists { uint lists[]; };
+#define MORPH_BINDING 3
+#else
+#define MORPH_BINDING 2
+#endif
+#ifdef WIDE
+layout(set = 0, binding = MORPH_BINDING, std430) readonly buffer Morphs { MorphDelta morph_deltas[]; };
+#endif
+
+layout(set = 1, binding = 0, std140) uniform Camera {
+    mat4 view_projection;
+    mat4 previous_view_projection;
+} camera;
+
+layout(set = 1, binding = 1, std140) uniform Draw {
+    uint first;       // CROWD: where `lists` has the draw's start and length. Else its first instance.
+    uint copies;      // CROWD: characters to an instance
+    uint mesh;        // without CROWD
+    uint level;
+    uint weights_row;
+    uint previous;    // from a character's instance to that of a frame ago
+    uint skipped;     // flags of characters to leave out
+} draw;
+
+#include "include/skinning.glsl"
+
+layout(location = 0) in vec3 in_position;
+layout(location = 2) in vec2 in_uv;
+layout(location = 3) in vec4 in_color;
+layout(location = 4) in uvec4 in_joints;
+#ifdef CROWD
+layout(location = 1) in ivec4 in_normal;  // w: which copy
+layout(location = 5) in uvec4 in_weights; // x: the mesh; the first weight is what the others leave
+#else
+layout(location = 1) in vec3 in_normal;
+layout(location = 5) in vec4 in_weights;
+#endif
+#ifdef WIDE
+layout(location = 6) in uvec4 in_more_joints;
+layout(location = 7) in vec4 in_more_weights;
+layout(location = 8) in uvec2 in_morphs;
+#endif
+
+#define VARYING out
+#include "include/varyings.glsl"
+
+// A depth pre-pass and the pass after it must agree to the bit.
+invariant gl_Position;
+
+const uint READBACK_SIZE = 2048u;
+
+Vertex read_vertex() {
+    Vertex vertex;
+    vertex.position = in_position;
+    vertex.joints = in_joints;
+#ifdef WIDE
+    vertex.more_joints = in_more_joints;
+    vertex.more_weights = in_more_weights;
+    vertex.morphs = in_morphs;
+#endif
+#ifdef CROWD
+    vertex.normal = vec3(in_normal.xyz) / 127.0;
+    vertex.weights.yzw = vec3(in_weights.yzw) / 65535.0;
+    vertex.weights.x = 1.0 - dot(vertex.weights.yzw, vec3(1.0));
+#ifdef WIDE
+    vertex.weights.x -= dot(in_more_weights, vec4(1.0));
+#endif
+#else
+    vertex.normal = in_normal;
+    vertex.weights = in_weights;
+#endif
+    return vertex;
+}
+
+void main() {
+#ifdef CROWD
+    // A tiny mesh is stored several times over, because GPUs fill a wave from one instance.
+    uint place = uint(gl_InstanceIndex) * draw.copies + uint(in_normal.w);
+    uint count = lists[draw.first + 1u];
+    uint character = lists[lists[draw.first] + min(place, count - 1u)];
+    uint mesh = in_weights.x;
+    bool shown = place < count;
+    v_color = vec4(in_color.rgb * in_color.rgb, in_color.a);
+#else
+    uint character = draw.first + uint(gl_InstanceIndex);
+    uint mesh = draw.mesh;
+    bool shown = true;
+    v_color = in_color;
+#endif
+    Instance instance = instances[character];
+    uint flags = instance.details.w & ((1u << FLAG_BITS) - 1u);
+    uint extras = instance.details.w >> FLAG_BITS;
+    shown = shown && (flags & draw.skipped) == 0u;
+    if ((flags & HIDES_MESHES) != 0u) {
+        uint hidden = poses[extras + 1u + mesh / 128u][mesh / 32u % 4u];
+        shown = shown && (hidden >> (mesh % 32u) & 1u) == 0u;
+    }
+
+    Vertex vertex = read_vertex();
+    Skinned skinned = skin(vertex, instance, draw.weights_row);
+    vec4 clip = camera.view_projection * vec4(skinned.position, 1.0);
+    uvec2 tint = instance.details.xy;
+
+    v_position = skinned.position;
+    v_normal = skinned.normal;
+    v_uv = in_uv;
+    v_tint = uintBitsToFloat(uvec4(tint.x << 16u, tint.x & 0xffff0000u, tint.y << 16u, tint.y & 0xffff0000u));
+    v_flags = flags & (HIGHLIGHTED | GHOST) | (skinned.mirrored ? MIRRORED : 0u) | draw.level << FLAG_BITS;
+#ifdef HOST
+    v_user_data = vec4(0.0);
+    if ((flags & HAS_EXTRAS) != 0u) {
+        v_user_data = uintBitsToFloat(poses[extras]);
+    }
+    vec3 before = skin(vertex, instances[character + draw.previous], draw.weights_row).position;
+    v_clip = clip;
+    v_previous_clip = camera.previous_view_projection * vec4(before, 1.0);
+#endif
+#ifdef READBACK
+    uvec2 pixel = uvec2(uint(gl_VertexIndex) % READBACK_SIZE, uint(gl_VertexIndex) / READBACK_SIZE);
+    vec2 across = (vec2(pixel) + 0.5) * vec2(camera.view_projection[0].x, camera.view_projection[1].y);
+    clip = vec4(across.x - 1.0, 1.0 - across.y, 0.5, 1.0);
+    gl_PointSize = 1.0;
+#endif
+    gl_Position = shown ? clip : vec4(2.0, 2.0, 2.0, 1.0);
+}

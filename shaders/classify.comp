@@ -1,0 +1,161 @@
+#version 450
+// Step 2, for each character: culls it in each view, picks its levels, and decides whether a shared
+// baked pose is close enough.
+
+#include "include/instance.glsl"
+#include "include/plan.glsl"
+#include "include/library.glsl"
+
+struct Frustum {
+    vec4 planes[6];
+    vec4 w_row;
+    float pixels_per_metre;
+    uint mask;
+};
+
+layout(local_size_x = GROUP) in;
+layout(set = 0, binding = 5, std430) readonly buffer Poses { vec4 poses[]; };
+layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
+// Each view's keys, then each state's pose class with its rows above that.
+layout(set = 1, binding = 1, std430) writeonly buffer Keys { uint keys[]; };
+layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
+layout(set = 2, binding = 1, std140) uniform Views { Frustum frustums[MAX_VIEWS]; };
+
+struct Box {
+    vec3 center;
+    vec3 half_size;
+};
+
+// The largest value that a plane's equation takes in a placed box.
+float furthest_along(vec4 plane, Box box, mat3x4 world) {
+    vec4 local = world * plane.xyz;
+    return plane.w + local.w + dot(local.xyz, box.center) + dot(abs(local.xyz), box.half_size);
+}
+
+struct Character {
+    uint head;
+    uint details;   // as in its instance
+    mat3x4 world;
+    vec3 scale;
+    Box bounds;     // certain to hold it
+    Box typical;    // its heaviest clip's, for judging its size
+    uint pose;      // shared, or the CPU's
+    float pose_error;
+};
+
+Character read_character(uint index) {
+    Character c;
+    c.head = states[index].head;
+    c.scale = vec3(states[index].scale[0], states[index].scale[1], states[index].scale[2]);
+    c.world = affine(
+        vec3(states[index].position[0], states[index].position[1], states[index].position[2]),
+        vec4(unpackSnorm2x16(states[index].rotation[0]), unpackSnorm2x16(states[index].rotation[1])),
+        c.scale);
+    uint rig = rig_of(c.head);
+
+    Layers layers = layers_of(index, c.head);
+    vec4 plain = layers.weights * vec4(equal(layers.modes, uvec4(0u)));
+    uint clip = rigs[rig].rest_clip;
+    float weight = 0.0, time = 0.0;
+    for (int i = 0; i < 4; i++) {
+        if (plain[i] > weight) {
+            clip = layers.clips[i], weight = plain[i], time = layers.times[i];
+        }
+    }
+    uint record = (rigs[rig].clips + clip * CLIP_WORDS) / 4u;
+    vec4 middle = vectors[record + CLIP_CENTER / 4u], extent = vectors[record + CLIP_HALF_SIZE / 4u];
+    float nearest = clamp(round(time * extent.w), 0.0, float(words[4u * record + CLIP_BAKED_LAST]));
+    c.pose = rigs[rig].baked + words[4u * record + CLIP_BAKED_ROW] + uint(nearest) * rigs[rig].pose_rows;
+    c.pose_error = middle.w;
+    c.typical = c.bounds = Box(middle.xyz, extent.xyz);
+
+    float others = dot(layers.weights, vec4(1.0)) - weight;
+    if (others > 0.0) {
+        uvec4 additive = layers.modes / MODE_ADDITIVE;
+        float reach = rigs[rig].reach[additive.x + additive.y + additive.z + additive.w];
+        c.bounds = Box(vec3(0.0), vec3(reach));
+        c.pose_error += 2.0 * reach * min(others, 1.0);
+    }
+
+    c.details = (c.head & STATE_EXTENDED) != 0u ? states[index].layers[2] : 0u;
+    c.details += plan.first_extras_row << FLAG_BITS;
+    c.details |= c.head >> 28u & (HIGHLIGHTED | GHOST);
+    if ((c.details & POSED_BY_CPU) != 0u) {
+        uint row = (c.details >> FLAG_BITS) + 1u + rigs[rig].hidden_rows;
+        c.typical = c.bounds = Box(poses[row].xyz, poses[row + 1u].xyz);
+        c.pose = row + 2u;
+        c.pose_error = 0.0;
+    }
+    return c;
+}
+
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    if (index >= plan.states) {
+        return;
+    }
+    uint block = index / plan.block_size;
+    // A frame-old state is needed exactly where the present one is, so that is the one judged.
+    bool present = index < plan.characters;
+    uint subject = present ? index : index - plan.characters;
+    Character c;
+    uint rig, levels;
+    float largest = -1.0; // pixels to a unit of model space
+
+    // The loop reads the subject first, and ends with this thread's own state in `c`.
+    for (uint reading = subject; ; reading = index) {
+        c = read_character(reading);
+        if (reading != subject) {
+            break;
+        }
+        rig = rig_of(c.head);
+        levels = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : rigs[rig].level_count;
+        vec3 stretch = abs(c.scale);
+        bvec3 flipped = lessThan(c.scale, vec3(0.0));
+        uint first_list = rigs[rig].first_level + (flipped.x != flipped.y != flipped.z ? plan.levels : 0u);
+
+        for (uint view = 0u; view < plan.views; view++) {
+            bool seen = (c.head & frustums[view].mask) != 0u;
+            for (int i = 0; i < 6; i++) {
+                seen = seen && furthest_along(frustums[view].planes[i], c.bounds, c.world) >= 0.0;
+            }
+            float depth = max(-furthest_along(-frustums[view].w_row, c.typical, c.world), 1e-6);
+            float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
+
+            // From the coarsest up: nearly everybody in a large crowd stops at once.
+            uint level = seen ? levels - 1u : 0u;
+            while (level > 0u && !(rigs[rig].level_errors[level] * pixels < plan.level_error)) {
+                level--;
+            }
+            largest = seen ? max(largest, pixels) : largest;
+
+            uint key = seen && (c.head & STATE_GHOST) == 0u ? view * plan.lists_per_view + first_list + level : NONE;
+            if (present) {
+                keys[view * plan.characters + index] = key;
+                if (key != NONE) {
+                    atomicAdd(cells[key * plan.blocks + block], 1u);
+                }
+            }
+        }
+        if (present) {
+            break;
+        }
+    }
+
+    uint pose_key = NONE;
+    if (largest >= 0.0 && (c.details & POSED_BY_CPU) == 0u && !(c.pose_error * largest < plan.pose_error)) {
+        // Classes are half an octave apart, from about a thousand pixels across down to six.
+        float across = 2.0 * length(c.typical.half_size) * largest;
+        uint size_class = uint(clamp(20.0 - 2.0 * log2(max(across, 1.0)), 0.0, float(POSE_CLASSES - 1u)));
+        uint rows = rigs[rig].pose_rows;
+        atomicAdd(cells[(first_pose_list() + size_class) * plan.blocks + block], 1u);
+        atomicAdd(cells[(first_rows_list() + size_class) * plan.blocks + block], rows);
+        pose_key = rows * POSE_CLASSES + size_class;
+    }
+    keys[plan.views * plan.characters + index] = pose_key;
+
+    if (largest >= 0.0 || (c.head & STATE_BLENDED) != 0u) {
+        instances[index].world = vec4[3](c.world[0], c.world[1], c.world[2]);
+        instances[index].details = uvec4(states[index].tint[0], states[index].tint[1], c.pose, c.details);
+    }
+}

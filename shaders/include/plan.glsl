@@ -1,0 +1,55 @@
+// The sizes of one frame's work, shared by the crowd's compute passes.
+//
+// Culling is a counting sort. Each character gets a key in each view, naming a *list*: one for each
+// view, handedness, rig and level. Characters are taken in *blocks*, and a *cell* counts one block's
+// members of one list. A prefix sum over the cells then says where each block writes, so every list
+// keeps frame order.
+//
+// After those lists come POSE_CLASSES lists of the characters that need a pose of their own, largest
+// on screen first, and as many again that count those poses' rows and so place them in memory.
+
+layout(set = 2, binding = 0, std140) uniform Plan {
+    uint characters;
+    uint states;         // the characters, then with motion vectors each one a frame ago
+    uint views;
+    uint levels;         // over all rigs
+    uint lists_per_view; // the levels, then with mirrored characters the same again
+    uint batches;        // over all rigs
+    uint block_size;
+    uint blocks;
+    uint cells;
+    uint first_entry;    // in `lists`, past each list's start and length
+    uint first_own_row;  // in `poses`
+    uint own_rows;
+    uint first_extras_row;
+    uint serial;
+    float pose_error;    // in pixels
+    float level_error;
+} plan;
+
+const uint NONE = 0xffffffffu;
+const uint POSE_CLASSES = 16u;
+const uint SEGMENT = 256u; // cells that one thread sums
+const uint GROUP = 64u;
+
+uint first_pose_list() { return plan.views * plan.lists_per_view; }
+uint first_rows_list() { return first_pose_list() + POSE_CLASSES; }
+
+// Row counts can overflow, and only need to compare as too large.
+uint saturating_add(uint a, uint b) { return min(a + b, 0x7fffffffu); }
+
+const uint MAX_VIEWS = 16u;
+const uint MAX_LEVELS = 12u;
+
+struct ViewTally {
+    uint levels[MAX_LEVELS];
+    uint triangles[2]; // low word first
+};
+
+// What the CPU reads back.
+struct Tally {
+    uint serial;
+    uint poses_wanted;
+    uint poses_refused;
+    ViewTally views[MAX_VIEWS];
+};

@@ -1,0 +1,152 @@
+#version 450
+// Step 6, for each character that needs its own pose: samples its clips, blends them and walks the
+// skeleton, by the same rules as `animation/blend.rs`.
+
+#include "include/instance.glsl"
+#include "include/plan.glsl"
+#include "include/library.glsl"
+
+layout(local_size_x = GROUP) in;
+layout(set = 0, binding = 5, std430) readonly buffer Lists { uint lists[]; };
+layout(set = 0, binding = 6, std430) readonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 0, std430) writeonly buffer Poses { vec4 poses[]; };
+
+const uint WALK_SLOTS = 18u;
+const uint SLOT_MOVES = 1u << 31;
+
+uint rig, values;
+Layers layers;
+// For each layer: its clip's slots, the offsets of the rows around its time, and how far between.
+uvec4 slots, rows_before, rows_after;
+vec4 fractions;
+
+float time_of(uint word) { return uintBitsToFloat(words[word]); }
+
+void locate(int layer) {
+    uint base = rigs[rig].walk; // a clip's offsets count from its rig's first word
+    uint clip = rigs[rig].clips + layers.clips[layer] * CLIP_WORDS;
+    uint times = base + words[clip + CLIP_TIMES], last = words[clip + CLIP_ROWS] - 1u;
+    float time = layers.times[layer];
+    float shortcut = clamp(time * time_of(clip + CLIP_SHORTCUT_RATE), 0.0, float(2u * last + 1u));
+    uint row = words[base + words[clip + CLIP_SHORTCUTS] + uint(shortcut)];
+    while (row < last && time_of(times + row + 1u) <= time) {
+        row++;
+    }
+    uint next = min(row + 1u, last);
+    float start = time_of(times + row), span = time_of(times + next) - start;
+    slots[layer] = base + words[clip + CLIP_SLOTS];
+    rows_before[layer] = row * words[clip + CLIP_STRIDE];
+    rows_after[layer] = next * words[clip + CLIP_STRIDE];
+    fractions[layer] = span > 0.0 ? max((time - start) / span, 0.0) : 0.0;
+}
+
+vec4 value_in_row(uint slot, uint row) {
+    return vectors[values + (slot >= SLOT_MOVES ? slot - SLOT_MOVES + row : slot)];
+}
+
+vec4 sample_channel(int layer, uint channel) {
+    uint slot = words[slots[layer] + channel];
+    return mix(value_in_row(slot, rows_before[layer]), value_in_row(slot, rows_after[layer]), fractions[layer]);
+}
+
+vec4 at_start(int layer, uint channel) {
+    return value_in_row(words[slots[layer] + channel], 0u);
+}
+
+vec4 aligned(vec4 rotation, vec4 reference) {
+    return dot(rotation, reference) < 0.0 ? -rotation : rotation;
+}
+
+vec4 nlerp(vec4 from, vec4 to, float weight) {
+    return normalize(mix(from, aligned(to, from), weight));
+}
+
+vec4 product(vec4 a, vec4 b) {
+    return vec4(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+bool in_use(int layer) { return layer < 4 && layers.weights[min(layer, 3)] > 0.0; }
+bool is_plain(int layer) { return in_use(layer) && layers.modes[min(layer, 3)] == 0u; }
+
+mat3x4 local_matrix(uint joint) {
+    uint channel = 3u * joint;
+    vec4 rotation = vec4(0.0), translation = vec4(0.0), scale = vec4(0.0);
+    int layer = 0;
+    for (; is_plain(layer); layer++) {
+        float weight = layers.weights[layer];
+        rotation += aligned(normalize(sample_channel(layer, channel)), rotation) * weight;
+        translation += sample_channel(layer, channel + 1u) * weight;
+        scale += sample_channel(layer, channel + 2u) * weight;
+    }
+    for (; in_use(layer); layer++) {
+        if (layer == 0) {
+            rotation = vectors[values + channel];
+            translation = vectors[values + channel + 1u];
+            scale = vectors[values + channel + 2u];
+        }
+        uint mask = layers.modes[layer] & MODE_MASK;
+        float weight = layers.weights[layer];
+        if (mask != 0u) {
+            weight *= uintBitsToFloat(words[rigs[rig].masks + (mask - 1u) * rigs[rig].joints + joint]);
+        }
+        vec4 turn = normalize(sample_channel(layer, channel));
+        vec4 from_translation = translation, from_scale = scale;
+        if (layers.modes[layer] >= MODE_ADDITIVE) {
+            vec4 change = product(at_start(layer, channel) * vec4(-1.0, -1.0, -1.0, 1.0), turn);
+            rotation = product(rotation, nlerp(vec4(0.0, 0.0, 0.0, 1.0), change, weight));
+            from_translation = at_start(layer, channel + 1u);
+            from_scale = at_start(layer, channel + 2u);
+        } else {
+            rotation = nlerp(normalize(rotation), turn, weight);
+        }
+        translation += (sample_channel(layer, channel + 1u) - from_translation) * weight;
+        scale += (sample_channel(layer, channel + 2u) - from_scale) * weight;
+    }
+    return affine(translation.xyz, rotation, scale.xyz);
+}
+
+float morph_weight(uint channel) {
+    float weight = is_plain(0) ? 0.0 : vectors[values + channel].x;
+    for (int layer = 0; in_use(layer); layer++) {
+        bool additive = layers.modes[layer] >= MODE_ADDITIVE;
+        if (additive || is_plain(layer)) {
+            float origin = additive ? at_start(layer, channel).x : 0.0;
+            weight += (sample_channel(layer, channel).x - origin) * layers.weights[layer];
+        }
+    }
+    return weight;
+}
+
+void main() {
+    uint range = 2u * first_pose_list();
+    uint index = gl_GlobalInvocationID.x < lists[range + 1u] ? lists[lists[range] + gl_GlobalInvocationID.x] : NONE;
+    if (index == NONE) {
+        return;
+    }
+    uint head = states[index].head;
+    rig = rig_of(head);
+    values = rigs[rig].values;
+    layers = layers_of(index, head);
+    for (int layer = 0; in_use(layer); layer++) {
+        locate(layer);
+    }
+
+    uint pose = instances[index].details.z, joints = rigs[rig].joints;
+    uint walk = rigs[rig].walk, inverse_binds = rigs[rig].inverse_binds;
+    mat3x4 stack[WALK_SLOTS];
+    stack[0] = mat3x4(1.0);
+    for (uint i = 0u; i < joints; i++) {
+        uint step = words[walk + i], joint = step & 0xffffu;
+        mat3x4 model = compose(stack[step >> 16u & 0xffu], local_matrix(joint));
+        stack[step >> 24u] = model;
+
+        uint bind = inverse_binds + 3u * joint;
+        mat3x4 matrix = compose(model, mat3x4(vectors[bind], vectors[bind + 1u], vectors[bind + 2u]));
+        for (uint row = 0u; row < 3u; row++) {
+            poses[pose + 3u * joint + row] = matrix[row];
+        }
+    }
+    for (uint morph = 0u; morph < rigs[rig].morphs; morph++) {
+        poses[pose + 3u * joints + morph / 4u][morph % 4u] = morph_weight(3u * joints + morph);
+    }
+}

@@ -1,0 +1,57 @@
+#version 450
+// Step 5: one thread for each block in each view writes its characters into their lists, in order.
+// One more for each block hands out memory for poses, while it lasts.
+
+#include "include/instance.glsl"
+#include "include/plan.glsl"
+
+layout(local_size_x = GROUP) in;
+layout(set = 0, binding = 0, std430) readonly buffer Keys { uint keys[]; };
+layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
+layout(set = 1, binding = 1, std430) buffer Lists { uint lists[]; };
+layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 3, std430) buffer Counts { Tally tally; };
+
+#include "include/cells.glsl"
+
+// No other thread touches this block's cells, so they serve as its cursors.
+uint take(uint list, uint block, uint count) {
+    uint cell = list * plan.blocks + block;
+    uint place = sum_before(cell);
+    cells[cell] = saturating_add(cells[cell], count);
+    return place;
+}
+
+void main() {
+    uint block = gl_GlobalInvocationID.x, view = gl_WorkGroupID.y;
+    uint first = block * plan.block_size;
+    uint end = block < plan.blocks ? first + plan.block_size : 0u;
+
+    for (uint index = first; view < plan.views && index < min(end, plan.characters); index++) {
+        uint key = keys[view * plan.characters + index];
+        if (key != NONE) {
+            lists[plan.first_entry + take(key, block, 1u)] = index;
+        }
+    }
+
+    uint rows_before = lists[2u * first_rows_list()];
+    uint refused = 0u;
+    for (uint index = first; view == plan.views && index < min(end, plan.states); index++) {
+        uint key = keys[view * plan.characters + index];
+        if (key == NONE) {
+            continue;
+        }
+        uint size_class = key % POSE_CLASSES, rows = key / POSE_CLASSES;
+        uint row = take(first_rows_list() + size_class, block, rows) - rows_before;
+        bool fits = row + rows <= plan.own_rows;
+        lists[plan.first_entry + take(first_pose_list() + size_class, block, 1u)] = fits ? index : NONE;
+        if (fits) {
+            instances[index].details.z = plan.first_own_row + row;
+        } else {
+            refused++;
+        }
+    }
+    if (refused > 0u) {
+        atomicAdd(tally.poses_refused, refused);
+    }
+}

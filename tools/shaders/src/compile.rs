@@ -1,0 +1,34 @@
+//! GLSL to SPIR-V.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use shaderc::{CompileOptions, Compiler, OptimizationLevel, ResolvedInclude, ShaderKind};
+
+use crate::variants::Variant;
+
+pub fn stage(variant: &Variant) -> Result<ShaderKind> {
+    Ok(match variant.file.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        Some("comp") => ShaderKind::Compute,
+        _ => bail!("{} is of no known stage", variant.file),
+    })
+}
+
+/// Without optimisation, the module keeps its names and its unused bindings, for reflection.
+pub fn spirv(folder: &Path, variant: &Variant, optimization: OptimizationLevel) -> Result<Vec<u32>> {
+    let mut options = CompileOptions::new()?;
+    options.set_warnings_as_errors();
+    options.set_optimization_level(optimization);
+    options.set_include_callback(|name, _, includer, _| {
+        let path = Path::new(includer).with_file_name(name);
+        let content = std::fs::read_to_string(folder.join(&path)).map_err(|e| e.to_string())?;
+        Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
+    });
+    variant.defines.iter().for_each(|name| options.add_macro_definition(name, None));
+    let source = std::fs::read_to_string(folder.join(variant.file))?;
+    let module =
+        Compiler::new()?.compile_into_spirv(&source, stage(variant)?, variant.file, "main", Some(&options))?;
+    Ok(module.as_binary().to_vec())
+}

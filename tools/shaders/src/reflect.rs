@@ -1,0 +1,55 @@
+//! Resource counts and struct layouts, read from SPIR-V.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, bail};
+use shaderc::ShaderKind;
+use spirv_reflect::ShaderModule;
+use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
+
+/// What SDL must be told about a shader. It does not check, and wrong counts fail silently.
+#[derive(Debug, Default)]
+pub struct Resources {
+    pub samplers: u32,
+    pub read_buffers: u32,
+    pub write_buffers: u32,
+    pub uniforms: u32,
+}
+
+/// For each struct, its members' offsets and, as `SIZE`, its length.
+pub type Layouts = BTreeMap<String, BTreeMap<String, u32>>;
+
+/// Counts a module's resources, checks that each is in the set that SDL wants, and notes its structs.
+pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Result<Resources> {
+    let module = ShaderModule::load_u32_data(spirv).map_err(|error| anyhow!(error))?;
+    let (read_set, write_set, uniform_set) = match stage {
+        ShaderKind::Vertex => (0, None, 1),
+        ShaderKind::Fragment => (2, None, 3),
+        _ => (0, Some(1), 2),
+    };
+    let mut resources = Resources::default();
+    for binding in module.enumerate_descriptor_bindings(None).map_err(|error| anyhow!(error))? {
+        use ReflectDescriptorType::{CombinedImageSampler, StorageBuffer, UniformBuffer};
+        let count = match (binding.descriptor_type, binding.set) {
+            (CombinedImageSampler, set) if set == read_set => &mut resources.samplers,
+            (StorageBuffer, set) if set == read_set => &mut resources.read_buffers,
+            (StorageBuffer, set) if Some(set) == write_set => &mut resources.write_buffers,
+            (UniformBuffer, set) if set == uniform_set => &mut resources.uniforms,
+            (kind, set) => bail!("{}: SDL has no {kind:?} in set {set}", binding.name),
+        };
+        *count = (binding.binding + 1).max(*count);
+        note_structs(&binding.block, binding.descriptor_type == UniformBuffer, layouts);
+    }
+    Ok(resources)
+}
+
+fn note_structs(block: &ReflectBlockVariable, is_struct: bool, layouts: &mut Layouts) {
+    let Some((last, kind)) = block.members.last().zip(block.type_description.as_ref()) else { return };
+    if is_struct {
+        let stride = kind.traits.array.stride;
+        let size = if stride > 0 { stride } else { last.offset + last.size };
+        let offsets = block.members.iter().map(|member| (member.name.clone(), member.offset));
+        layouts.insert(kind.type_name.clone(), offsets.chain([("SIZE".into(), size)]).collect());
+    }
+    block.members.iter().for_each(|member| note_structs(member, true, layouts));
+}
