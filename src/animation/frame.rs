@@ -27,6 +27,7 @@ pub struct Frame {
     /// Those past `extras_len` are stale, and kept for their memory.
     extras: Vec<Extras>,
     extras_len: usize,
+    pub(super) interpolation: super::interpolate::Scratch,
 }
 
 const NO_EXTRAS: u32 = u32::MAX;

@@ -22,9 +22,11 @@
 mod animate;
 mod components;
 mod movement;
+mod socket;
 
 pub use animate::animate;
 pub use components::{
     AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Velocity, Visibility,
 };
 pub use movement::{apply_root_motion, integrate};
+pub use socket::socket;
