@@ -6,7 +6,7 @@ use glam::Affine3A;
 
 use super::bounds::Bounds;
 use super::error::find;
-use super::import::files::Source;
+use super::hash::Origin;
 use super::mesh::Level;
 use super::{
     Clip, ClipId, Joint, JointId, LoadOptions, Mask, MaskId, Material, MaterialId, Mesh, Morph,
@@ -43,8 +43,7 @@ pub struct RigBuilder {
     pub(super) clips: Vec<Clip>,
     pub(super) masks: Vec<PendingMask>,
     pub(super) warnings: Vec<Warning>,
-    /// Each file read.
-    pub(super) sources: Vec<Source>,
+    pub(super) origin: Origin,
 }
 
 /// A joint, or a plain node of a file that stays only if something needs it.
@@ -148,7 +147,22 @@ impl RigBuilder {
 
     /// Leaves out the meshes whose names `keep` refuses.
     pub fn retain_meshes(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        self.meshes.retain(|pending| keep(&pending.mesh.name));
+        let kept: Vec<bool> = self.meshes.iter().map(|pending| keep(&pending.mesh.name)).collect();
+        self.origin.keep_meshes(&kept);
+        let mut kept = kept.into_iter();
+        self.meshes.retain(|_| kept.next() == Some(true));
+    }
+
+    /// Leaves out the clips whose names `keep` refuses. Later ones get new ids.
+    pub fn retain_clips(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.clips.retain(|clip| keep(&clip.name));
+    }
+
+    /// Changes a joint's name.
+    pub fn rename_joint(&mut self, joint: JointId, name: impl Into<String>) {
+        if let Some(node) = self.nodes.get_mut(joint.index()) {
+            node.name = name.into();
+        }
     }
 
     /// Adds a material.
@@ -171,7 +185,7 @@ impl RigBuilder {
 
     /// Adds a clip.
     pub fn add_clip(&mut self, clip: Clip) -> ClipId {
-        self.clips.push(clip);
+        self.clips.push(Clip { imported: false, ..clip });
         ClipId::new(self.clips.len() - 1)
     }
 
@@ -210,8 +224,8 @@ impl RigBuilder {
     }
 
     fn finish(mut self) -> Result<Rig, RigError> {
-        validate::check_and_repair(&mut self)?;
         let hash = hash::of(&self);
+        validate::check_and_repair(&mut self)?;
         let joints = prune::settle_skeleton(&mut self)?;
         self.clips.iter_mut().for_each(|clip| clip.split_off_travel(&joints));
         let (full, supplied): (Vec<_>, _) = self.meshes.into_iter().partition(|m| m.level == 0);
@@ -220,6 +234,7 @@ impl RigBuilder {
             name: self.name,
             path: self.path,
             hash,
+            sources: self.origin.into_sources_of(hash),
             table: bake::bake(&joints, &self.morphs, &self.clips, &self.options.limits)?,
             walk: skeleton::plan_walk(&joints),
             masks: self.masks.into_iter().map(|mask| mask.spread_over(&joints)).collect(),

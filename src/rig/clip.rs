@@ -13,8 +13,10 @@ pub struct Clip {
     pub(crate) tracks: Vec<Track>,
     pub(crate) events: Vec<ClipEvent>,
     pub(crate) root: Option<JointId>,
+    /// Whether its tracks came from a file, which the rig's hash covers instead.
+    pub(super) imported: bool,
     /// What was taken out of the root's track, in model space.
-    travel: Option<Track>,
+    pub(super) travel: Option<Track>,
 }
 
 /// A named instant in a clip, such as a footstep.
@@ -33,7 +35,15 @@ impl Clip {
         let tracks: Vec<Track> = tracks.into_iter().collect();
         let last_keys = tracks.iter().filter_map(|track| track.keys.times.last());
         let duration = last_keys.fold(0.0, |latest, &time| time.max(latest));
-        Self { name: name.into(), duration, tracks, events: Vec::new(), root: None, travel: None }
+        Self {
+            name: name.into(),
+            duration,
+            tracks,
+            events: Vec::new(),
+            root: None,
+            imported: false,
+            travel: None,
+        }
     }
 
     /// Changes its name.

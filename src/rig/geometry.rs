@@ -103,3 +103,8 @@ pub(crate) fn normal_matrix(linear: Mat3A) -> Mat3A {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = linear;
     Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * linear.determinant().signum()
 }
+
+/// The inverse, if there is one.
+pub(crate) fn invert(matrix: &Affine3A) -> Option<Affine3A> {
+    (matrix.matrix3.determinant() != 0.0).then(|| matrix.inverse()).filter(Affine3A::is_finite)
+}

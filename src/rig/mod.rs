@@ -6,6 +6,8 @@ mod builder;
 mod clip;
 mod detail;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 pub(crate) mod geometry;
 mod gltf;
 mod hash;
@@ -19,6 +21,7 @@ mod prune;
 mod registry;
 pub(crate) mod skeleton;
 pub(crate) mod table;
+mod transfer;
 mod validate;
 mod warning;
 
@@ -36,6 +39,7 @@ pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
 pub use options::{Limits, LoadOptions};
 pub use registry::{RigId, Rigs};
 pub use skeleton::{Joint, Mask, Morph};
+pub use transfer::ClipReport;
 pub use warning::Warning;
 
 use error::find;
@@ -47,6 +51,8 @@ pub struct Rig {
     name: String,
     path: Option<PathBuf>,
     hash: RigHash,
+    /// Empty unless loading them gives this very rig.
+    sources: Vec<import::files::Source>,
     joints: Vec<Joint>,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::builder::{Node, RigBuilder};
 use super::error::within;
+use super::geometry::invert;
 use super::{Influences, Joint, JointId, RigError, Transform};
 
 /// Drops the nodes that change nothing, renumbers what refers to the rest, and turns rigid meshes
@@ -102,10 +103,6 @@ fn needed_nodes(builder: &RigBuilder) -> Vec<bool> {
 fn changes_nothing(transform: &Transform) -> bool {
     transform.translation == Vec3::ZERO
         && transform.to_affine().abs_diff_eq(Affine3A::IDENTITY, 1e-6)
-}
-
-fn invert(matrix: &Affine3A) -> Option<Affine3A> {
-    (matrix.matrix3.determinant() != 0.0).then(|| matrix.inverse()).filter(Affine3A::is_finite)
 }
 
 /// Adds a joint that only carries meshes.

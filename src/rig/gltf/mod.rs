@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod buffers;
 mod container;
+mod draco;
 mod json;
 mod material;
 mod meshopt;
@@ -36,6 +37,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
     if document.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
         import.warn("instances-ignored", "scene", "a mesh with GPU instances is drawn only once");
     }
+    within("", "clips", document.animations.len(), MAX_IDS)?;
     let hierarchy = nodes::read(import, &document)?;
     let data = Data::load(import, &document, binary_chunk)?;
     let mut reader = Reader {
@@ -73,10 +75,10 @@ impl Reader<'_, '_> {
         let node = &self.data.document.nodes[index];
         let mesh = item(&self.data.document.meshes, "mesh", mesh)?;
         let joint = self.hierarchy.joints[index].expect("shown nodes are kept");
-        let mut skin = node.skin.map(|skin| self.skin(skin)).transpose()?;
+        let skin = node.skin.map(|skin| self.skin(skin)).transpose()?;
         let morphs = self.add_morphs(name, mesh, node.weights.as_ref().unwrap_or(&mesh.weights))?;
         for primitive in &mesh.primitives {
-            if let Some(part) = self.primitive(name, primitive, skin.as_mut(), &morphs)? {
+            if let Some(part) = self.primitive(name, primitive, skin.as_deref(), &morphs)? {
                 self.import.add_mesh(part, joint, None)?;
             }
         }

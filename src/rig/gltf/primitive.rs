@@ -5,9 +5,10 @@ use glam::{Vec2, Vec3, Vec4};
 use super::Reader;
 use super::accessor::Number;
 use super::buffers::Data;
+use super::draco::Decoded;
 use super::json::{Primitive, Target};
-use super::skin::Skin;
-use crate::rig::{Mesh, MorphDelta, MorphId, MorphTarget, RigError, RigFault};
+use crate::rig::import::Bone;
+use crate::rig::{Mesh, MorphDelta, MorphId, MorphTarget, RigError};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -17,6 +18,7 @@ const FAN: u32 = 6;
 pub(super) struct Attributes<'a> {
     data: &'a Data<'a>,
     primitive: &'a Primitive,
+    draco: Option<Decoded>,
     pub count: usize,
 }
 
@@ -26,7 +28,12 @@ impl Attributes<'_> {
         name: &str,
     ) -> Result<Option<Vec<[T; N]>>, RigError> {
         let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
-        self.data.read(accessor, self.count).map(Some).map_err(|error| error.inside(name))
+        let packed = self.primitive.extensions.draco.as_ref().and_then(|d| d.attributes.get(name));
+        let values = match self.draco.as_ref().zip(packed) {
+            Some((draco, &id)) => draco.read(id, self.data.accessor(accessor)?.normalized),
+            None => self.data.read(accessor, self.count),
+        };
+        values.map(Some).map_err(|error| error.inside(name))
     }
 
     /// Empty if the primitive has no such attribute.
@@ -44,13 +51,13 @@ impl Attributes<'_> {
     }
 }
 
-impl Reader<'_, '_> {
+impl<'a> Reader<'a, '_> {
     /// `None` for points and lines.
     pub fn primitive(
         &mut self,
         name: &str,
-        primitive: &Primitive,
-        skin: Option<&mut Skin>,
+        primitive: &'a Primitive,
+        skin: Option<&[Bone]>,
         morphs: &[MorphId],
     ) -> Result<Option<Mesh>, RigError> {
         let mode = primitive.mode.unwrap_or(TRIANGLES);
@@ -60,44 +67,56 @@ impl Reader<'_, '_> {
             self.import.warn("not-triangles", format_args!("mesh {name:?}"), message);
             return Ok(None);
         };
-        let data = self.data;
-        let count = data.accessor(positions)?.count;
-        let corners = primitive.indices.map_or(Ok(count), |i| data.accessor(i).map(|a| a.count))?;
-        self.import.budget.vertices.spend(count)?;
-        self.import.budget.triangles.spend(if mode == TRIANGLES {
-            corners / 3
-        } else {
-            corners
-        })?;
-        if primitive.extensions.draco.is_some() {
-            return Err(RigError::new("", RigFault::Unsupported("Draco".into())));
-        }
-
-        let attributes = Attributes { data, primitive, count };
-        let indices = match primitive.indices {
-            Some(accessor) => data.read::<u32, 1>(accessor, corners)?.into_flattened(),
-            None => (0..count as u32).collect(),
-        };
-        let mut mesh = Mesh::new(name, attributes.vectors("POSITION")?, triangles(mode, indices));
+        let (attributes, indices) = self.unpack(primitive, positions, mode)?;
+        let mut mesh = Mesh::new(name, attributes.vectors("POSITION")?, indices);
         mesh.normals = attributes.vectors("NORMAL")?;
         mesh.colors = attributes.colors()?;
 
-        let look = primitive.material.map(|material| self.material(material)).transpose()?;
+        let material = primitive.material.filter(|_| self.import.wants_materials);
+        let look = material.map(|material| self.material(material)).transpose()?;
         let mapping = look.map(|look| look.mapping).unwrap_or_default();
         mesh.material = look.map(|look| look.material);
         mesh.uvs = attributes.vectors::<Vec2, 2>(&format!("TEXCOORD_{}", mapping.set))?;
         mesh.uvs.iter_mut().for_each(|uv| *uv = mapping.transform.transform_point2(*uv));
 
-        if let Some(skin) = skin {
-            mesh.influences = self.influences(&attributes, skin, name)?;
-        }
         for (target, &morph) in primitive.targets.iter().zip(morphs) {
             let deltas = self.deltas(target, attributes.count).map_err(|e| e.inside("morph"))?;
             if !deltas.is_empty() {
                 mesh.morphs.push(MorphTarget::new(morph, deltas));
             }
         }
+        if let Some(bones) = skin {
+            mesh.influences = self.influences(&attributes, name)?;
+            self.import.bind_mesh(&mut mesh, bones)?;
+        }
         Ok(Some(mesh))
+    }
+
+    /// A primitive's attributes and triangles, once its size is known to be within the limits.
+    fn unpack(
+        &mut self,
+        primitive: &'a Primitive,
+        positions: usize,
+        mode: u32,
+    ) -> Result<(Attributes<'a>, Vec<u32>), RigError> {
+        let (data, budget) = (self.data, &mut self.import.budget);
+        if let Some(packed) = &primitive.extensions.draco {
+            let limits = &self.import.builder.options.limits;
+            let draco = Decoded::new(data.view(packed.buffer_view)?.0, limits)?;
+            let (count, indices) = (draco.vertex_count(), draco.indices());
+            budget.vertices.spend(count)?;
+            budget.triangles.spend(indices.len() / 3)?;
+            return Ok((Attributes { data, primitive, draco: Some(draco), count }, indices));
+        }
+        let count = data.accessor(positions)?.count;
+        let corners = primitive.indices.map_or(Ok(count), |i| data.accessor(i).map(|a| a.count))?;
+        budget.vertices.spend(count)?;
+        budget.triangles.spend(if mode == TRIANGLES { corners / 3 } else { corners })?;
+        let indices = match primitive.indices {
+            Some(accessor) => data.read::<u32, 1>(accessor, corners)?.into_flattened(),
+            None => (0..count as u32).collect(),
+        };
+        Ok((Attributes { data, primitive, draco: None, count }, triangles(mode, indices)))
     }
 
     fn deltas(&mut self, target: &Target, count: usize) -> Result<Vec<MorphDelta>, RigError> {

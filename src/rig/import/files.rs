@@ -18,14 +18,30 @@ pub(in crate::rig) struct Source {
     /// Relative to the first file's folder, with forward slashes.
     pub name: String,
     pub digest: blake3::Hash,
-    pub kept: Kept,
+    kept: Kept,
 }
 
 /// How to get a source's bytes again.
 #[derive(Clone)]
-pub(in crate::rig) enum Kept {
+enum Kept {
     OnDisk(PathBuf),
     InMemory(Bytes),
+}
+
+impl Source {
+    pub fn read_again(&self) -> Result<Vec<u8>, RigError> {
+        let path = match &self.kept {
+            Kept::InMemory(bytes) => return Ok(bytes.to_vec()),
+            Kept::OnDisk(path) => path,
+        };
+        let unchanged = |bytes: Vec<u8>| match blake3::hash(&bytes) == self.digest {
+            true => Ok(bytes),
+            false => Err(RigError::invalid("", "it has changed since the rig was loaded")),
+        };
+        read_file(path, usize::MAX, |_| Ok(()))
+            .and_then(unchanged)
+            .map_err(|e| e.in_file(Some(path)))
+    }
 }
 
 impl std::fmt::Debug for Source {
@@ -167,7 +183,7 @@ fn is_absolute(name: &str) -> bool {
 }
 
 /// Reads a plain file, unless it is too long or `accept` refuses how it starts.
-pub(super) fn read_file(
+fn read_file(
     path: &Path,
     max_bytes: usize,
     accept: impl FnOnce(&[u8]) -> Result<(), RigError>,

@@ -3,22 +3,30 @@
 mod budget;
 pub(super) mod files;
 pub(super) mod format;
+mod manifest;
+mod morphs;
 mod picture;
+mod skin;
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
 use self::budget::Budget;
 use self::files::Files;
 use self::format::Format;
+pub(super) use self::skin::Bone;
 use super::builder::PendingMesh;
 use super::error::within;
+use super::hash::Origin;
 use super::ids::MAX_IDS;
-use super::{
-    JointId, LoadOptions, Mesh, Rig, RigBuilder, RigError, RigFault, Tinting, Warning, gltf,
-};
+use super::{JointId, LoadOptions, Mesh, Rig, RigBuilder, RigError, RigFault, Warning, gltf};
 
-const MANNEQUIN: &[u8] = include_bytes!("../../../assets/rigs/mannequin.glb");
+/// The built-in rig's files. With a manifest, it can be embedded in a recording like any other.
+const MANNEQUIN: [(&str, &[u8]); 2] = [
+    ("mannequin.toml", b"model = 'mannequin.glb'\nmaterials.skin.tinting = 'none'\n"),
+    ("mannequin.glb", include_bytes!("../../../assets/rigs/mannequin.glb")),
+];
 
 impl Rig {
     /// Loads a glTF file, an FBX file or a rig manifest; the content says which. For other options,
@@ -36,6 +44,27 @@ impl Rig {
     pub fn mannequin() -> Self {
         RigBuilder::mannequin().build().expect("the built-in rig is sound")
     }
+
+    /// Every file that it was loaded from, by relative name, the first one first. Fails if it was
+    /// made or changed in code, or if a file has changed since.
+    #[allow(dead_code, reason = "only recordings use it")]
+    pub(crate) fn source_files(&self) -> Result<Vec<(String, Vec<u8>)>, RigError> {
+        if self.sources.is_empty() {
+            let why =
+                format!("rig {:?} was made or changed in code, so no files hold it", self.name);
+            return Err(RigError::new("", RigFault::Unsupported(why)));
+        }
+        self.sources.iter().map(|source| Ok((source.name.clone(), source.read_again()?))).collect()
+    }
+
+    /// Loads what [`source_files`](Self::source_files) gave, without touching the disk.
+    #[allow(dead_code, reason = "only recordings use it")]
+    pub(crate) fn from_files(
+        files: Vec<(String, Vec<u8>)>,
+        options: &LoadOptions,
+    ) -> Result<Self, RigError> {
+        RigBuilder::from_files(files, options)?.build()
+    }
 }
 
 impl RigBuilder {
@@ -52,51 +81,86 @@ impl RigBuilder {
     /// Reads a file that is in memory. It cannot refer to others.
     pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Self, RigError> {
         within("", "file_bytes", bytes.len(), options.limits.file_bytes)
-            .and_then(|()| {
-                let files = Files::in_memory([(name.to_owned(), bytes.to_vec())], options);
-                Self::import(files, name, options)
-            })
-            .map_err(|error| error.in_file(Some(name.as_ref())))
+            .map_err(|error| error.in_file(Some(name.as_ref())))?;
+        Self::from_files(vec![(name.to_owned(), bytes.to_vec())], options)
     }
 
     /// The parts of [`Rig::mannequin`].
     pub fn mannequin() -> Self {
-        let mut builder = Self::from_bytes("mannequin.glb", MANNEQUIN, &LoadOptions::default())
-            .expect("the built-in rig is sound");
-        builder.material_mut("skin").expect("the built-in rig has skin").tinting = Tinting::None;
-        builder
+        let files = MANNEQUIN.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
+        Self::from_files(files.into(), &LoadOptions::default()).expect("the built-in rig is sound")
+    }
+
+    fn from_files(files: Vec<(String, Vec<u8>)>, options: &LoadOptions) -> Result<Self, RigError> {
+        let name = files.first().map(|(name, _)| name.clone()).unwrap_or_default();
+        Self::import(Files::in_memory(files, options), &name, options)
+            .map_err(|error| error.in_file(Some(name.as_ref())))
     }
 
     fn import(mut files: Files, name: &str, options: &LoadOptions) -> Result<Self, RigError> {
         let bytes = files.read(name)?;
-        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        let mut import = Import {
-            builder: Self { options: options.clone(), ..Self::new(stem) },
-            budget: Budget::new(&options.limits),
-            files: &mut files,
-            name,
+        let mut builder = match Format::of(name, &bytes)? {
+            Format::Manifest => manifest::read(&mut files, name, &bytes, options)?,
+            _ => read_model(&mut files, name, &bytes, options, Wanted::Everything)?,
         };
-        match Format::of(name, &bytes)? {
-            Format::Gltf => gltf::read(&mut import, &bytes)?,
-            Format::Fbx | Format::Manifest => {
-                return Err(RigError::new("", RigFault::Unsupported("this format".into())));
-            }
-        }
-        let mut builder = import.finish();
-        builder.sources = files.sources;
+        Origin::seal(&mut builder, files.sources);
         Ok(builder)
     }
+}
+
+fn read_model(
+    files: &mut Files,
+    name: &str,
+    bytes: &[u8],
+    options: &LoadOptions,
+    wanted: Wanted,
+) -> Result<RigBuilder, RigError> {
+    let unsupported = |what: &str| Err(RigError::new("", RigFault::Unsupported(what.into())));
+    let mut import = Import::new(files, name, options, wanted);
+    match Format::of(name, bytes)? {
+        Format::Gltf => gltf::read(&mut import, bytes)?,
+        #[cfg(feature = "fbx")]
+        Format::Fbx => super::fbx::read(&mut import, bytes)?,
+        #[cfg(not(feature = "fbx"))]
+        Format::Fbx => return unsupported("FBX, since throng was built without its `fbx` feature"),
+        Format::Manifest => return unsupported("a manifest inside a manifest"),
+    }
+    Ok(import.finish())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Everything,
+    Clips,
 }
 
 /// One file on its way into a builder.
 pub(super) struct Import<'a> {
     pub builder: RigBuilder,
     pub budget: Budget,
+    /// False for a file that only gives clips, whose textures would be decoded for nothing.
+    pub wants_materials: bool,
     files: &'a mut Files,
     name: &'a str,
+    /// For each node, the joints that skins have made of it.
+    bindings: HashMap<JointId, Vec<Bone>>,
+    bound_joints: usize,
 }
 
-impl Import<'_> {
+impl<'a> Import<'a> {
+    fn new(files: &'a mut Files, name: &'a str, options: &LoadOptions, wanted: Wanted) -> Self {
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        Self {
+            builder: RigBuilder { options: options.clone(), ..RigBuilder::new(stem) },
+            budget: Budget::new(&options.limits),
+            wants_materials: wanted == Wanted::Everything,
+            files,
+            name,
+            bindings: HashMap::new(),
+            bound_joints: 0,
+        }
+    }
+
     /// Reads a file that this one refers to.
     pub fn read_beside(&mut self, reference: &str) -> Result<files::Bytes, RigError> {
         files::beside(self.name, reference)
@@ -108,13 +172,6 @@ impl Import<'_> {
         let warning = Warning::new(code, place, message);
         if self.builder.warnings.last() != Some(&warning) {
             self.builder.warnings.push(warning);
-        }
-    }
-
-    pub fn warn_of_crowded_vertices(&mut self, mesh: &str, count: usize) {
-        if count > 0 {
-            let message = format_args!("{count} vertices keep only their eight largest weights");
-            self.warn("too-many-influences", format_args!("mesh {mesh:?}"), message);
         }
     }
 
@@ -137,6 +194,7 @@ impl Import<'_> {
         // A file may hold nothing but a coarse level.
         let finest = self.builder.meshes.iter().map(|pending| pending.level).min().unwrap_or(0);
         self.builder.meshes.iter_mut().for_each(|pending| pending.level -= finest);
+        morphs::merge_namesakes(&mut self.builder);
         self.builder
     }
 }
