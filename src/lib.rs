@@ -11,3 +11,14 @@ pub use glam;
 #[cfg(feature = "hecs")]
 pub use hecs;
 pub use rig::*;
+
+#[cfg(all(doctest, feature = "hecs"))]
+#[doc = include_str!("../docs/animation.md")]
+struct AnimationGuide;
+
+// The random rigs are shared with the integration tests, and name the crate as those do.
+#[cfg(test)]
+extern crate self as throng;
+#[cfg(test)]
+#[path = "../tests/common/random.rs"]
+mod random;

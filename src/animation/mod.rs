@@ -2,6 +2,8 @@
 
 pub(crate) mod blend;
 pub(crate) mod bounds;
+#[cfg(test)]
+mod bounds_tests;
 mod extras;
 mod frame;
 mod interpolate;

@@ -3,4 +3,14 @@
 #[path = "../common/random.rs"]
 mod random;
 
+#[cfg(feature = "hecs")]
+mod ecs;
+mod events;
+mod fixture;
+mod interpolation;
+mod picking;
+mod playback;
 mod poses;
+mod root_motion;
+mod sockets;
+mod speed_blend;

@@ -1,7 +1,5 @@
 //! One character's extras, between two frames.
 
-use std::mem::discriminant;
-
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::turn_between;
@@ -61,42 +59,38 @@ pub(super) fn interpolate(
     }
 }
 
-/// Overrides that both ends have move; the others fade out or in.
+/// Overrides that both ends have move; the others fade out or in. Each end's keep their order.
 fn mix_overrides(
     out: &mut Vec<JointOverride>,
-    from: &[JointOverride],
+    mut from: &[JointOverride],
     to: &[JointOverride],
     t: f32,
 ) {
     let weight = |each: &JointOverride| each.weight.clamp(0.0, 1.0);
-    let leaving = (0..from.len()).filter(|&index| counterpart(from, index, to).is_none());
-    out.extend(leaving.map(|index| from[index].with_weight(weight(&from[index]) * (1.0 - t))));
-    out.extend(to.iter().enumerate().map(|(index, end)| {
-        match counterpart(to, index, from) {
-            Some(start) if start == end => *end,
-            Some(start) => {
-                JointOverride::new(end.joint, change_between(start.change, end.change, t))
-                    .with_weight(weight(start) + (weight(end) - weight(start)) * t)
-            }
-            None => end.with_weight(weight(end) * t),
-        }
-    }));
+    let leaving = |each: &JointOverride| each.with_weight(weight(each) * (1.0 - t));
+    for end in to {
+        let source = (from.iter().enumerate())
+            .filter(|(_, start)| start.joint == end.joint)
+            .find_map(|(index, start)| Some((index, change_between(start.change, end.change, t)?)));
+        let Some((index, change)) = source else {
+            out.push(end.with_weight(weight(end) * t));
+            continue;
+        };
+        out.extend(from[..index].iter().map(leaving));
+        let start = weight(&from[index]);
+        out.push(
+            JointOverride::new(end.joint, change).with_weight(start + (weight(end) - start) * t),
+        );
+        from = &from[index + 1..];
+    }
+    out.extend(from.iter().map(leaving));
 }
 
-/// The override in `others` of the same joint and kind as `own[index]`, and as many of those before it.
-fn counterpart<'a>(
-    own: &[JointOverride],
-    index: usize,
-    others: &'a [JointOverride],
-) -> Option<&'a JointOverride> {
-    let key = |each: &JointOverride| (each.joint, discriminant(&each.change));
-    let alike = |each: &&JointOverride| key(each) == key(&own[index]);
-    others.iter().filter(alike).nth(own[..index].iter().filter(alike).count())
-}
-
-fn change_between(from: JointChange, to: JointChange, t: f32) -> JointChange {
+/// `None` for changes of different kinds.
+fn change_between(from: JointChange, to: JointChange, t: f32) -> Option<JointChange> {
     use JointChange::{Aim, Rotation, Turn};
-    match (from, to) {
+    Some(match (from, to) {
+        _ if from == to => to,
         (JointChange::Transform(from), JointChange::Transform(to)) => {
             JointChange::Transform(Transform {
                 translation: from.translation.lerp(to.translation, t),
@@ -106,11 +100,11 @@ fn change_between(from: JointChange, to: JointChange, t: f32) -> JointChange {
         }
         (Rotation(from), Rotation(to)) => Rotation(turn_between(from, to, t)),
         (Turn(from), Turn(to)) => Turn(turn_between(from, to, t)),
-        (Aim { target: from, .. }, Aim { axis, target }) => {
+        (Aim { axis, target: from }, Aim { axis: same, target }) if axis == same => {
             Aim { axis, target: from.lerp(target, t) }
         }
-        _ => to,
-    }
+        _ => return None,
+    })
 }
 
 /// Mixing matrices entry by entry would shrink a turning limb. So the turn is taken out and mixed

@@ -97,7 +97,8 @@ impl Animator {
         self.mixer().add(playback.into().0);
     }
 
-    /// Fades out `clip`, or the speed blend that has it, over `seconds`.
+    /// Fades out `clip`, or the speed blend that has it, over `seconds`. The only plain clip has nothing
+    /// to fade to, and gives way to the rest pose at the end.
     pub fn stop(&mut self, clip: ClipId, seconds: f32) {
         self.voices_of(clip).for_each(|voice| voice.fade_to(Role::Leaving, seconds));
     }
@@ -121,7 +122,7 @@ impl Animator {
         }
     }
 
-    /// Jumps within that clip, with no events and no root motion.
+    /// Jumps within that clip, with no events and no root motion. See also [`Playback::at_time`].
     pub fn set_time(&mut self, seconds: f64) {
         match &mut self.playing {
             Playing::One(head) => head.seek(seconds),
@@ -233,8 +234,10 @@ impl Animator {
     }
 
     fn voices_of(&mut self, clip: ClipId) -> impl Iterator<Item = &mut Voice> {
-        let voices = self.mixer().voices.iter_mut();
-        voices.filter(move |voice| voice.role != Role::Leaving && voice.has_clip(clip))
+        // Naming a clip that is not there must not cost a lone playhead a mixer.
+        let is_there = self.voices().any(|voice| voice.has_clip(clip));
+        let voices = if is_there { &mut self.mixer().voices[..] } else { &mut [] };
+        voices.iter_mut().filter(move |voice| voice.role != Role::Leaving && voice.has_clip(clip))
     }
 
     fn mixer(&mut self) -> &mut Mixer {

@@ -66,8 +66,10 @@ impl Playhead {
 
     #[cold]
     fn advance_at_an_end(&mut self, duration: f64, step: f64) {
+        let step = if step.is_finite() { step } else { 0.0_f64.copysign(self.speed.into()) };
+        self.backwards = step.is_sign_negative();
         self.from = self.time_within(duration, self.backwards);
-        let to = self.from + if step.is_finite() { step } else { 0.0 };
+        let to = self.from + step;
         if self.ending == Ending::Loop {
             (self.time, self.laps) = wrap(to, duration);
         } else {

@@ -47,7 +47,7 @@ impl Playback {
         self
     }
 
-    /// Starting `seconds` in.
+    /// Starting `seconds` in. The moving clips of a speed blend count this in strides.
     #[must_use]
     pub fn at_time(mut self, seconds: f64) -> Self {
         self.0.seek(seconds);

@@ -8,6 +8,9 @@ use crate::rig::{ClipId, MaskId, Rig};
 /// Stands for the standing clip of a blend that has none.
 const NO_CLIP: ClipId = ClipId::new(usize::MAX);
 
+/// Keeps weighted sums finite.
+const MAX_WEIGHT: f32 = 1e12;
+
 /// A clip or a speed blend, with its weight and its fade.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Voice {
@@ -113,7 +116,7 @@ impl Voice {
     }
 
     pub fn set_weight(&mut self, weight: f32) {
-        self.weight = if weight.is_finite() { weight.max(0.0) } else { 0.0 };
+        self.weight = if weight.is_finite() { weight.clamp(0.0, MAX_WEIGHT) } else { 0.0 };
     }
 
     pub fn seek(&mut self, seconds: f64) {
