@@ -1,0 +1,178 @@
+//! Posed meshes, and pictures of them.
+
+use glam::{IVec2, Vec2, Vec3, Vec3A};
+
+use super::poses::{Camera, Pose};
+use super::raster::{Stencil, may_cover, scan, signed_area};
+use super::surface::{Piece, Spot};
+
+/// Some pieces in one pose.
+pub(super) struct Figure<'a> {
+    pieces: &'a [Piece<'a>],
+    pub positions: Vec<Vec<Vec3>>,
+    normals: Vec<Vec<Vec3>>,
+}
+
+/// What one pixel shows.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    /// Counted row by row.
+    pub pixel: usize,
+    pub piece: usize,
+    pub spot: Spot,
+    pub is_back: bool,
+}
+
+/// A triangle in pixels.
+#[derive(Clone, Copy)]
+struct Projected {
+    piece: usize,
+    corners: [u32; 3],
+    points: [Vec2; 3],
+    depths: Vec3,
+    inverse_area: f32,
+}
+
+impl Projected {
+    /// The depth at the first pixel of the picture, and its change from one pixel to the next.
+    #[inline]
+    fn depth_plane(&self) -> (f32, Vec2) {
+        let ([a, b, c], z) = (self.points, self.depths);
+        let slope = ((b - a) * (z.z - z.x) - (c - a) * (z.y - z.x)).perp() * self.inverse_area;
+        (z.x + slope.dot(0.5 - a), slope)
+    }
+
+    #[inline]
+    fn spot(&self, x: usize, y: usize) -> Spot {
+        let ([a, b, c], at) = (self.points, Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5);
+        let u = signed_area([a, at, c]) * self.inverse_area;
+        let v = signed_area([a, b, at]) * self.inverse_area;
+        Spot { corners: self.corners, weights: [1.0 - u - v, u, v] }
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(pieces: &'a [Piece<'a>], pose: &Pose) -> Self {
+        let skin = |piece: &Piece| piece.mesh.skinned(&pose.palette, &pose.morph_weights);
+        let (positions, normals) = pieces.iter().map(skin).unzip();
+        Self { pieces, positions, normals }
+    }
+
+    /// The vertices that are part of some triangle.
+    pub fn points(&self) -> Vec<Vec3> {
+        let mut points = Vec::new();
+        for (piece, positions) in self.pieces.iter().zip(&self.positions) {
+            let mut unseen = vec![true; positions.len()];
+            let indices = piece.mesh.indices.iter().map(|&index| index as usize);
+            let first_uses = indices.filter(|&index| std::mem::take(&mut unseen[index]));
+            points.extend(first_uses.map(|index| positions[index]));
+        }
+        points
+    }
+
+    pub fn silhouette(&self, camera: &Camera, size: usize) -> Stencil {
+        let mut stencil = Stencil::new(size);
+        self.project(camera, size, |triangle| {
+            let piece = &self.pieces[triangle.piece];
+            match piece.cutoff() {
+                None => scan(triangle.points, size, |y, span| stencil.fill(y, span)),
+                Some(cutoff) => scan(triangle.points, size, |y, span| {
+                    let solid = span.filter(|&x| piece.opacity(&triangle.spot(x, y)) >= cutoff);
+                    solid.for_each(|x| stencil.fill(y, x..x + 1));
+                }),
+            }
+        });
+        stencil
+    }
+
+    /// The nearest surface at each covered pixel.
+    pub fn hits(&self, camera: &Camera, size: usize) -> Vec<Hit> {
+        let mut nearest = vec![(f32::NEG_INFINITY, u32::MAX); size * size];
+        let mut drawn = Vec::new();
+        self.project(camera, size, |triangle| {
+            let piece = &self.pieces[triangle.piece];
+            let (cutoff, mut shows) = (piece.cutoff(), false);
+            let (origin, slope) = triangle.depth_plane();
+            scan(triangle.points, size, |y, span| {
+                let mut depth =
+                    origin + slope.dot(IVec2::new(span.start as i32, y as i32).as_vec2());
+                for (x, held) in span.clone().zip(&mut nearest[y * size..][span]) {
+                    if depth > held.0
+                        && cutoff.is_none_or(|cutoff| piece.opacity(&triangle.spot(x, y)) >= cutoff)
+                    {
+                        (*held, shows) = ((depth, drawn.len() as u32), true);
+                    }
+                    depth += slope.x;
+                }
+            });
+            if shows {
+                drawn.push(*triangle);
+            }
+        });
+        let mut hits = Vec::with_capacity(size * size / 4);
+        for (y, row) in nearest.chunks(size).enumerate() {
+            for (x, &(_, index)) in row.iter().enumerate() {
+                let Some(triangle) = drawn.get(index as usize) else { continue };
+                let (spot, is_back) = (triangle.spot(x, y), triangle.inverse_area < 0.0);
+                hits.push(Hit { pixel: y * size + x, piece: triangle.piece, spot, is_back });
+            }
+        }
+        hits
+    }
+
+    /// The normal that shades a hit, in model space.
+    pub fn normal(&self, hit: &Hit, camera: &Camera) -> Vec3 {
+        let normal = if self.normals[hit.piece].is_empty() {
+            let positions = &self.positions[hit.piece];
+            let [a, b, c] = hit.spot.corners.map(|corner| positions[corner as usize]);
+            let scale = camera.width.recip();
+            ((b - a) * scale).cross((c - a) * scale)
+        } else {
+            hit.spot.mix(&self.normals[hit.piece])
+        };
+        if hit.is_back { -normal } else { normal }.normalize_or_zero()
+    }
+
+    /// Calls `draw` with each triangle that is not culled.
+    fn project(&self, camera: &Camera, size: usize, mut draw: impl FnMut(&Projected)) {
+        let to_pixels = camera.to_pixels(size);
+        let mut projected: Vec<Vec3A> = Vec::new();
+        for (index, (piece, positions)) in self.pieces.iter().zip(&self.positions).enumerate() {
+            projected.clear();
+            projected.extend(positions.iter().map(|&p| to_pixels.transform_point3a(p.into())));
+            let double_sided = piece.material.double_sided;
+            for &corners in piece.mesh.indices.as_chunks::<3>().0 {
+                let at = |corner: usize| projected[corners[corner] as usize];
+                let (a, b, c) = (at(0), at(1), at(2));
+                if !may_cover([a, b, c]) {
+                    continue;
+                }
+                let points = [a.truncate(), b.truncate(), c.truncate()];
+                let area = signed_area(points);
+                if area.is_normal() && (area > 0.0 || double_sided) {
+                    let (depths, inverse_area) = (Vec3::new(a.z, b.z, c.z), area.recip());
+                    draw(&Projected { piece: index, corners, points, depths, inverse_area });
+                }
+            }
+        }
+    }
+}
+
+/// Unit normals that are alike wherever vertices meet.
+pub(super) fn smooth_normals(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
+    let first_at = meshopt::generate_position_remap(&adapter(positions));
+    let scale = positions.iter().fold(0.0, |most, p| p.abs().max_element().max(most)).recip();
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for corners in indices.as_chunks::<3>().0 {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize] * scale);
+        let normal = (b - a).cross(c - a);
+        corners.iter().for_each(|&corner| sums[first_at[corner as usize] as usize] += normal);
+    }
+    first_at.iter().map(|&first| sums[first as usize].normalize_or_zero()).collect()
+}
+
+/// Positions as `meshopt` takes them.
+pub(super) fn adapter(positions: &[Vec3]) -> meshopt::VertexDataAdapter<'_> {
+    meshopt::VertexDataAdapter::new(bytemuck::cast_slice(positions), size_of::<Vec3>(), 0)
+        .expect("the stride is the element's size")
+}

@@ -1,0 +1,189 @@
+//! How far a level strays from the full rig, in poses and from directions that it was not fitted to.
+
+use glam::{Vec3, Vec3A};
+
+use super::figure::Figure;
+use super::poses::{Camera, Pose, golden};
+use super::raster::Stencil;
+use super::study::shoot;
+use super::surface::Piece;
+
+const SILHOUETTE_SIZE: usize = 256;
+const COLOR_SIZE: usize = 80;
+const SHOTS_PER_POSE: usize = 2;
+
+/// The share of the two outlines that lies within a level's error of the other shape.
+const PERCENTILE: f32 = 0.98;
+/// Pixels of an outline to each one that is measured.
+const OUTLINE_STEP: usize = 3;
+/// The root-mean-square difference in gamma-encoded colour that counts as alike.
+const COLOR_TOLERANCE: f32 = 0.12;
+/// Colours are compared over squares of 1, 2, 4... pixels.
+const COLOR_SCALES: usize = 6;
+
+pub(super) struct Judge<'a> {
+    poses: &'a [Pose],
+    /// For each pose.
+    originals: Vec<Vec<Original>>,
+}
+
+/// A picture of the full rig.
+struct Original {
+    camera: Camera,
+    silhouette: Stencil,
+    outline: Stencil,
+    colors: Vec<Option<Vec3A>>,
+}
+
+/// All distances are in model space.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Verdict {
+    /// How far the outline strays.
+    pub outline: f32,
+    /// The radius of the blur that makes the colours alike.
+    pub color: f32,
+    /// The root mean square over all shots of the share of area gained or lost.
+    pub area: f32,
+    /// The mean share of area lost.
+    pub lost: f32,
+    /// How far the surface must move outwards to make that up.
+    pub shortfall: f32,
+}
+
+impl Verdict {
+    pub fn error(&self) -> f32 {
+        self.outline.max(self.color)
+    }
+}
+
+impl<'a> Judge<'a> {
+    /// `None` if nothing of the rig can be seen.
+    pub fn new(pieces: &[Piece], poses: &'a [Pose]) -> Option<Self> {
+        let mut originals = shoot(pieces, poses, SHOTS_PER_POSE, |figure, camera| {
+            let silhouette = figure.silhouette(&camera, SILHOUETTE_SIZE);
+            let mut colors = vec![None; COLOR_SIZE * COLOR_SIZE];
+            lit(pieces, figure, &camera, |pixel, color| colors[pixel] = Some(color));
+            Original { camera, outline: silhouette.outline(), silhouette, colors }
+        });
+        originals.iter_mut().for_each(|all| all.retain(|one| one.silhouette.area() > 0.0));
+        originals.iter().any(|all| !all.is_empty()).then_some(Self { poses, originals })
+    }
+
+    /// The median width of the frames, which is a little over the rig's size.
+    pub fn frame_width(&self) -> f32 {
+        percentile(self.originals.iter().flatten().map(|one| one.camera.width).collect(), 0.5)
+    }
+
+    pub fn verdict(&self, pieces: &[Piece]) -> Verdict {
+        let (mut distances, mut area_errors) = (Vec::new(), Vec::new());
+        let (mut missing, mut per_metre) = (0.0, f32::MIN_POSITIVE);
+        let mut colors = ColorDifference::default();
+        self.compare(pieces, |figure, original| {
+            let silhouette = figure.silhouette(&original.camera, SILHOUETTE_SIZE);
+            let (outline, area) = (silhouette.outline(), original.silhouette.area());
+            let strays = (strays(&original.outline, &silhouette).into_iter())
+                .chain(strays(&outline, &original.silhouette));
+            distances.extend(strays.map(|pixels| pixels * original.pixel_width()));
+            let lost = 1.0 - silhouette.area() / area;
+            area_errors.push(lost * lost);
+            missing += lost;
+            per_metre += outline.area() / area / original.pixel_width();
+            colors.add(pieces, figure, original);
+        });
+        let width = self.frame_width();
+        Verdict {
+            outline: percentile(distances, PERCENTILE).max(0.2 * width / SILHOUETTE_SIZE as f32),
+            color: colors.blur_radius() * width / COLOR_SIZE as f32,
+            lost: missing / area_errors.len() as f32,
+            shortfall: missing / per_metre,
+            area: (area_errors.iter().sum::<f32>() / area_errors.len() as f32).sqrt(),
+        }
+    }
+
+    fn compare(&self, pieces: &[Piece], mut with: impl FnMut(&Figure, &Original)) {
+        for (pose, originals) in self.poses.iter().zip(&self.originals) {
+            let figure = Figure::new(pieces, pose);
+            originals.iter().for_each(|original| with(&figure, original));
+        }
+    }
+}
+
+impl Original {
+    fn pixel_width(&self) -> f32 {
+        self.camera.width / SILHOUETTE_SIZE as f32
+    }
+}
+
+/// The distances in pixels from points of an outline to a shape.
+fn strays(outline: &Stencil, shape: &Stencil) -> Vec<f32> {
+    let is_empty = shape.area() == 0.0;
+    let distance = |pixel| match if is_empty { None } else { shape.nearest(pixel) } {
+        Some(nearest) => (nearest - pixel).as_vec2().length(),
+        None => SILHOUETTE_SIZE as f32 / 2.0,
+    };
+    // A pixel that is one away says that the outline is anywhere up to one away.
+    let dithered = |(index, pixel)| (distance(pixel) - golden(index)).max(0.0);
+    outline.pixels().step_by(OUTLINE_STEP).enumerate().map(dithered).collect()
+}
+
+fn percentile(mut values: Vec<f32>, share: f32) -> f32 {
+    let rank = (values.len() as f32 * share) as usize;
+    *values.select_nth_unstable_by(rank, f32::total_cmp).1
+}
+
+/// Calls `put` with each covered pixel and its gamma-encoded colour, under a light over the
+/// viewer's shoulder.
+fn lit(pieces: &[Piece], figure: &Figure, camera: &Camera, mut put: impl FnMut(usize, Vec3A)) {
+    let sun = camera.rotation.transpose() * Vec3::new(0.48, 0.6, 0.64);
+    for hit in figure.hits(camera, COLOR_SIZE) {
+        let piece = &pieces[hit.piece];
+        let light = 0.25 + 0.75 * figure.normal(&hit, camera).dot(sun).max(0.0);
+        let color = piece.paint(&hit.spot).truncate() * light + piece.emission(&hit.spot);
+        put(hit.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE).sqrt());
+    }
+}
+
+/// Squared differences in colour where both shapes cover, once blurred to each scale.
+#[derive(Default)]
+struct ColorDifference {
+    sums: [f32; COLOR_SCALES],
+    pixels: f32,
+}
+
+impl ColorDifference {
+    fn add(&mut self, pieces: &[Piece], figure: &Figure, original: &Original) {
+        // Each cell holds a sum of differences, and their number.
+        let mut cells = vec![glam::Vec4::ZERO; COLOR_SIZE * COLOR_SIZE / 4];
+        let mut size = COLOR_SIZE / 2;
+        lit(pieces, figure, &original.camera, |pixel, color| {
+            let Some(difference) = original.colors[pixel].map(|full| color - full) else { return };
+            cells[pixel / COLOR_SIZE / 2 * size + pixel % COLOR_SIZE / 2] += difference.extend(1.0);
+            self.sums[0] += difference.length_squared();
+            self.pixels += 1.0;
+        });
+        for sum in &mut self.sums[1..] {
+            let half = size.div_ceil(2);
+            let mut coarser = vec![glam::Vec4::ZERO; half * half];
+            for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.w > 0.0) {
+                *sum += cell.truncate().length_squared() / cell.w;
+                coarser[index / size / 2 * half + index % size / 2] += *cell;
+            }
+            (cells, size) = (coarser, half);
+        }
+    }
+
+    /// Half the side, in pixels, of the smallest squares whose mean colours are alike.
+    fn blur_radius(&self) -> f32 {
+        let allowed = 3.0 * self.pixels.max(1.0) * COLOR_TOLERANCE.powi(2);
+        let excess = self.sums.map(|sum| sum / allowed);
+        0.5 * match excess.iter().position(|&excess| excess <= 1.0) {
+            // The squared difference from a border that has moved grows with the distance.
+            Some(0) => excess[0],
+            Some(scale) => {
+                let (finer, coarser) = (excess[scale - 1], excess[scale]);
+                (scale as f32 - (1.0 - coarser) / (finer - coarser)).exp2()
+            }
+            None => (COLOR_SCALES as f32).exp2(),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Levels that simplify each mesh by itself, so that any can still be hidden.
+
+use std::borrow::Cow;
+
+use glam::{Mat3A, Vec2, Vec3, Vec4};
+use meshopt::{SimplifyOptions, SimplifyVertex};
+
+use super::figure::{adapter, smooth_normals};
+use super::poses::{Pose, direction, golden, invert};
+use super::surface::{Piece, Spot, mean_material};
+use crate::rig::{Aabb, AlphaMode, Influences, Mesh, MorphDelta, MorphTarget};
+
+/// What the simplifier weighs besides position. A weight of one makes a unit of difference across a
+/// triangle as bad as moving it by its own size.
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Attributes {
+    color: [f32; 4],
+    normal: Vec3,
+    uv: Vec2,
+    /// Differs between vertices that joints or morphs move differently.
+    motion: Vec3,
+}
+
+const COLOR_WEIGHT: f32 = 0.4;
+const NORMAL_WEIGHT: f32 = 0.1;
+const UV_WEIGHT: f32 = 3.0;
+const MOTION_WEIGHT: f32 = 0.1;
+
+/// Simplifies a piece until its surface has moved by about `error` in `pose`. Nothing may be left.
+pub(super) fn simplify<'a>(piece: &Piece<'a>, pose: &Pose, error: f32) -> Piece<'a> {
+    let mut mesh = welded(&piece.mesh);
+    let Some((mut positions, to_bind)) = posed(&mesh, pose, error) else { return piece.clone() };
+    let start = positions.clone();
+    let mut attributes = attributes(&mesh);
+    let has_uvs = piece.material.textures().iter().any(Option::is_some) && !mesh.uvs.is_empty();
+    let weight = |present: bool, weight: f32| if present { weight } else { 0.0 };
+    let weights = Attributes {
+        color: [weight(!mesh.colors.is_empty(), COLOR_WEIGHT); 4],
+        normal: Vec3::splat(weight(!mesh.normals.is_empty(), NORMAL_WEIGHT)),
+        uv: Vec2::splat(weight(has_uvs, UV_WEIGHT)),
+        motion: Vec3::splat(MOTION_WEIGHT),
+    };
+    let seams = has_uvs.then(|| uv_seams(&mesh));
+    let count = meshopt::simplify_with_update(
+        &mut mesh.indices,
+        bytemuck::cast_slice_mut(&mut positions),
+        bytemuck::cast_slice_mut(&mut attributes),
+        bytemuck::cast_slice(&[weights]),
+        size_of::<Attributes>(),
+        seams.as_deref(),
+        0,
+        1.0,
+        SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::Prune,
+        None,
+    );
+    mesh.indices.truncate(count);
+
+    for (vertex, new) in attributes.iter().enumerate() {
+        let moved = to_bind[vertex] * (positions[vertex] - start[vertex]);
+        if !moved.is_finite() || !bytemuck::cast::<_, [f32; 12]>(*new).iter().all(|x| x.is_finite())
+        {
+            continue;
+        }
+        mesh.positions[vertex] += moved;
+        if let Some(color) = mesh.colors.get_mut(vertex) {
+            *color = Vec4::from(new.color).clamp(Vec4::ZERO, Vec4::ONE);
+        }
+        if let Some(normal) = mesh.normals.get_mut(vertex) {
+            *normal = new.normal.normalize_or(*normal);
+        }
+        if let Some(uv) = mesh.uvs.get_mut(vertex) {
+            *uv = new.uv;
+        }
+    }
+    let mesh = Cow::Owned(compacted(&mesh, &mesh.indices));
+    Piece { mesh, material: piece.material.clone(), ..*piece }
+}
+
+/// Moves a piece's surface outwards, by a distance in model space.
+pub(super) fn inflate(piece: &mut Piece, pose: &Pose, distance: f32) {
+    let Some((positions, to_bind)) = posed(&piece.mesh, pose, distance.abs()) else { return };
+    let mesh = piece.mesh.to_mut();
+    let normals = smooth_normals(&positions, &mesh.indices);
+    for ((position, normal), to_bind) in mesh.positions.iter_mut().zip(normals).zip(to_bind) {
+        *position += to_bind * normal * distance.signum();
+    }
+}
+
+/// Moves an opaque piece's whole look into its vertices. Others need their textures' alpha.
+pub(super) fn untextured<'a>(piece: &Piece<'a>) -> Piece<'a> {
+    if piece.material.alpha != AlphaMode::Opaque {
+        return piece.clone();
+    }
+    let mut mesh = piece.mesh.clone().into_owned();
+    let size = Aabb::around(mesh.positions.iter().copied()).size().max_element();
+    let spots = mesh.indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
+        let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize] / size);
+        let area = (b - a).cross(c - a).length().max(1e-12).min(1.0);
+        let near = |corner| std::array::from_fn(|other| if other == corner { 0.7 } else { 0.15 });
+        (0..3).map(move |corner| (piece, Spot { corners, weights: near(corner) }, area))
+    });
+    let mut sums = vec![(Vec4::ZERO, f32::MIN_POSITIVE); mesh.positions.len()];
+    for (_, spot, area) in spots.clone() {
+        let (paint, total) = &mut sums[spot.nearest_corner()];
+        (*paint, *total) = (*paint + piece.paint(&spot) * area, *total + area);
+    }
+    let mut material = mean_material(spots);
+    (material.base_color, material.double_sided) = (Vec4::ONE, piece.material.double_sided);
+
+    let mean = |(paint, total): (Vec4, f32)| (paint / total).max(Vec4::ZERO).min(Vec4::ONE);
+    mesh.colors = sums.into_iter().map(mean).collect();
+    mesh.uvs.clear();
+    if mesh.normals.is_empty() {
+        mesh.normals = smooth_normals(&mesh.positions, &mesh.indices);
+    }
+    Piece { mesh: Cow::Owned(mesh), material: Cow::Owned(material), ..*piece }
+}
+
+/// A mesh's vertices in a pose, measured in `unit`s, and the matrices that take a move there back
+/// to the bind pose. `None` if the pose flattens the mesh or overflows.
+fn posed(mesh: &Mesh, pose: &Pose, unit: f32) -> Option<(Vec<Vec3>, Vec<Mat3A>)> {
+    let vertex = |(&position, influences): (&Vec3, &Influences)| {
+        let matrix = influences.blend(&pose.palette);
+        let position = matrix.transform_point3(position) / unit;
+        let to_bind = invert(matrix.matrix3).map_or(Mat3A::ZERO, |inverse| inverse * unit);
+        (position.abs().cmplt(Vec3::splat(1e12)).all()).then_some((position, to_bind))
+    };
+    let (positions, to_bind): (Vec<_>, Vec<_>) =
+        mesh.positions.iter().zip(&mesh.influences).map(vertex).collect::<Option<_>>()?;
+    to_bind.iter().any(|&matrix| matrix != Mat3A::ZERO).then_some((positions, to_bind))
+}
+
+fn attributes(mesh: &Mesh) -> Vec<Attributes> {
+    let label = |index: usize| direction(golden(index) * 2.0 - 1.0, index as f32 * 0.414_213_57);
+    let mut all: Vec<Attributes> = (mesh.influences.iter().enumerate())
+        .map(|(vertex, influences)| Attributes {
+            color: mesh.colors.get(vertex).map_or([0.0; 4], Vec4::to_array),
+            normal: mesh.normals.get(vertex).copied().unwrap_or_default(),
+            uv: mesh.uvs.get(vertex).map_or(Vec2::ZERO, |uv| uv.clamp(-UV_LIMIT, UV_LIMIT)),
+            motion: influences.iter().map(|(joint, weight)| label(joint.index()) * weight).sum(),
+        })
+        .collect();
+    for target in &mesh.morphs {
+        let reach = |delta: &MorphDelta| delta.position.abs().max_element();
+        let furthest = target.deltas.iter().map(reach).fold(f32::MIN_POSITIVE, f32::max);
+        for delta in &target.deltas {
+            all[delta.vertex as usize].motion += delta.position / furthest;
+        }
+    }
+    all
+}
+
+/// Keeps the simplifier's squares finite.
+const UV_LIMIT: Vec2 = Vec2::splat(1e6);
+
+/// Joins the vertices that are alike, as those of an unindexed mesh are.
+fn welded(mesh: &Mesh) -> Mesh {
+    let attributes = attributes(mesh);
+    let alike = |a: u32, b: u32| attributes[a as usize] == attributes[b as usize];
+    let (count, group_of) = meshopt::generate_vertex_remap_custom(
+        &adapter(&mesh.positions),
+        Some(&mesh.indices),
+        alike,
+    );
+    let mut firsts = vec![None; count];
+    let first = |&index: &u32| *firsts[group_of[index as usize] as usize].get_or_insert(index);
+    compacted(mesh, &mesh.indices.iter().map(first).collect::<Vec<_>>())
+}
+
+/// Marks where the texture is cut. A triangle that spanned a cut would show some other part of it.
+fn uv_seams(mesh: &Mesh) -> Vec<SimplifyVertex> {
+    let first_at = meshopt::generate_position_remap(&adapter(&mesh.positions));
+    let flag = |(&first, uv): (&u32, &Vec2)| match mesh.uvs[first as usize].abs_diff_eq(*uv, 1e-3) {
+        true => SimplifyVertex::None,
+        false => SimplifyVertex::Protect,
+    };
+    first_at.iter().zip(&mesh.uvs).map(flag).collect()
+}
+
+/// A mesh of other triangles, with only the vertices that they use.
+pub(super) fn compacted(mesh: &Mesh, indices: &[u32]) -> Mesh {
+    fn pick<T: Copy>(values: &[T], kept: &[usize]) -> Vec<T> {
+        kept.iter().filter_map(|&vertex| values.get(vertex).copied()).collect()
+    }
+    let (mut kept, mut renumbered) = (Vec::new(), vec![None; mesh.positions.len()]);
+    let renumber = |&index: &u32| {
+        *renumbered[index as usize].get_or_insert_with(|| {
+            kept.push(index as usize);
+            kept.len() as u32 - 1
+        })
+    };
+    let indices = indices.iter().map(renumber).collect();
+    let morphs = mesh.morphs.iter().map(|target| {
+        let carry = |&delta: &MorphDelta| {
+            Some(MorphDelta { vertex: renumbered[delta.vertex as usize]?, ..delta })
+        };
+        MorphTarget::new(target.morph, target.deltas.iter().filter_map(carry).collect())
+    });
+    Mesh {
+        name: mesh.name.clone(),
+        positions: pick(&mesh.positions, &kept),
+        normals: pick(&mesh.normals, &kept),
+        uvs: pick(&mesh.uvs, &kept),
+        colors: pick(&mesh.colors, &kept),
+        influences: pick(&mesh.influences, &kept),
+        indices,
+        material: mesh.material,
+        morphs: morphs.filter(|target| !target.deltas.is_empty()).collect(),
+    }
+}

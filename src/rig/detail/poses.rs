@@ -1,0 +1,90 @@
+//! The poses and cameras from which levels are fitted and judged.
+
+use glam::{Affine3A, Mat3A, Vec3};
+
+use crate::rig::skeleton::fill_palette;
+use crate::rig::{Aabb, ClipId, Rig};
+
+/// Multiples of the golden ratio spread evenly over 0 to 1, however many are taken.
+pub(super) fn golden(index: usize) -> f32 {
+    (index as f64 * 0.618_033_988_749_895).fract() as f32
+}
+
+/// The unit vector at height `y`, some `turns` around the vertical.
+pub(super) fn direction(y: f32, turns: f32) -> Vec3 {
+    let (sin, cos) = (turns * std::f32::consts::TAU).sin_cos();
+    let radius = (1.0 - y * y).sqrt();
+    Vec3::new(radius * sin, y, radius * cos)
+}
+
+/// An inverse, unless the matrix flattens or overflows.
+pub(super) fn invert(matrix: Mat3A) -> Option<Mat3A> {
+    // Scaling first keeps the determinant within range.
+    let scale = matrix.to_cols_array().into_iter().fold(0.0, |most, x| x.abs().max(most)).recip();
+    let unit = matrix * scale;
+    (unit.determinant().abs() > 1e-9).then(|| unit.inverse() * scale).filter(Mat3A::is_finite)
+}
+
+pub(super) struct Pose {
+    pub palette: Vec<Affine3A>,
+    pub morph_weights: Vec<f32>,
+}
+
+impl Pose {
+    pub fn rest(rig: &Rig) -> Self {
+        Self::at(rig, rig.table.rest(), 0.0)
+    }
+
+    /// Poses spread over the clips. Each `phase`, from 0 to 1, gives other ones.
+    pub fn spread(rig: &Rig, count: usize, phase: f32) -> Vec<Self> {
+        let pose = |index: usize| {
+            let clip = ((index as f32 + phase) / count as f32 * rig.clips.len() as f32) as usize;
+            let Some(playing) = rig.clips.get(clip) else { return Self::rest(rig) };
+            Self::at(rig, ClipId::new(clip), (golden(index) + phase).fract() * playing.duration)
+        };
+        (0..count).map(pose).collect()
+    }
+
+    fn at(rig: &Rig, clip: ClipId, time: f32) -> Self {
+        let cursor = rig.table.cursor(clip, time);
+        let mut palette = Vec::new();
+        fill_palette(&rig.joints, |joint| cursor.joint(joint), &mut palette);
+        let weight = |morph| cursor.channel(rig.table.morph_channel(morph)).x;
+        Self { palette, morph_weights: (0..rig.morphs.len()).map(weight).collect() }
+    }
+}
+
+/// An orthographic camera.
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    /// From model space to a frame that spans 0 to 1 in X and Y, with Z towards the viewer.
+    pub to_frame: Affine3A,
+    /// The frame's width in model space.
+    pub width: f32,
+    /// From model space to the frame's axes.
+    pub rotation: Mat3A,
+}
+
+impl Camera {
+    /// Room around the subject, for levels that stick out.
+    const MARGIN: f32 = 1.3;
+
+    /// Looks back along `from` at some points. `None` if they span nothing, or overflow.
+    pub fn framing(points: impl Iterator<Item = Vec3>, from: Vec3) -> Option<Self> {
+        // Rolled, so that upright edges do not line up with the pixels.
+        let (x, y) = from.any_orthonormal_pair();
+        let right = x * 0.96 + y * 0.28;
+        let rotation = Mat3A::from_cols(right.into(), from.cross(right).into(), from.into());
+        let rotation = rotation.transpose();
+        let bounds = Aabb::around(points.map(|point| rotation * point));
+        let width = bounds.size().truncate().max_element() * Self::MARGIN;
+        let translation = (0.5 - bounds.center() / width).into();
+        let to_frame = Affine3A { matrix3: rotation * width.recip(), translation };
+        (width.is_normal() && to_frame.is_finite()).then_some(Self { to_frame, width, rotation })
+    }
+
+    /// From model space to the pixels of a picture.
+    pub fn to_pixels(self, size: usize) -> Affine3A {
+        Affine3A::from_scale(Vec3::splat(size as f32)) * self.to_frame
+    }
+}
