@@ -4,6 +4,8 @@ mod animation;
 #[cfg(feature = "hecs")]
 pub mod ecs;
 mod parallel;
+#[cfg(feature = "replay")]
+pub mod replay;
 mod rig;
 
 pub use animation::*;

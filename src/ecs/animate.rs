@@ -11,7 +11,8 @@ use crate::rig::Rigs;
 /// Advances every character's clips by `seconds`, as `f32` or `f64`, and replaces the contents of
 /// `frame` with the result. It moves nobody.
 ///
-/// Characters come in the world's own order, whatever the number of threads.
+/// Characters come in the world's own order, whatever the number of threads. Entities that have a
+/// [`CharacterState`] instead, as a [`Mirror`](super::Mirror)'s do, follow unchanged.
 pub fn animate(world: &mut World, rigs: &Rigs, seconds: impl Into<f64>, frame: &mut Frame) {
     animate_world(world, rigs, seconds.into(), frame);
 }
@@ -31,6 +32,13 @@ fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {
             }
         }
         start += count;
+    }
+
+    let mut mirrored =
+        world.query::<(&CharacterState, Option<&Extras>)>().without::<&AnimatedCharacter>();
+    for (&state, extras) in &mut mirrored {
+        let index = frame.push(state);
+        extras.into_iter().for_each(|extras| frame.extras_mut(index).clone_from(extras));
     }
 }
 

@@ -21,6 +21,7 @@
 
 mod animate;
 mod components;
+mod mirror;
 mod movement;
 mod socket;
 
@@ -28,5 +29,6 @@ pub use animate::animate;
 pub use components::{
     AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Velocity, Visibility,
 };
+pub use mirror::Mirror;
 pub use movement::{apply_root_motion, integrate};
 pub use socket::socket;

@@ -47,7 +47,7 @@ impl Rig {
 
     /// Every file that it was loaded from, by relative name, the first one first. Fails if it was
     /// made or changed in code, or if a file has changed since.
-    #[allow(dead_code, reason = "only recordings use it")]
+    #[cfg_attr(not(feature = "replay"), allow(dead_code))]
     pub(crate) fn source_files(&self) -> Result<Vec<(String, Vec<u8>)>, RigError> {
         if self.sources.is_empty() {
             let why =
@@ -58,7 +58,7 @@ impl Rig {
     }
 
     /// Loads what [`source_files`](Self::source_files) gave, without touching the disk.
-    #[allow(dead_code, reason = "only recordings use it")]
+    #[cfg_attr(not(feature = "replay"), allow(dead_code))]
     pub(crate) fn from_files(
         files: Vec<(String, Vec<u8>)>,
         options: &LoadOptions,

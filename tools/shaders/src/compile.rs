@@ -17,7 +17,11 @@ pub fn stage(variant: &Variant) -> Result<ShaderKind> {
 }
 
 /// Without optimisation, the module keeps its names and its unused bindings, for reflection.
-pub fn spirv(folder: &Path, variant: &Variant, optimization: OptimizationLevel) -> Result<Vec<u32>> {
+pub fn spirv(
+    folder: &Path,
+    variant: &Variant,
+    optimization: OptimizationLevel,
+) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.set_warnings_as_errors();
     options.set_optimization_level(optimization);
@@ -28,7 +32,12 @@ pub fn spirv(folder: &Path, variant: &Variant, optimization: OptimizationLevel) 
     });
     variant.defines.iter().for_each(|name| options.add_macro_definition(name, None));
     let source = std::fs::read_to_string(folder.join(variant.file))?;
-    let module =
-        Compiler::new()?.compile_into_spirv(&source, stage(variant)?, variant.file, "main", Some(&options))?;
+    let module = Compiler::new()?.compile_into_spirv(
+        &source,
+        stage(variant)?,
+        variant.file,
+        "main",
+        Some(&options),
+    )?;
     Ok(module.as_binary().to_vec())
 }

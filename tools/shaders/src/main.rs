@@ -64,7 +64,8 @@ fn index(sources: &Path) -> Result<String> {
 }
 
 fn digest(folder: &Path) -> Result<blake3::Hash> {
-    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut entries =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     entries.sort();
     let mut hasher = blake3::Hasher::new();
     for path in entries.iter().filter(|path| !path.ends_with(INDEX)) {
@@ -77,5 +78,8 @@ fn digest(folder: &Path) -> Result<blake3::Hash> {
 #[test]
 fn compiled_shaders_are_fresh() {
     let committed = fs::read_to_string(folder().join("compiled").join(INDEX)).unwrap();
-    assert!(committed == index(&folder()).unwrap(), "shaders/compiled is stale: run `cargo shaders`");
+    assert!(
+        committed == index(&folder()).unwrap(),
+        "shaders/compiled is stale: run `cargo shaders`"
+    );
 }

@@ -44,7 +44,9 @@ pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Resul
 }
 
 fn note_structs(block: &ReflectBlockVariable, is_struct: bool, layouts: &mut Layouts) {
-    let Some((last, kind)) = block.members.last().zip(block.type_description.as_ref()) else { return };
+    let Some((last, kind)) = block.members.last().zip(block.type_description.as_ref()) else {
+        return;
+    };
     if is_struct {
         let stride = kind.traits.array.stride;
         let size = if stride > 0 { stride } else { last.offset + last.size };

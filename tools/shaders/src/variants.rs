@@ -39,7 +39,10 @@ pub fn all() -> Vec<Variant> {
     let mut variants = Vec::new();
     for &(file, axes) in FILES {
         let combinations = axes.iter().fold(vec![Vec::new()], |so_far, axis| {
-            so_far.iter().flat_map(|chosen| axis.iter().map(move |more| [chosen, *more].concat())).collect()
+            so_far
+                .iter()
+                .flat_map(|chosen| axis.iter().map(move |more| [chosen, *more].concat()))
+                .collect()
         });
         variants.extend(combinations.into_iter().map(|defines| Variant { file, defines }));
     }

@@ -1,0 +1,126 @@
+//! From blocks to frames.
+
+use super::Starts;
+use super::columns::{self, ColumnReader};
+use super::numbers::{self, Field};
+use super::roster::Roster;
+use super::shape::Character;
+use super::track::{MAX_PACE, Pace};
+use crate::animation::Frame;
+use crate::replay::bytes::{Cursor, Parsed};
+use crate::replay::error::within;
+use crate::replay::moment::Timeline;
+use crate::replay::{Moment, limits};
+
+/// Some frames, unpacked but not yet decoded. Decoding uses it up.
+#[derive(Clone)]
+pub(in crate::replay) struct Block {
+    columns: ColumnReader,
+    /// How many have been decoded.
+    numbers: usize,
+}
+
+impl Block {
+    /// Returns the moments of its frames too.
+    pub fn unpack(packed: &[u8]) -> Parsed<(Self, Vec<Moment>)> {
+        let mut packed = Cursor::new(packed);
+        let frames = packed.count("frames", limits::FRAMES_PER_BLOCK)?;
+        let mut columns = ColumnReader::unpack(packed.rest())?;
+        let bytes = std::mem::take(&mut columns.plain[columns::MOMENTS]);
+        let (mut bytes, mut timeline) = (Cursor::new(bytes.rest()), Timeline::default());
+        let mut moments: Vec<Moment> = Vec::with_capacity(frames);
+        for _ in 0..frames {
+            let moment = timeline.parse(&mut bytes)?;
+            moment.check(moments.last().map_or(f64::MIN, |last| last.time))?;
+            moments.push(moment);
+        }
+        Ok((Self { columns, numbers: 0 }, moments))
+    }
+}
+
+/// Follows an [`Encoder`](super::Encoder) from its last restart. After an error it is of no more use.
+#[derive(Default)]
+pub(in crate::replay) struct Decoder {
+    roster: Roster,
+    starts: Starts,
+    /// In the frame that it has reached.
+    numbers: usize,
+}
+
+impl Decoder {
+    /// Moves on to the next frame of `block`.
+    pub fn advance(&mut self, block: &mut Block) -> Parsed<()> {
+        let columns = &mut block.columns;
+        // Each new track takes a byte, so a small block cannot ask for much memory.
+        let max_newcomers = columns.starts_left() / numbers::FIRST_LAYER;
+        let edits = &mut columns.plain[columns::FRAMES];
+        let pace = edits.count("paces", MAX_PACE as usize)?.max(1) as Pace;
+        self.roster.edit(edits, max_newcomers)?;
+
+        self.numbers = 0;
+        for character in &mut self.roster.characters {
+            if columns.reshaped()? || character.shape.is_empty() {
+                // Up to four layers can take over the tracks of one.
+                let max = character.tracks.len() + 6 + columns.starts_left();
+                let shape = columns.plain[columns::SHAPES].bytes()?;
+                character.reshape(shape, max.min(limits::NUMBERS_PER_FRAME))?;
+            }
+            self.numbers += character.tracks.len();
+            within("numbers in a frame", self.numbers as u64, limits::NUMBERS_PER_FRAME)?;
+            advance_tracks(character, pace, &mut self.starts, columns)?;
+        }
+        block.numbers += self.numbers;
+        within("numbers in a block", block.numbers as u64, limits::NUMBERS_PER_BLOCK).map(drop)
+    }
+
+    /// About how much memory [`current`](Self::current) needs.
+    pub fn frame_bytes(&self) -> usize {
+        8 * self.numbers
+    }
+
+    /// Fills `frame` with the frame that it has reached. Its rigs are declared ids.
+    pub fn current(&self, frame: &mut Frame) {
+        frame.clear();
+        for (index, character) in self.roster.characters.iter().enumerate() {
+            let mut state = character.state;
+            frame.push(state);
+            let extras = character.extras.as_deref().map(|shape| {
+                let extras = frame.extras_mut(index);
+                extras.clone_from(shape);
+                extras
+            });
+            let mut tracks = character.tracks.iter();
+            numbers::for_each(&mut state, extras, |field, number| {
+                let mut sample = tracks.next().expect("each number has a track").value;
+                if field == Field::Twist && !character.lossless {
+                    sample = numbers::wrap_twist(sample);
+                }
+                *number = field.restore(sample, character.lossless);
+            });
+            if !character.lossless {
+                state.rotation = numbers::from_twist_and_swing(state.rotation);
+            }
+            frame.characters_mut()[index] = state;
+        }
+    }
+}
+
+#[inline]
+fn advance_tracks(
+    character: &mut Character,
+    pace: Pace,
+    starts: &mut Starts,
+    columns: &mut ColumnReader,
+) -> Parsed<()> {
+    for (place, track) in character.tracks.iter_mut().enumerate() {
+        if track.started {
+            let predicted = track.predict(pace);
+            track.correct(predicted, columns.residual(track.field, predicted.context)?, pace);
+        } else {
+            let last = starts.last(place);
+            *last = last.wrapping_add(columns.plain[columns::starts(track.field)].int()?);
+            track.start(*last);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,249 @@
+//! From either form to either form, whole or in part.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::declaration::{absolute, declared_id, declared_index};
+use super::file::{self, ChunkWriter, FileWriter};
+use super::header::Header;
+use super::resolve::{self, Search};
+use super::text::{TextReader, TextWriter};
+use super::{Moment, Precision, Recording, ReplayError, ReplayFault, RigDeclaration, Sink};
+use crate::animation::Frame;
+use crate::rig::{Rigs, Warning};
+
+/// How a recording is stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// A `.throng` file.
+    Binary(Precision),
+    /// JSON Lines, which keep every number as it is.
+    Text,
+}
+
+/// What [`convert`] keeps. By default, everything.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConvertOptions {
+    /// Only these frames, counted from the input's first. They keep their times and ticks.
+    pub frames: Option<RangeInclusive<usize>>,
+    /// Only the character with this id, its rigs and the events that are not about another.
+    pub character: Option<u64>,
+    /// Whether to put the rigs' files into the output, for sharing.
+    pub embed_rigs: bool,
+    /// Where else to look for rigs.
+    pub rig_folders: Vec<PathBuf>,
+}
+
+/// What [`convert`] did.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Converted {
+    /// How many frames it wrote.
+    pub frames: usize,
+    /// What was wrong with the input.
+    pub warnings: Vec<Warning>,
+}
+
+/// Copies the recording in the file `input` to `output`, a frame at a time.
+///
+/// It leaves out damaged chunks, with a warning. After an error, `output` holds nothing of use.
+pub fn convert(
+    input: impl AsRef<Path>,
+    output: impl Write,
+    form: Form,
+    options: &ConvertOptions,
+) -> Result<Converted, ReplayError> {
+    let path = input.as_ref();
+    let in_input = |error: ReplayError| error.in_file(Some(path));
+    let range = options.frames.clone().unwrap_or(0..=usize::MAX);
+    let mut input = Input::open(path, options).map_err(in_input)?;
+    let mut sink = open_sink(input.header().clone(), output, form)?;
+    let mut rigs = Declarer { path, options, numbers: Vec::new(), declared: 0 };
+
+    let (mut whole, mut part, mut index) = (Frame::new(), Frame::new(), 0);
+    let (mut frames, mut found) = (0, false);
+    while let Some(mut moment) = input.next(&mut index, &range, &mut whole).map_err(in_input)? {
+        let frame = match options.character {
+            Some(id) => isolate(id, &whole, &mut part, &mut moment),
+            None => &mut whole,
+        };
+        rigs.declare(input.rigs(), frame, &mut *sink)?;
+        sink.push(frame, &moment)?;
+        (frames, found) = (frames + 1, found || !frame.is_empty());
+    }
+    if options.frames.is_some() && frames == 0 {
+        let why = format!("it has no readable frame from {} on", range.start());
+        let why =
+            if range.is_empty() { "the range of frames ends before it starts".into() } else { why };
+        return Err(in_input(ReplayFault::Invalid(why).into()));
+    }
+    if let Some(id) = options.character.filter(|_| !found) {
+        return Err(in_input(
+            ReplayFault::invalid(format_args!("it has no character {id}")).into(),
+        ));
+    }
+    rigs.declare(input.rigs(), &mut Frame::new(), &mut *sink)?;
+    sink.finish()?;
+    Ok(Converted { frames, warnings: input.into_warnings() })
+}
+
+fn open_sink<'a>(
+    mut header: Header,
+    output: impl Write + 'a,
+    form: Form,
+) -> Result<Box<dyn Sink + 'a>, ReplayFault> {
+    let Form::Binary(precision) = form else {
+        return Ok(Box::new(TextWriter::new(BufWriter::new(output), header)));
+    };
+    if precision == Precision::Compact {
+        header.precision = precision;
+    }
+    Ok(Box::new(ChunkWriter::new(FileWriter::new(output, &header)?, precision)))
+}
+
+fn isolate<'a>(id: u64, whole: &Frame, part: &'a mut Frame, moment: &mut Moment) -> &'a mut Frame {
+    moment.events.retain(|event| event.character.is_none_or(|subject| subject == id));
+    part.clear();
+    for (index, &state) in whole.characters().iter().enumerate().filter(|(_, s)| s.id == id) {
+        let at = part.push(state);
+        whole.extras(index).into_iter().for_each(|extras| part.extras_mut(at).clone_from(extras));
+    }
+    part
+}
+
+enum Input<'a> {
+    Binary(Box<Recording>),
+    Text(Box<TextReader<'a, BufReader<File>>>),
+}
+
+impl<'a> Input<'a> {
+    fn open(path: &'a Path, options: &'a ConvertOptions) -> Result<Self, ReplayError> {
+        let mut reader = BufReader::new(File::open(path)?);
+        Ok(if file::is_binary(reader.fill_buf()?) {
+            Self::Binary(Recording::new(reader, Some(path))?.into())
+        } else {
+            Self::Text(TextReader::new(reader, Some(path), &options.rig_folders)?.into())
+        })
+    }
+
+    fn header(&self) -> &Header {
+        match self {
+            Self::Binary(recording) => &recording.player.contents.header,
+            Self::Text(text) => &text.header,
+        }
+    }
+
+    fn rigs(&self) -> &[RigDeclaration] {
+        match self {
+            Self::Binary(recording) => recording.rigs(),
+            Self::Text(text) => &text.rigs,
+        }
+    }
+
+    fn into_warnings(self) -> Vec<Warning> {
+        match self {
+            Self::Binary(recording) => recording.player.contents.warnings,
+            Self::Text(text) => text.warnings,
+        }
+    }
+
+    /// Reads the first frame in `range` that is at or after `index`, and moves `index` past it.
+    fn next(
+        &mut self,
+        index: &mut usize,
+        range: &RangeInclusive<usize>,
+        frame: &mut Frame,
+    ) -> Result<Option<Moment>, ReplayError> {
+        let recording = match self {
+            Self::Binary(recording) => recording,
+            Self::Text(text) => {
+                while *index <= *range.end() {
+                    let moment = text.next(frame)?;
+                    *index += 1;
+                    if moment.is_none() || *index > *range.start() {
+                        return Ok(moment);
+                    }
+                }
+                return Ok(None);
+            }
+        };
+        let first = (*index).max(*range.start());
+        *index = first;
+        while *index <= *range.end() && *index < recording.frame_count() {
+            match recording.read(*index, frame) {
+                Ok(mut moment) => {
+                    moment.dropped = moment.dropped.saturating_add((*index - first) as u32);
+                    *index += 1;
+                    return Ok(Some(moment));
+                }
+                Err(error) => {
+                    let ReplayFault::Damaged { frames, .. } = error.cause() else {
+                        return Err(error);
+                    };
+                    *index = frames.end;
+                    let warning = Warning::new("damaged", error.place(), error.cause());
+                    recording.player.contents.warnings.push(warning);
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Passes the input's rigs on to the output.
+struct Declarer<'a> {
+    path: &'a Path,
+    options: &'a ConvertOptions,
+    /// For each of the input's rigs, its number in the output once it has one.
+    numbers: Vec<Option<usize>>,
+    declared: usize,
+}
+
+impl Declarer<'_> {
+    /// Declares what `frame` needs, and renumbers its rigs.
+    fn declare(
+        &mut self,
+        rigs: &[RigDeclaration],
+        frame: &mut Frame,
+        sink: &mut dyn Sink,
+    ) -> Result<(), ReplayError> {
+        for index in self.numbers.len()..rigs.len() {
+            self.numbers.push(None);
+            if self.options.character.is_none() {
+                self.number(index, &rigs[index], sink)?;
+            }
+        }
+        for state in frame.characters_mut() {
+            let index = declared_index(state.rig).filter(|&index| index < rigs.len());
+            state.rig = declared_id(index.map(|i| self.number(i, &rigs[i], sink)).transpose()?);
+        }
+        Ok(())
+    }
+
+    fn number(
+        &mut self,
+        index: usize,
+        rig: &RigDeclaration,
+        sink: &mut dyn Sink,
+    ) -> Result<usize, ReplayError> {
+        if let Some(number) = self.numbers[index] {
+            return Ok(number);
+        }
+        let mut moved = rig.clone();
+        if self.options.embed_rigs && !rig.is_embedded() {
+            let (loaded, folders) = (&Rigs::new(), &self.options.rig_folders[..]);
+            let search = Search { loaded, recording: Some(self.path), folders, to_draw: false };
+            let embedded = search.find(rig).and_then(|found| resolve::embed(&found, &mut moved));
+            embedded.map_err(|fault| ReplayError::from(fault).in_file(Some(self.path)))?;
+        }
+        // The output may be in another folder.
+        moved.path = moved.path.map(|path| absolute(&self.path.with_file_name("").join(path)));
+        sink.declare(&moved)?;
+        self.declared += 1;
+        Ok(*self.numbers[index].insert(self.declared - 1))
+    }
+}

@@ -1,0 +1,152 @@
+//! What a recording says about a rig.
+
+use std::path::{Path, PathBuf};
+
+use super::bytes::{Cursor, Parsed, Put};
+use super::error::within;
+use super::limits;
+use crate::rig::{Rig, RigHash, RigId};
+
+/// A rig as a recording knows it: enough to find it again, and to play on a later export of it.
+#[derive(Clone, Default)]
+pub struct RigDeclaration {
+    pub(super) name: String,
+    pub(super) path: Option<PathBuf>,
+    pub(super) hash: Option<RigHash>,
+    pub(super) names: Names,
+    /// The names and contents of its source files, the main one first; empty unless embedded.
+    pub(super) files: Vec<(String, Vec<u8>)>,
+}
+
+/// The names of a rig's parts, by index. A list that is empty says nothing.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Names {
+    pub clips: Vec<String>,
+    pub joints: Vec<String>,
+    pub meshes: Vec<String>,
+    pub morphs: Vec<String>,
+    pub masks: Vec<String>,
+}
+
+impl Names {
+    pub fn of(rig: &Rig) -> Self {
+        Self {
+            clips: rig.clips().iter().map(|clip| clip.name.clone()).collect(),
+            joints: rig.joints().iter().map(|joint| joint.name.clone()).collect(),
+            meshes: rig.meshes().iter().map(|mesh| mesh.name.clone()).collect(),
+            morphs: rig.morphs().iter().map(|morph| morph.name.clone()).collect(),
+            masks: rig.masks().iter().map(|mask| mask.name.clone()).collect(),
+        }
+    }
+
+    pub fn lists(&self) -> [&[String]; 5] {
+        [&self.clips, &self.joints, &self.meshes, &self.morphs, &self.masks]
+    }
+}
+
+impl RigDeclaration {
+    pub(super) fn of(rig: &Rig) -> Self {
+        Self {
+            name: rig.name().to_owned(),
+            path: rig.path().map(absolute),
+            hash: Some(rig.hash()),
+            names: Names::of(rig),
+            files: Vec::new(),
+        }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where its file was: absolute, or relative to the recording.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Its hash when it was recorded. A recording made as text may have none.
+    pub fn hash(&self) -> Option<RigHash> {
+        self.hash
+    }
+
+    /// The names of its clips, in the order that the recording counts them.
+    pub fn clips(&self) -> &[String] {
+        &self.names.clips
+    }
+
+    /// Whether the recording holds its files.
+    pub fn is_embedded(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    pub(super) fn to_bytes(&self) -> Parsed<Vec<u8>> {
+        let mut out = Vec::new();
+        out.put_bytes(&self.name);
+        out.put_bytes(self.path().unwrap_or("".as_ref()).to_string_lossy().as_bytes());
+        out.push(self.hash.is_some().into());
+        out.extend(self.hash.iter().flat_map(RigHash::as_bytes));
+        for list in self.names.lists() {
+            out.put_len(within("names", list.len() as u64, limits::LIST)?);
+            list.iter().for_each(|name| out.put_bytes(name));
+        }
+        out.put_len(within("files", self.files.len() as u64, limits::LIST)?);
+        for (name, contents) in &self.files {
+            out.put_bytes(name);
+            out.put_bytes(contents);
+        }
+        Ok(out)
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Parsed<Self> {
+        let mut bytes = Cursor::new(bytes);
+        let (name, path) = (bytes.string()?, bytes.string()?);
+        let hash = if bytes.flags(1)? == 0 { None } else { Some(RigHash(bytes.array()?)) };
+        let mut names = || bytes.list("names", limits::LIST, Cursor::string);
+        Ok(Self {
+            name,
+            path: (!path.is_empty()).then(|| path.into()),
+            hash,
+            names: Names {
+                clips: names()?,
+                joints: names()?,
+                meshes: names()?,
+                morphs: names()?,
+                masks: names()?,
+            },
+            files: bytes.list("files", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))?,
+        })
+    }
+
+    /// What it counts for against [`limits::BYTES`], when it is `stored` bytes long.
+    pub(super) fn weight(&self, stored: usize) -> usize {
+        const PER_ENTRY: usize = 64;
+        let names: usize = self.names.lists().iter().map(|list| list.len()).sum();
+        stored + PER_ENTRY * (names + self.files.len())
+    }
+}
+
+impl std::fmt::Debug for RigDeclaration {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RigDeclaration")
+            .field("name", &self.name)
+            .field("path", &self.path)
+            .field("embedded", &self.is_embedded())
+            .finish_non_exhaustive()
+    }
+}
+
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The id that stands for a recording's own rig number `index`, or for no rig. No `Rigs` finds it.
+#[inline]
+pub(super) fn declared_id(index: Option<usize>) -> RigId {
+    RigId { slot: index.map_or(u32::MAX, |index| index as u32), generation: u32::MAX }
+}
+
+#[inline]
+pub(super) fn declared_index(id: RigId) -> Option<usize> {
+    (id.slot != u32::MAX && id.generation == u32::MAX).then_some(id.slot as usize)
+}

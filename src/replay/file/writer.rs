@@ -1,0 +1,159 @@
+//! Gathers frames into chunks, and chunks into a file.
+
+use std::io::Write;
+
+use super::{MAGIC, PREAMBLE, section};
+use crate::animation::Frame;
+use crate::replay::bytes::{self, Cursor, Parsed, Put};
+use crate::replay::codec::Encoder;
+use crate::replay::error::within;
+use crate::replay::header::{Header, VERSION};
+use crate::replay::{Moment, Precision, RigDeclaration, Sink, limits};
+
+/// Longer chunks are smaller; shorter ones seek faster, and a crash loses less.
+const CHUNK_SECONDS: f64 = 2.0;
+const CHUNK_FRAMES: usize = 256;
+
+/// What a chunk holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(in crate::replay) struct Span {
+    pub frames: usize,
+    pub first_time: f64,
+    pub last_time: f64,
+    /// In its fullest frame.
+    pub characters: usize,
+}
+
+impl Span {
+    fn put(&self, first_frame: usize, out: &mut Vec<u8>) {
+        out.put_len(first_frame);
+        out.put_len(self.frames);
+        out.put_f64(self.first_time);
+        out.put_f64(self.last_time);
+        out.put_len(self.characters);
+    }
+
+    /// Returns the number of its first frame too.
+    pub(super) fn parse(bytes: &mut Cursor<&[u8]>) -> Parsed<(usize, Self)> {
+        let first_frame = bytes.count("frames", limits::FRAMES)?;
+        let room = limits::FRAMES_PER_BLOCK.min(limits::FRAMES - first_frame);
+        let span = Self {
+            frames: bytes.count("frames", room)?,
+            first_time: bytes.seconds()?,
+            last_time: bytes.seconds()?,
+            characters: bytes.count("characters", limits::CHARACTERS_PER_FRAME)?,
+        };
+        Ok((first_frame, span))
+    }
+}
+
+/// Where rigs and finished chunks go.
+pub(in crate::replay) trait ChunkStore {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()>;
+    fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()>;
+    fn finish(&mut self) -> Parsed<()>;
+}
+
+/// Encodes frames, and hands them to a store a chunk at a time.
+pub(in crate::replay) struct ChunkWriter<S> {
+    pub store: S,
+    encoder: Encoder,
+    open: Span,
+}
+
+impl<S: ChunkStore> ChunkWriter<S> {
+    pub fn new(store: S, precision: Precision) -> Self {
+        Self { store, encoder: Encoder::new(precision), open: Span::default() }
+    }
+
+    pub fn close_chunk(&mut self) -> Parsed<()> {
+        if self.open.frames == 0 {
+            return Ok(());
+        }
+        let mut block = Vec::new();
+        self.encoder.close_block(&mut block)?;
+        self.encoder.restart();
+        self.store.add(std::mem::take(&mut self.open), &block)
+    }
+}
+
+impl<S: ChunkStore> Sink for ChunkWriter<S> {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        self.store.declare(rig)
+    }
+
+    fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
+        self.encoder.push(frame, moment)?;
+        self.open = Span {
+            frames: self.open.frames + 1,
+            first_time: if self.open.frames == 0 { moment.time } else { self.open.first_time },
+            last_time: moment.time,
+            characters: self.open.characters.max(frame.len()),
+        };
+        let is_long = moment.time - self.open.first_time >= CHUNK_SECONDS;
+        if is_long || self.open.frames == CHUNK_FRAMES || self.encoder.is_full() {
+            self.close_chunk()?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Parsed<()> {
+        self.close_chunk()?;
+        self.store.finish()
+    }
+}
+
+/// Writes the sections of a file, front to back.
+pub(in crate::replay) struct FileWriter<W> {
+    out: W,
+    offset: u64,
+    frames: usize,
+    rigs: usize,
+    rig_weight: usize,
+    index: Vec<u8>,
+}
+
+impl<W: Write> FileWriter<W> {
+    pub fn new(mut out: W, header: &Header) -> Parsed<Self> {
+        out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+        let mut writer =
+            Self { out, offset: PREAMBLE, frames: 0, rigs: 0, rig_weight: 0, index: Vec::new() };
+        writer.write_indexed(section::HEADER, &header.to_bytes())?;
+        Ok(writer)
+    }
+
+    /// Flushes, so that a crash loses nothing that came before.
+    fn write_indexed(&mut self, tag: section::Tag, body: &[u8]) -> Parsed<()> {
+        self.index.extend(tag);
+        self.index.put_uint(self.offset);
+        self.offset += section::write(&mut self.out, tag, body)?;
+        Ok(self.out.flush()?)
+    }
+}
+
+impl<W: Write> ChunkStore for FileWriter<W> {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        let (plain, mut body) = (rig.to_bytes()?, Vec::new());
+        body.put_len(self.rigs);
+        self.rigs = within("rigs", self.rigs as u64 + 1, limits::RIGS)?;
+        self.rig_weight += rig.weight(plain.len());
+        within("bytes of rigs", self.rig_weight as u64, limits::BYTES)?;
+        bytes::pack([plain.as_slice()].into_iter(), &mut body)?;
+        self.write_indexed(section::RIG, &body)
+    }
+
+    fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()> {
+        let mut summary = Vec::new();
+        span.put(self.frames, &mut summary);
+        self.frames = within("frames", self.frames as u64 + span.frames as u64, limits::FRAMES)?;
+        self.write_indexed(section::CHUNK, &[&summary, block].concat())?;
+        self.index.extend(summary);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Parsed<()> {
+        section::write(&mut self.out, section::INDEX, &self.index)?;
+        section::write(&mut self.out, section::END, &self.offset.to_le_bytes())?;
+        Ok(self.out.flush()?)
+    }
+}

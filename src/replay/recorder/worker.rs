@@ -1,0 +1,150 @@
+//! The recorder's thread: declares rigs, thins frames out, encodes and writes.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::sync::mpsc::{Receiver, Sender};
+
+use super::RecorderOptions;
+use super::recent::Recent;
+use super::thinning::{Omitted, Thinner};
+use crate::animation::Frame;
+use crate::replay::bytes::Parsed;
+use crate::replay::declaration::declared_id;
+use crate::replay::file::{ChunkStore, ChunkWriter, FileWriter, Span};
+use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink, resolve};
+use crate::rig::{RigHash, RigId, Rigs};
+
+#[expect(clippy::large_enum_variant, reason = "nearly every message is the large one")]
+pub(super) enum Message {
+    Frame { rigs: Rigs, frame: Frame, moment: Moment, omitted: Omitted },
+    Snapshot(Sender<Parsed<Vec<u8>>>),
+    Finish(Omitted),
+}
+
+pub(super) enum Store {
+    File(FileWriter<Box<dyn Write + Send>>),
+    Memory(Recent),
+}
+
+impl ChunkStore for Store {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        match self {
+            Self::File(file) => file.declare(rig)?,
+            Self::Memory(recent) => recent.declare(rig),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()> {
+        match self {
+            Self::File(file) => file.add(span, block)?,
+            Self::Memory(recent) => recent.add(span, block),
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Parsed<()> {
+        if let Self::File(file) = self { file.finish() } else { Ok(()) }
+    }
+}
+
+pub(super) struct Worker {
+    writer: ChunkWriter<Store>,
+    thinner: Option<Thinner>,
+    embed_rigs: bool,
+    /// The hash tells apart the rigs of different sets.
+    declared: HashMap<(RigId, RigHash), usize>,
+    /// The last frame written.
+    last: Frame,
+}
+
+impl Worker {
+    pub fn new(store: Store, options: &RecorderOptions) -> Self {
+        Self {
+            writer: ChunkWriter::new(store, options.precision),
+            thinner: options.max_fps.map(Thinner::new),
+            embed_rigs: options.embed_rigs,
+            declared: HashMap::new(),
+            last: Frame::new(),
+        }
+    }
+
+    /// Gives back a frame through `done` for each that it gets.
+    pub fn run(mut self, messages: &Receiver<Message>, done: &Sender<Frame>) -> Parsed<()> {
+        for message in messages {
+            match message {
+                Message::Frame { rigs, mut frame, mut moment, omitted } => {
+                    omitted.hand_to(&mut frame, &mut moment);
+                    self.declare_rigs(&rigs, &mut frame)?;
+                    self.offer(&mut frame, moment)?;
+                    _ = done.send(frame);
+                }
+                Message::Snapshot(reply) => {
+                    self.write_held_frame()?;
+                    self.writer.close_chunk()?;
+                    _ = reply.send(match &self.writer.store {
+                        Store::Memory(recent) => recent.to_file(),
+                        Store::File(_) => {
+                            Err(ReplayFault::invalid("the recorder is not in memory"))
+                        }
+                    });
+                }
+                Message::Finish(omitted) => {
+                    self.write_held_frame()?;
+                    // The last frame stands in for those dropped after it, to carry their events.
+                    if let Some(moment) = omitted.moment {
+                        self.writer.push(&self.last, &Moment { data: Vec::new(), ..moment })?;
+                    }
+                    break;
+                }
+            }
+        }
+        self.writer.finish()
+    }
+
+    fn offer(&mut self, frame: &mut Frame, moment: Moment) -> Parsed<()> {
+        let kept = match &mut self.thinner {
+            Some(thinner) => thinner.offer(frame, moment),
+            None => Some(moment),
+        };
+        kept.map_or(Ok(()), |moment| self.write(frame, &moment))
+    }
+
+    fn write_held_frame(&mut self) -> Parsed<()> {
+        let held = self.thinner.as_mut().and_then(Thinner::take_last);
+        held.map_or(Ok(()), |(mut frame, moment)| self.write(&mut frame, &moment))
+    }
+
+    /// Leaves another frame in place of `frame`.
+    fn write(&mut self, frame: &mut Frame, moment: &Moment) -> Parsed<()> {
+        std::mem::swap(&mut self.last, frame);
+        self.writer.push(&self.last, moment)
+    }
+
+    /// Exchanges the game's rig ids for the recording's.
+    fn declare_rigs(&mut self, rigs: &Rigs, frame: &mut Frame) -> Parsed<()> {
+        let mut by_slot = vec![None; rigs.slot_count()];
+        for state in frame.characters_mut() {
+            let (id, slot) = (state.rig, state.rig.slot as usize);
+            let Some(rig) = rigs.get(id) else {
+                state.rig = declared_id(None);
+                continue;
+            };
+            if by_slot[slot].is_none() {
+                let next = self.declared.len();
+                by_slot[slot] = Some(*self.declared.entry((id, rig.hash())).or_insert(next));
+                if self.declared.len() > next {
+                    let mut declaration = RigDeclaration::of(rig);
+                    // A recording without one of its rigs is better than none.
+                    match self.embed_rigs.then(|| resolve::embed(rig, &mut declaration)) {
+                        Some(Err(why)) => log::warn!("cannot embed rig {:?}: {why}", rig.name()),
+                        Some(Ok(())) | None => {}
+                    }
+                    self.writer.declare(&declaration)?;
+                }
+            }
+            state.rig = declared_id(by_slot[slot]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! The text form: JSON Lines, a header and then a line for each frame.
+
+mod character;
+mod lines;
+mod reader;
+mod values;
+mod writer;
+
+pub(super) use reader::TextReader;
+pub(super) use writer::TextWriter;
