@@ -1,0 +1,18 @@
+//! Recordings, through the public API.
+
+#![cfg(feature = "replay")]
+
+#[path = "../common/random.rs"]
+mod random;
+
+mod damage;
+mod diff;
+mod fixture;
+#[cfg(feature = "hecs")]
+mod mirror;
+mod playback;
+mod recorder;
+mod rigs;
+mod round_trip;
+mod session;
+mod text;

@@ -1,0 +1,110 @@
+//! Finding a recording's rigs, and playing on changed ones.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use throng::glam::{Affine3A, Quat, Vec3};
+use throng::replay::{ConvertOptions, Form, Precision, Recorder, Recording, ReplayFault, convert};
+use throng::{
+    CharacterState, Clip, ClipId, Frame, JointChange, JointId, JointOverride, Layer, Mesh, Rig,
+    RigBuilder, Rigs, Transform,
+};
+
+use crate::session::{open, options, read, write};
+
+const MODEL: &[u8] = include_bytes!("../../assets/rigs/mannequin.glb");
+
+fn record(rig: Rig, path: &Path, embed: bool) {
+    let (mut rigs, mut options) = (Rigs::new(), options(Precision::Compact));
+    options.embed_rigs = embed;
+    let frame = Frame::from_iter([CharacterState::new(1, rigs.add(rig))]);
+    let mut recorder = Recorder::create(path, options).unwrap();
+    recorder.record(&rigs, &frame).unwrap();
+    recorder.finish().unwrap();
+}
+
+/// The rig of the recording's one character.
+fn loaded(path: &Path, folders: &[PathBuf]) -> Rig {
+    let (mut recording, mut rigs) = (Recording::open(path).unwrap(), Rigs::new());
+    recording.load_rigs(&mut rigs, folders).unwrap();
+    assert_eq!(recording.warnings(), []);
+    rigs[read(&mut recording, 0).0.characters()[0].rig()].clone()
+}
+
+#[test]
+fn a_moved_rig_is_named_and_then_found_in_a_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let (model, path) = (write(home.path(), "art/hero.glb", MODEL), home.path().join("a.throng"));
+    let rig = Rig::load(&model).unwrap();
+    record(rig.clone(), &path, false);
+    assert_eq!(loaded(&path, &[]).hash(), rig.hash());
+
+    let elsewhere = home.path().join("elsewhere");
+    fs::rename(home.path().join("art"), &elsewhere).unwrap();
+    let error = Recording::open(&path).unwrap().load_rigs(&mut Rigs::new(), &[]).unwrap_err();
+    assert_eq!(error.to_string(), format!("{path:?}: rig \"hero\" was not found at {model:?}"));
+    assert_eq!(loaded(&path, &[elsewhere]).hash(), rig.hash());
+
+    write(home.path(), "shared/art/hero.glb", MODEL);
+    let shared = write(home.path(), "shared/a.throng", fs::read(&path).unwrap());
+    assert_eq!(loaded(&shared, &[]).hash(), rig.hash());
+
+    fs::write(home.path().join("hero.glb"), "no model").unwrap();
+    let error = Recording::open(&path).unwrap().load_rigs(&mut Rigs::new(), &[]).unwrap_err();
+    assert!(matches!(error.cause(), ReplayFault::Rig(_)), "{error}");
+}
+
+#[test]
+fn embedded_and_built_in_rigs_need_no_file() {
+    let home = tempfile::tempdir().unwrap();
+    let model = write(home.path(), "hero.glb", MODEL);
+    let rig = Rig::load(&model).unwrap();
+    let [plain, recorded, text, built_in] = ["a", "b", "c", "d"].map(|name| home.path().join(name));
+    record(rig.clone(), &plain, false);
+    record(rig.clone(), &recorded, true);
+    record(Rig::mannequin(), &built_in, true);
+    let mut options = ConvertOptions::default();
+    options.embed_rigs = true;
+    convert(&plain, fs::File::create(&text).unwrap(), Form::Text, &options).unwrap();
+
+    fs::remove_file(model).unwrap();
+    assert_eq!([&recorded, &text].map(|path| loaded(path, &[]).hash()), [rig.hash(); 2]);
+    assert_eq!(loaded(&built_in, &[]).hash(), Rig::mannequin().hash());
+    let error = convert(&plain, Vec::new(), Form::Text, &options).unwrap_err();
+    assert!(matches!(error.cause(), ReplayFault::MissingRig { .. }), "{error}");
+}
+
+fn export(joints: [&str; 2], clips: &[&str]) -> Rig {
+    let mut builder = RigBuilder::new("hero");
+    let joints = joints.map(|name| builder.add_joint(name, None, Transform::IDENTITY));
+    for joint in joints {
+        let triangle = Mesh::new("part", vec![Vec3::X, Vec3::Y, Vec3::Z], vec![0, 1, 2]);
+        builder.attach_mesh(triangle, joint);
+    }
+    clips.iter().for_each(|&name| _ = builder.add_clip(Clip::new(name, [])));
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_changed_rig_plays_by_names_with_a_warning() {
+    let mut old = Rigs::new();
+    let rig = old.add(export(["left", "right"], &["idle", "walk", "dance"]));
+    let layers = [1, 2, 0].map(|clip| Layer::new(ClipId::new(clip), 0.5));
+    let mut frame = Frame::from_iter([CharacterState::new(1, rig).with_layers(layers)]);
+    let turn = JointOverride::new(JointId::new(0), JointChange::Turn(Quat::IDENTITY));
+    let palette = [Vec3::X, Vec3::Y].map(Affine3A::from_translation);
+    frame.extras_mut(0).overrides.push(turn);
+    frame.extras_mut(0).palette.extend(palette);
+    let mut recorder = Recorder::in_memory(1.0, options(Precision::Lossless)).unwrap();
+    recorder.record(&old, &frame).unwrap();
+
+    let (mut recording, mut new) = (open(&recorder.snapshot().unwrap()), Rigs::new());
+    new.add(export(["right", "left"], &["walk", "run", "idle"]));
+    recording.load_rigs(&mut new, &[]).unwrap();
+    let [warning] = recording.warnings() else { panic!("{:?}", recording.warnings()) };
+    assert!(warning.code == "rig-changed" && warning.message.ends_with("lacks clip \"dance\""));
+    let (frame, _) = read(&mut recording, 0);
+    assert!(frame.characters()[0].layers().iter().map(|layer| layer.clip().index()).eq([0, 2]));
+    assert_eq!(frame.extras(0).unwrap().overrides[0].joint, JointId::new(1));
+    assert_eq!(frame.extras(0).unwrap().palette, [palette[1], palette[0]]);
+}
