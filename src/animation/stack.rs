@@ -1,6 +1,6 @@
 //! Fitting any number of layers into the few that a character has.
 
-use super::{Layer, MAX_LAYERS};
+use super::{CharacterState, Layer, MAX_LAYERS};
 
 /// Keeps the heaviest layers pushed into it, in their order, and always a plain one if there is any.
 pub(crate) struct LayerStack {
@@ -15,7 +15,7 @@ impl LayerStack {
         Self { layers: [Layer::UNUSED; MAX_LAYERS + 1], len: 0, heaviest_dropped_plain: 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, layer: Layer) {
         if layer.weight > 0.0 {
             self.layers[self.len] = layer;
@@ -42,11 +42,24 @@ impl LayerStack {
 
     #[inline]
     pub fn into_layers(self) -> impl Iterator<Item = Layer> {
-        // Weights count from that of the layer left out, so two layers trade places at next to no
-        // weight and the pose does not jump. A sliver remains in case all are equal.
-        let floor = self.heaviest_dropped_plain * 0.999;
-        self.layers.into_iter().take(self.len).map(move |layer| {
-            if layer.is_overlay() { layer } else { layer.with_weight(layer.weight - floor) }
-        })
+        (0..self.len).map(move |index| self.layer(index))
+    }
+
+    /// Replaces a character's layers.
+    #[inline(always)]
+    pub fn write_to(&self, state: &mut CharacterState) {
+        for (index, place) in state.layers.iter_mut().enumerate() {
+            *place = if index < self.len { self.layer(index) } else { Layer::UNUSED };
+        }
+        state.layer_count = self.len as u8;
+    }
+
+    /// Plain weights count from that of the layer left out, so two layers trade places at next to no
+    /// weight and the pose does not jump. A sliver remains in case all are equal.
+    #[inline(always)]
+    fn layer(&self, index: usize) -> Layer {
+        let layer = self.layers[index];
+        let floor = if layer.is_overlay() { 0.0 } else { self.heaviest_dropped_plain * 0.999 };
+        layer.with_weight(layer.weight - floor)
     }
 }

@@ -1,12 +1,12 @@
 //! From a world to a frame.
 
-use glam::Vec3Swizzles;
+use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 use hecs::{Archetype, World};
 
 use super::{AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Velocity, Visibility};
-use crate::animation::{CharacterState, Extras, Frame};
+use crate::animation::{Animator, CharacterState, Extras, Frame, Layer, MAX_LAYERS};
 use crate::parallel::{self, STATES_PER_TASK};
-use crate::rig::Rigs;
+use crate::rig::{Rig, Rigs};
 
 /// Advances every character's clips by `seconds`, as `f32` or `f64`, and replaces the contents of
 /// `frame` with the result. It moves nobody.
@@ -99,49 +99,64 @@ impl Columns<'_> {
         states: &mut [CharacterState],
     ) {
         for (row, (character, state)) in (first..).zip(characters.iter_mut().zip(states)) {
-            let (rig, animator) = (rigs.get(character.rig), &mut character.animator);
-            if let Some(layer) = rig.and_then(|rig| animator.advance_one_clip(rig, seconds)) {
-                *state = self.state(row, character).with_layers([layer]);
-            } else {
-                self.animate_mixed(rigs, seconds, row, character, state);
-            }
+            self.describe(row, character, state);
             character.teleported = false;
+            let Some(rig) = rigs.get(character.rig) else { continue };
+            if let Some(layer) = character.animator.advance_one_clip(rig, seconds) {
+                (state.layers[0], state.layer_count) = (layer, 1);
+            } else {
+                self.animate_mixed(rig, seconds, row, &mut character.animator, state);
+            }
         }
     }
 
     #[inline(never)]
     fn animate_mixed(
         &self,
-        rigs: &Rigs,
+        rig: &Rig,
         seconds: f64,
         row: usize,
-        character: &mut AnimatedCharacter,
+        animator: &mut Animator,
         state: &mut CharacterState,
     ) {
-        *state = self.state(row, character);
-        let Some(rig) = rigs.get(character.rig) else { return };
         if let Some(Velocity(velocity)) = self.velocities.get(row) {
-            character.animator.set_ground_speed(velocity.xz().length() / state.scale.z.abs());
+            animator.set_ground_speed(velocity.xz().length() / state.scale.z.abs());
         }
-        character.animator.advance(rig, seconds);
-        *state = state.with_layers(character.animator.layers(rig));
+        animator.advance(rig, seconds);
+        animator.stack(rig).write_to(state);
     }
 
-    /// All but its layers.
+    /// Overwrites `state`, leaving it without layers. Field by field is faster than building a state
+    /// and copying it, since wide reads of fresh narrow writes stall.
     #[inline(always)]
-    fn state(&self, row: usize, character: &AnimatedCharacter) -> CharacterState {
+    fn describe(&self, row: usize, character: &AnimatedCharacter, state: &mut CharacterState) {
         let entity_bits = || {
             // SAFETY: the ids in an archetype are those of its world's live entities.
             unsafe { self.world.find_entity_from_id(self.entities[row]) }.to_bits().get()
         };
-        CharacterState::new(self.ids.get(row).map_or_else(entity_bits, |id| id.0), character.rig)
-            .with_position(self.positions.get(row).copied().unwrap_or_default().0)
-            .with_rotation(self.facings.get(row).copied().unwrap_or_default().0)
-            .with_scale(self.scales.get(row).copied().unwrap_or_default().0)
-            .with_tint(self.tints.get(row).copied().unwrap_or_default().0)
-            .with_views(self.visibilities.get(row).copied().unwrap_or_default().0)
-            .with_highlighted(character.highlighted)
-            .with_ghost(character.ghost)
-            .with_teleported(character.teleported)
+        // Naming every field makes a new one an error here.
+        let CharacterState {
+            id,
+            rig,
+            position,
+            rotation,
+            scale,
+            tint,
+            views,
+            flags,
+            layers,
+            layer_count,
+        } = state;
+        *id = self.ids.get(row).map_or_else(entity_bits, |id| id.0);
+        *rig = character.rig;
+        *position = self.positions.get(row).unwrap_or(&Position(Vec3::ZERO)).0;
+        *rotation = self.facings.get(row).unwrap_or(&Facing(Quat::IDENTITY)).0;
+        *scale = self.scales.get(row).unwrap_or(&Scale(Vec3::ONE)).0;
+        *tint = self.tints.get(row).unwrap_or(&Tint(Vec4::ONE)).0;
+        *views = self.visibilities.get(row).unwrap_or(&Visibility::ALL).0;
+        *flags = (u8::from(character.teleported) * CharacterState::TELEPORTED)
+            | (u8::from(character.highlighted) * CharacterState::HIGHLIGHTED)
+            | (u8::from(character.ghost) * CharacterState::GHOST);
+        (*layers, *layer_count) = (const { [Layer::UNUSED; MAX_LAYERS] }, 0);
     }
 }

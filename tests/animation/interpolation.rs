@@ -98,9 +98,14 @@ fn characters_are_matched_by_id_through_shuffles_spawns_and_despawns() {
     let at =
         |number: u64, y| CharacterState::new(number, id).with_position(vec3(number as f32, y, 0.0));
     let from = Frame::from_iter((0..10_000).map(|number| at(number, 0.0)));
-    for untouched in [0, 6000, 10_000] {
+    for (untouched, shuffled) in [(0, true), (6000, true), (10_000, true), (0, false), (900, false)]
+    {
         let mut numbers = Vec::from_iter((0..10_500).filter(|&n| n < untouched || rng.u8(..9) > 0));
-        rng.shuffle(&mut numbers[untouched as usize..]);
+        if shuffled {
+            rng.shuffle(&mut numbers[untouched as usize..]);
+        } else {
+            numbers[untouched as usize..].rotate_left(700);
+        }
         frame.interpolate(&rigs, &from, &numbers.iter().map(|&n| at(n, 4.0)).collect(), 0.25);
         assert!(
             frame == numbers.iter().map(|&n| at(n, if n < 10_000 { 1.0 } else { 4.0 })).collect()

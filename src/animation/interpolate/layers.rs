@@ -20,7 +20,7 @@ fn played(rig: &Rig, from: &Layer, to: &Layer) -> Option<f32> {
 
 /// The layer `t` of the way, if `from` has played on into `to`. Both must fit `rig`.
 #[inline(always)]
-pub(super) fn between(rig: &Rig, from: &Layer, to: &Layer, t: f32) -> Option<Layer> {
+fn between(rig: &Rig, from: &Layer, to: &Layer, t: f32) -> Option<Layer> {
     let played = played(rig, from, to)?;
     let mut time = from.time + played * t;
     if (to.time < from.time) != to.is_backwards() && played != 0.0 {
@@ -33,14 +33,37 @@ pub(super) fn between(rig: &Rig, from: &Layer, to: &Layer, t: f32) -> Option<Lay
     Some(to.with_time(time).with_weight(from.weight + (to.weight - from.weight) * t))
 }
 
-/// Layers that both ends have play on; the others fade out or in.
-#[inline(never)]
-pub(super) fn mix(
+/// Writes the usual case to `out`: the same clips in the same order, none of them twice, at weights
+/// of the same sum. Otherwise it returns `None`, and leaves `out` to be overwritten.
+#[inline(always)]
+pub(super) fn play_on(
     rig: &Rig,
     from: &[Layer],
     to: &[Layer],
     t: f32,
-) -> impl Iterator<Item = Layer> + use<> {
+    out: &mut [Layer],
+) -> Option<()> {
+    if from.len() != to.len() {
+        return None;
+    }
+    let mut drift = 0.0;
+    for (index, ((start, end), place)) in from.iter().zip(to).zip(out).enumerate() {
+        let is_usual = |layer: &Layer| (0.0..=1.0).contains(&layer.weight);
+        if !is_usual(start)
+            || !is_usual(end)
+            || to[..index].iter().any(|other| other.clip == end.clip)
+        {
+            return None;
+        }
+        drift += if end.is_overlay() { 0.0 } else { end.weight - start.weight };
+        *place = between(rig, start, end, t)?;
+    }
+    (drift.abs() < 1e-5).then_some(())
+}
+
+/// Layers that both ends have play on; the others fade out or in.
+#[inline(never)]
+pub(super) fn mix(rig: &Rig, from: &[Layer], to: &[Layer], t: f32) -> LayerStack {
     let sources = pair_up(rig, from, to);
     let (from_total, to_total) = (plain_total(from), plain_total(to));
     let mut stack = LayerStack::new();
@@ -56,7 +79,7 @@ pub(super) fn mix(
         stack.push(start.and_then(|start| between(rig, &start, &end, t)).unwrap_or(fade(end, t)));
     }
     leaving.for_each(|index| stack.push(fade(normalised(&from[index], from_total), 1.0 - t)));
-    stack.into_layers()
+    stack
 }
 
 /// For each layer of `to`, the one of `from` that became it. A clip that fades into itself is there

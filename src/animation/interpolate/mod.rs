@@ -100,12 +100,8 @@ fn move_back(
         let start = Vec3::select(flips, -from.scale, from.scale);
         state.scale = start + (to.scale - start) * t;
     }
-    if let ([start], [end]) = (from.layers(), to.layers())
-        && let Some(layer) = layers::between(rig, start, end, t)
-    {
-        state.layers[0] = layer;
-    } else {
-        *state = state.with_layers(layers::mix(rig, from.layers(), to.layers(), t));
+    if layers::play_on(rig, from.layers(), to.layers(), t, &mut state.layers).is_none() {
+        layers::mix(rig, from.layers(), to.layers(), t).write_to(state);
     }
 }
 

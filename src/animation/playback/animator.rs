@@ -176,9 +176,14 @@ impl Animator {
 
     /// The layers of this instant, for [`CharacterState::with_layers`](crate::CharacterState::with_layers).
     pub fn layers(&self, rig: &Rig) -> impl Iterator<Item = Layer> + use<> {
+        self.stack(rig).into_layers()
+    }
+
+    #[inline(always)]
+    pub(crate) fn stack(&self, rig: &Rig) -> LayerStack {
         let mut stack = LayerStack::new();
         self.for_each_part(rig, |voice, part| stack.push(voice.layer(part)));
-        stack.into_layers()
+        stack
     }
 
     /// The events that the last [`advance`](Self::advance) passed: each once for every time that it
@@ -187,8 +192,11 @@ impl Animator {
     pub fn events<'a>(&self, rig: &'a Rig) -> impl Iterator<Item = PassedEvent<'a>> {
         let heard = self.voices().filter(|voice| voice.role == Role::Playing && voice.weight > 0.0);
         heard.flat_map(move |voice| {
-            let parts = voice.parts(rig, self.speed, self.ground_speed).into_iter().flatten();
-            parts.filter(|part| part.reports_events).flat_map(move |part| {
+            let mut parts = [None; 2];
+            voice.for_each_part(rig, self.speed, self.ground_speed, |part| {
+                parts = [parts[1], Some(part)]
+            });
+            parts.into_iter().flatten().filter(|part| part.reports_events).flat_map(move |part| {
                 let (clip, weight) = (part.head.clip, voice.layer(&part).weight());
                 let passed = part.head.events(&rig.clips()[clip.index()]);
                 passed.map(move |event| PassedEvent { name: &event.name, clip, weight })
@@ -212,16 +220,18 @@ impl Animator {
         if total > 0.0 { sum / total } else { Vec3::ZERO }
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_part(&self, rig: &Rig, mut visit: impl FnMut(&Voice, &Part)) {
-        let mut visit_voice = |voice: &Voice| {
-            for part in voice.parts(rig, self.speed, self.ground_speed).iter().flatten() {
-                visit(voice, part);
+        let one;
+        let voices = match &self.playing {
+            Playing::One(head) => {
+                one = Voice::new(*head);
+                std::slice::from_ref(&one)
             }
+            Playing::Many(mixer) => &mixer.voices,
         };
-        match &self.playing {
-            Playing::One(head) => visit_voice(&Voice::new(*head)),
-            Playing::Many(mixer) => mixer.voices.iter().for_each(visit_voice),
+        for voice in voices {
+            voice.for_each_part(rig, self.speed, self.ground_speed, |part| visit(voice, &part));
         }
     }
 

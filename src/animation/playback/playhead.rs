@@ -87,12 +87,14 @@ impl Playhead {
     }
 
     /// Makes a step of no length, unless the last step has left it within the clip.
-    #[inline]
-    pub fn settled(mut self, duration: f32, speed: f32) -> Self {
-        if !(0.0..=f64::from(duration)).contains(&self.time) {
-            self.advance(duration, 0.0 * f64::from(speed));
+    #[inline(always)]
+    pub fn settled(&self, duration: f32, speed: f32) -> Self {
+        if (0.0..=f64::from(duration)).contains(&self.time) {
+            return *self;
         }
-        self
+        let mut head = *self;
+        head.advance(duration, 0.0 * f64::from(speed));
+        head
     }
 
     /// This playhead, which counts whole cycles, as one that counts a clip's seconds.

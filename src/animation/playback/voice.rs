@@ -148,6 +148,7 @@ impl Voice {
         self.role == Role::Leaving && self.level == 0.0
     }
 
+    #[inline]
     pub fn advance(&mut self, rig: &Rig, seconds: f64, ground_speed: f32) {
         self.level_before_step = self.level;
         self.fade(seconds.abs() as f32);
@@ -160,33 +161,41 @@ impl Voice {
         }
     }
 
-    /// Its clips that `rig` can play. `speed` is the animator's.
-    #[inline]
-    pub fn parts(&self, rig: &Rig, speed: f32, ground_speed: f32) -> [Option<Part>; 2] {
+    /// Visits its one or two clips, if `rig` can play them. `speed` is the animator's.
+    #[inline(always)]
+    pub fn for_each_part(
+        &self,
+        rig: &Rig,
+        speed: f32,
+        ground_speed: f32,
+        mut visit: impl FnMut(Part),
+    ) {
         if self.mask.is_some_and(|mask| mask.index() >= rig.masks().len()) {
-            return [None; 2];
+            return;
         }
-        let own = |share| {
-            let head =
-                self.head.settled(rig.clips().get(self.head.clip.index())?.duration(), speed);
-            (share > 0.0).then_some(Part { head, share, reports_events: true })
-        };
-        let Some(Gait { blend, phase }) = &self.gait else { return [own(1.0), None] };
+        let gait =
+            self.gait.as_ref().map(|gait| (&gait.phase, gait.blend.shares(rig, ground_speed)));
+        let share = gait.as_ref().map_or(1.0, |(_, shares)| shares.standing);
+        if let Some(clip) = rig.clips().get(self.head.clip.index()).filter(|_| share > 0.0) {
+            let head = self.head.settled(clip.duration(), speed);
+            visit(Part { head, share, reports_events: true });
+        }
 
-        let shares = blend.shares(rig, ground_speed);
-        let [slow_weight, fast_weight] = shares.moving.map(|each| each.map_or(0.0, |(_, w)| w));
-        let moving = |place: usize, reports_events| {
-            let (clip, share) = shares.moving[place].filter(|&(_, share)| share > 0.0)?;
-            let duration = rig.clips()[clip.index()].duration();
-            let head = phase.settled(1.0, speed).stretched_over(clip, duration);
-            Some(Part { head, share, reports_events })
-        };
-        let slower = moving(0, slow_weight >= fast_weight).or_else(|| own(shares.standing));
-        [slower, moving(1, fast_weight > slow_weight)]
+        let Some((phase, shares)) = gait else { return };
+        let [slower, faster] = shares.moving.map(|each| each.map_or(0.0, |(_, share)| share));
+        for (each, reports_events) in
+            shares.moving.into_iter().zip([slower >= faster, faster > slower])
+        {
+            if let Some((clip, share)) = each.filter(|&(_, share)| share > 0.0) {
+                let duration = rig.clips()[clip.index()].duration();
+                let head = phase.settled(1.0, speed).stretched_over(clip, duration);
+                visit(Part { head, share, reports_events });
+            }
+        }
     }
 
     /// One of its parts as a layer.
-    #[inline]
+    #[inline(always)]
     pub fn layer(&self, part: &Part) -> Layer {
         let weight = self.weight * self.level * part.share;
         let layer = part.head.layer().with_weight(weight).with_additive(self.additive);
