@@ -25,6 +25,7 @@ pub(crate) fn for_each_chunk<T: Send>(
 }
 
 /// As [`for_each_chunk`], over two lists of one length.
+#[cfg(feature = "hecs")]
 pub(crate) fn for_each_chunk_pair<A: Send, B: Send>(
     left: &mut [A],
     right: &mut [B],
