@@ -67,7 +67,9 @@ impl Baker {
         let moving = self.fold_constants(clip, &mut slots);
 
         let bytes_before = self.bytes + size_of_val(&slots[..]);
-        let bytes_with = |rows: usize| bytes_before + rows * (moving.len() + 1) * size_of::<Vec4>();
+        // Bounds pose every joint at every row, so a row is not free even where little moves.
+        let row_bytes = (moving.len() + 1).max(self.table.joint_count / 4) * size_of::<Vec4>();
+        let bytes_with = |rows: usize| bytes_before + rows * row_bytes;
         let fits = |rows: usize| {
             let place = format_args!("clip {:?}", clip.name);
             within(place, "baked_bytes", bytes_with(rows), self.max_bytes)

@@ -54,6 +54,8 @@ pub(super) struct Node {
     pub rest: Transform,
     pub inverse_bind: Option<Affine3A>,
     pub is_joint: bool,
+    /// Whether the file has a mesh here, even one that is not shown.
+    pub has_mesh: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -110,6 +112,7 @@ impl RigBuilder {
             rest,
             inverse_bind: None,
             is_joint: false,
+            has_mesh: false,
         });
         JointId::new(self.nodes.len() - 1)
     }
@@ -250,6 +253,12 @@ impl RigBuilder {
         };
         detail::add_levels(&mut rig, supplied, &self.options);
         rig.bounds = Bounds::of(&rig);
+        if !rig.bounds.reach[0].is_finite() {
+            return Err(RigError::invalid(
+                "",
+                "its positions and scales are so large that they overflow",
+            ));
+        }
         Ok(rig)
     }
 }

@@ -52,10 +52,12 @@ impl RigError {
         Self::new(place, RigFault::Invalid(cause.to_string()))
     }
 
-    /// Puts a wider place before the one named already.
+    /// Puts a wider place before the one named already, unless that is in another file.
     pub(crate) fn inside(mut self, wider: impl fmt::Display) -> Self {
-        let comma = if self.place.is_empty() { "" } else { ", " };
-        self.place = format!("{wider}{comma}{}", self.place);
+        if self.file.is_none() {
+            let comma = if self.place.is_empty() { "" } else { ", " };
+            self.place = format!("{wider}{comma}{}", self.place);
+        }
         self
     }
 

@@ -80,7 +80,7 @@ fn needed_nodes(builder: &RigBuilder) -> Vec<bool> {
     let skinning = influences.flat_map(Influences::iter).map(|(joint, _)| joint);
     animated.chain(masked).chain(skinning).for_each(|joint| needed[joint.index()] = true);
 
-    let mut is_empty = vec![true; nodes.len()];
+    let mut is_empty: Vec<bool> = nodes.iter().map(|node| !node.has_mesh).collect();
     let holders = builder.meshes.iter().filter_map(|pending| pending.attached_to);
     let parents = nodes.iter().filter_map(|node| node.parent);
     holders.chain(parents).for_each(|node| is_empty[node.index()] = false);

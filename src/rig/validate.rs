@@ -67,6 +67,10 @@ fn check_counts(builder: &RigBuilder) -> Result<(), RigError> {
         |count: fn(&Mesh) -> usize| builder.meshes.iter().map(|m| count(&m.mesh)).sum();
     within("meshes", "vertices", over_meshes(|mesh| mesh.positions.len()), limits.vertices)?;
     within("meshes", "triangles", over_meshes(Mesh::triangle_count), limits.triangles)?;
+    let deltas = over_meshes(|mesh| mesh.morphs.iter().map(|target| target.deltas.len()).sum());
+    within("meshes", "morph_deltas", deltas, limits.morph_deltas)?;
+    let texture_bytes = builder.textures.iter().map(|texture| texture.pixels.len()).sum();
+    within("textures", "texture_bytes", texture_bytes, limits.texture_bytes)?;
     let tracks = builder.clips.iter().flat_map(|clip| &clip.tracks);
     within("clips", "keys", tracks.map(|track| track.keys.times.len()).sum(), limits.keys)?;
     within("rig", "masks", builder.masks.len(), MAX_MASKS)?;

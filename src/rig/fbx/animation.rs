@@ -7,6 +7,7 @@ use crate::rig::keys::Target;
 use crate::rig::{Clip, Keys, RigError, Track};
 
 /// Curves between sparse keys are sampled at the first multiple of the frame rate that reaches this.
+/// Keys on every frame are left alone: their tangents are often flat, and would stutter.
 const SAMPLE_RATE: f64 = 60.0;
 /// What `ufbx` may allocate for each key that the limits allow.
 const BYTES_PER_KEY: usize = 48;

@@ -12,8 +12,8 @@ use ufbx::{AllocatorOpts, ElementType, ErrorType, Node, Scene, SpaceConversion};
 
 use super::error::within;
 use super::ids::MAX_IDS;
-use super::import::Import;
 use super::import::format::as_utf8;
+use super::import::{Import, shortened};
 use super::{JointId, Limits, RigError, RigFault, TextureId, Transform};
 
 /// A scene being read, and what its elements have become so far, by their ids.
@@ -44,8 +44,8 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
     let holders = reader.add_nodes();
     let all_hidden = holders.iter().all(|holder| !holder.visible);
     for holder in holders.iter().filter(|holder| holder.visible || all_hidden) {
-        let name = &artists_node(holder.node).element.name;
-        reader.mesh(name, holder).map_err(|e| e.inside(format_args!("mesh {:?}", &**name)))?;
+        let name = shortened(&artists_node(holder.node).element.name);
+        reader.mesh(name, holder).map_err(|e| e.inside(format_args!("mesh {name:?}")))?;
     }
     for stack in &scene.anim_stacks {
         let in_clip = |e: RigError| e.inside(format_args!("clip {:?}", &*stack.element.name));
@@ -56,6 +56,9 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
 }
 
 fn parse(file: &[u8], limits: &Limits) -> Result<ufbx::SceneRoot, RigError> {
+    if !file.starts_with(b"Kaydara") && ends_inside_a_block(file) {
+        return Err(RigError::invalid("", "the file is cut short"));
+    }
     // Compressed arrays and doubles make a scene many times its file, but not without bound.
     let memory_limit = file.len().saturating_mul(64).saturating_add(64 << 20);
     let allocator = || AllocatorOpts { memory_limit, ..AllocatorOpts::default() };
@@ -87,6 +90,9 @@ fn parse(file: &[u8], limits: &Limits) -> Result<ufbx::SceneRoot, RigError> {
         ErrorType::MemoryLimit => {
             RigError::invalid("", "its counts ask for far more memory than a file of its size can")
         }
+        _ if error.description.starts_with("Cyclic") => {
+            RigError::invalid("", "a node is its own ancestor: the nodes form a cycle")
+        }
         ErrorType::TruncatedFile => RigError::invalid("", "the file is cut short"),
         _ => {
             let cause =
@@ -94,6 +100,22 @@ fn parse(file: &[u8], limits: &Limits) -> Result<ufbx::SceneRoot, RigError> {
             RigError::invalid("", cause)
         }
     })
+}
+
+/// `ufbx` takes the end of an ASCII file for the end of every open block, and would load half a rig.
+fn ends_inside_a_block(text: &[u8]) -> bool {
+    let (mut depth, mut skip_until) = (0_isize, None);
+    for &byte in text {
+        match (byte, skip_until) {
+            (_, Some(end)) => skip_until = skip_until.filter(|_| byte != end),
+            (b'"', None) => skip_until = Some(b'"'),
+            (b';', None) => skip_until = Some(b'\n'),
+            (b'{', None) => depth += 1,
+            (b'}', None) => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > 0
 }
 
 /// A node with a mesh.
@@ -131,13 +153,14 @@ impl<'a> Reader<'a, '_> {
             }
             let own = artists_node(node);
             let suffix = if node.is_scale_helper { ".scale" } else { "" };
-            let name = format!("{}{suffix}", own.element.name);
+            let name = format!("{}{suffix}", shortened(&own.element.name));
             let joint =
                 self.import.builder.add_node(name, parent, transform(&node.local_transform));
             self.joints[node.element.typed_id as usize] = Some(joint);
 
             let visible = shown && own.visible;
             if let Some(mesh) = &node.mesh {
+                self.import.builder.nodes[joint.index()].has_mesh = true;
                 // A LOD group hides all of its levels but one.
                 holders.push(Holder {
                     node,

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::{Reader, vec3};
 use crate::rig::error::within;
 use crate::rig::ids::MAX_IDS;
+use crate::rig::import::shortened;
 use crate::rig::{Keys, MorphDelta, MorphId, MorphTarget, RigError};
 
 /// A blend channel: one slider that passes through its shapes in turn.
@@ -84,7 +85,7 @@ impl Reader<'_, '_> {
             stops.dedup();
             let mut channel = Channel { stops, morphs: Vec::new() };
             // Maya puts the deformer's name first: `blendShape1.smile`.
-            let name = &*source.element.name;
+            let name = shortened(&source.element.name);
             let prefix = name
                 .split_once('.')
                 .filter(|_| self.scene.metadata.exporter != ufbx::Exporter::BlenderBinary);

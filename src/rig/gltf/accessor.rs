@@ -114,6 +114,19 @@ impl Data<'_> {
         index: usize,
         count: usize,
     ) -> Result<Vec<[T; N]>, RigError> {
+        let has = self.accessor(index)?.count;
+        if has > count {
+            return Err(wrong_count(has, count).inside(format_args!("accessor {index}")));
+        }
+        self.read_first(index, count)
+    }
+
+    /// As [`read`](Self::read), but the accessor may have more elements.
+    pub fn read_first<T: Number, const N: usize>(
+        &self,
+        index: usize,
+        count: usize,
+    ) -> Result<Vec<[T; N]>, RigError> {
         self.read_checked(self.accessor(index)?, count)
             .map_err(|error| error.inside(format_args!("accessor {index}")))
     }
@@ -130,11 +143,12 @@ impl Data<'_> {
             4 => "VEC4",
             _ => "MAT4",
         };
-        if accessor.shape != shape || accessor.count != count {
-            let Accessor { count: has, shape: has_shape, .. } = accessor;
-            let cause =
-                format_args!("it has {has} of {has_shape:?} where {count} of {shape:?} belong");
+        if accessor.shape != shape {
+            let cause = format_args!("its type is {:?} where {shape:?} belongs", accessor.shape);
             return Err(RigError::invalid("", cause));
+        }
+        if accessor.count < count {
+            return Err(wrong_count(accessor.count, count));
         }
         let layout = Elements {
             bytes: &[],
@@ -183,4 +197,8 @@ impl Data<'_> {
         }
         Ok(())
     }
+}
+
+fn wrong_count(has: usize, needs: usize) -> RigError {
+    RigError::invalid("", format_args!("it has {has} elements where {needs} belong"))
 }

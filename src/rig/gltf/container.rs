@@ -1,5 +1,7 @@
 //! Gets the JSON out of a `.glb` or `.gltf` file, and refuses what throng cannot read rightly.
 
+use serde_json::Value;
+
 use super::json::{Asset, Document, Header};
 use crate::rig::error::within;
 use crate::rig::import::format::as_utf8;
@@ -7,6 +9,7 @@ use crate::rig::{RigError, RigFault};
 
 /// An object takes far more memory than its text. Characters with a thousand clips have fewer.
 const MAX_JSON_OBJECTS: usize = 2_000_000;
+const MAX_LENIENT_BYTES: usize = 8 << 20;
 
 /// Extensions that a file may require, by the start of their names: those that throng reads, and
 /// those that change neither shape nor motion.
@@ -35,6 +38,9 @@ pub(super) fn parse(file: &[u8]) -> Result<(Document, Option<&[u8]>), RigError> 
     within("", "JSON objects", objects, MAX_JSON_OBJECTS)?;
 
     let document: Document = serde_json::from_slice(json).or_else(|error| {
+        if let Some(document) = error.is_data().then(|| parse_leniently(json)).flatten() {
+            return Ok(document);
+        }
         if let Ok(Header { asset }) = serde_json::from_slice(json) {
             check_version(asset.as_ref())?;
         }
@@ -47,6 +53,30 @@ pub(super) fn parse(file: &[u8]) -> Result<(Document, Option<&[u8]>), RigError> 
         Some(name) => Err(unsupported(format!("the required extension {name:?}"))),
         None => Ok((document, binary)),
     }
+}
+
+/// The slow way, for writers that put `3.0` for an integer, or `null` for what they leave out.
+fn parse_leniently(json: &[u8]) -> Option<Document> {
+    fn tidy(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(tidy),
+            Value::Object(fields) => {
+                fields.retain(|_, field| !field.is_null());
+                fields.values_mut().for_each(tidy);
+            }
+            _ => {
+                if let Some(whole) = value.as_f64().filter(|&n| f64::from(n as u32) == n) {
+                    *value = (whole as u32).into();
+                }
+            }
+        }
+    }
+    if json.len() > MAX_LENIENT_BYTES {
+        return None;
+    }
+    let mut value = serde_json::from_slice(json).ok()?;
+    tidy(&mut value);
+    serde_json::from_value(value).ok()
 }
 
 fn check_version(asset: Option<&Asset>) -> Result<(), RigError> {

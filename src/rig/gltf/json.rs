@@ -53,7 +53,7 @@ objects! { optional
     struct Scene { nodes: Vec<usize> }
 
     struct Node {
-        name: Option<String>,
+        name: String,
         children: Vec<usize>,
         matrix: Option<[f32; 16]>,
         translation: Option<[f32; 3]>,
@@ -71,7 +71,7 @@ objects! { optional
     struct Visibility { visible: Option<bool> }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
 
-    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value }
+    struct Mesh { name: String, primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value }
     struct Primitive {
         attributes: BTreeMap<String, usize>,
         indices: Option<usize>,
@@ -91,7 +91,7 @@ objects! { optional
         draco: Option<Draco>,
     }
 
-    struct Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Curve> }
+    struct Animation { name: String, channels: Vec<Channel>, samplers: Vec<Curve> }
     struct ChannelExtensions {
         #[serde(rename = "KHR_animation_pointer")]
         pointer: Pointer,
@@ -99,7 +99,7 @@ objects! { optional
     struct Pointer { pointer: String }
 
     struct Material {
-        name: Option<String>,
+        name: String,
         pbr_metallic_roughness: MetallicRoughness,
         normal_texture: Option<TextureUse>,
         emissive_texture: Option<TextureUse>,

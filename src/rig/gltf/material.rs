@@ -62,7 +62,7 @@ impl Reader<'_, '_> {
             let Some(texture) = texture else { continue };
             if *shared.get_or_insert(Mapping::of(texture)) == Mapping::of(texture) {
                 let loaded = self.texture(texture.index);
-                *slot = self.import.forgive_texture(&material.name, loaded)?;
+                *slot = self.import.forgive_texture(&material.name, loaded)?.flatten();
             } else {
                 let message = "a texture with other coordinates than the first is left out";
                 let place = format_args!("material {:?}", material.name);
@@ -82,7 +82,8 @@ impl Reader<'_, '_> {
         Ok(look)
     }
 
-    fn texture(&mut self, index: usize) -> Result<TextureId, RigError> {
+    /// `None` for one whose fault has been reported already.
+    fn texture(&mut self, index: usize) -> Result<Option<TextureId>, RigError> {
         let document = self.data.document;
         let json::Texture { source, sampler, extensions } =
             item(&document.textures, "texture", index)?;
@@ -101,6 +102,7 @@ impl Reader<'_, '_> {
         if let Some(&known) = self.textures.get(&(image, wrap, nearest)) {
             return Ok(known);
         }
+        self.textures.insert((image, wrap, nearest), None);
 
         let decoded = match item(&document.images, "image", image)? {
             json::Image { buffer_view: Some(view), .. } => {
@@ -113,7 +115,7 @@ impl Reader<'_, '_> {
         };
         let mut texture = decoded.map_err(|error| error.inside(format_args!("image {image}")))?;
         (texture.wrap, texture.nearest) = (wrap, nearest);
-        let id = self.import.builder.add_texture(texture);
+        let id = Some(self.import.builder.add_texture(texture));
         self.textures.insert((image, wrap, nearest), id);
         Ok(id)
     }

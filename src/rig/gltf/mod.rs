@@ -13,12 +13,13 @@ mod primitive;
 mod skin;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use self::buffers::Data;
 use self::json::item;
 use super::error::within;
 use super::ids::MAX_IDS;
-use super::import::Import;
+use super::import::{Bone, Import, shortened};
 use super::{MorphId, RigError, TextureId};
 
 /// A document being read, and what its items have become so far.
@@ -28,8 +29,10 @@ struct Reader<'a, 'i> {
     hierarchy: nodes::Hierarchy,
     /// For each node.
     morphs: Vec<Vec<MorphId>>,
+    skins: HashMap<usize, Rc<[Bone]>>,
     looks: HashMap<usize, material::Look>,
-    textures: HashMap<material::TextureKey, TextureId>,
+    /// `None` for one that could not be read.
+    textures: HashMap<material::TextureKey, Option<TextureId>>,
 }
 
 pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
@@ -45,6 +48,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
         data: &data,
         hierarchy,
         morphs: vec![Vec::new(); document.nodes.len()],
+        skins: HashMap::new(),
         looks: HashMap::new(),
         textures: HashMap::new(),
     };
@@ -66,9 +70,10 @@ impl Reader<'_, '_> {
     /// Artists name the object, not its data. Optimisers move a mesh to an unnamed child.
     fn mesh_name(&self, node: usize, mesh: usize) -> String {
         let json::Document { nodes, meshes, .. } = self.data.document;
-        let own = meshes.get(mesh).and_then(|mesh| mesh.name.clone());
-        let parents = self.hierarchy.parents[node].and_then(|parent| nodes[parent].name.clone());
-        name_or(&nodes[node].name.clone().or(own).or(parents), "mesh", mesh)
+        let own = meshes.get(mesh).map(|mesh| &mesh.name);
+        let parents = self.hierarchy.parents[node].map(|parent| &nodes[parent].name);
+        let mut names = [Some(&nodes[node].name), own, parents].into_iter().flatten();
+        name_or(names.find(|name| !name.is_empty()).map_or("", |name| name), "mesh", mesh)
     }
 
     fn mesh(&mut self, name: &str, index: usize, mesh: usize) -> Result<(), RigError> {
@@ -96,7 +101,7 @@ impl Reader<'_, '_> {
         let count = mesh.primitives.iter().map(|part| part.targets.len()).max().unwrap_or(0);
         within("", "morphs", builder.morphs.len() + count, MAX_IDS)?;
         let add = |target: usize| {
-            let name = mesh.extras["targetNames"][target].as_str();
+            let name = mesh.extras["targetNames"][target].as_str().map(shortened);
             let name = name.map_or_else(|| format!("{mesh_name}.{target}"), str::to_owned);
             builder.add_morph(name, weights.get(target).copied().unwrap_or(0.0))
         };
@@ -105,6 +110,6 @@ impl Reader<'_, '_> {
 }
 
 /// An item's name, or one such as `clip3`.
-fn name_or(name: &Option<String>, kind: &str, index: usize) -> String {
-    name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("{kind}{index}"))
+fn name_or(name: &str, kind: &str, index: usize) -> String {
+    if name.is_empty() { format!("{kind}{index}") } else { shortened(name).to_owned() }
 }

@@ -59,7 +59,9 @@ pub(super) fn read(import: &mut Import, document: &Document) -> Result<Hierarchy
         let name = name_of(nodes, index);
         let rest = transform(import, &nodes[index], &name);
         let parent = parents[index].and_then(|parent| joints[parent]);
-        joints[index] = Some(import.builder.add_node(name, parent, rest));
+        let joint = import.builder.add_node(name, parent, rest);
+        import.builder.nodes[joint.index()].has_mesh = nodes[index].mesh.is_some();
+        joints[index] = Some(joint);
     }
     let shown = order.into_iter().filter(|&index| is_shown[index] && !is_hidden[index]).collect();
     Ok(Hierarchy { joints, parents, shown })

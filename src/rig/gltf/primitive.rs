@@ -65,7 +65,8 @@ impl<'a> Reader<'a, '_> {
         else {
             let message = "a part that is not made of triangles is left out";
             self.import.warn("not-triangles", format_args!("mesh {name:?}"), message);
-            return Ok(None);
+            // Not free, since many nodes can share a mesh of many parts.
+            return self.import.budget.vertices.spend(1).map(|()| None);
         };
         let (attributes, indices) = self.unpack(primitive, positions, mode)?;
         let mut mesh = Mesh::new(name, attributes.vectors("POSITION")?, indices);

@@ -1,12 +1,13 @@
 //! Skins, and the influences that refer to them.
 
+use std::rc::Rc;
+
 use glam::{Affine3A, Mat4};
 
 use super::Reader;
 use super::json::item;
 use super::primitive::Attributes;
 use crate::rig::error::within;
-use crate::rig::ids::MAX_IDS;
 use crate::rig::import::{Bone, Import};
 use crate::rig::{Influences, RigError};
 
@@ -14,25 +15,24 @@ use crate::rig::{Influences, RigError};
 const MAX_SETS: usize = 16;
 
 impl Reader<'_, '_> {
-    pub fn skin(&mut self, index: usize) -> Result<Vec<Bone>, RigError> {
+    pub fn skin(&mut self, index: usize) -> Result<Rc<[Bone]>, RigError> {
+        if let Some(bones) = self.skins.get(&index) {
+            return Ok(bones.clone());
+        }
         let skin = item(&self.data.document.skins, "skin", index)?;
         let in_skin = |error: RigError| error.inside(format_args!("skin {index}"));
         let count = skin.joints.len();
         within("", "joints", count, self.import.builder.options.limits.joints).map_err(in_skin)?;
         let matrices = match skin.inverse_bind_matrices {
             None => vec![Mat4::IDENTITY.to_cols_array(); count],
-            Some(accessor) => {
-                // There may be more matrices than joints.
-                let stored = self.data.accessor(accessor)?.count.min(MAX_IDS).max(count);
-                self.data.read(accessor, stored).map_err(in_skin)?
-            }
+            Some(accessor) => self.data.read_first(accessor, count).map_err(in_skin)?,
         };
         let bones = skin.joints.iter().zip(matrices).map(|(&node, matrix)| {
             let joint = self.hierarchy.joints[node].expect("the joints of shown skins are kept");
             self.import.builder.nodes[joint.index()].is_joint = true;
             Bone { joint, inverse_bind: Affine3A::from_mat4(Mat4::from_cols_array(&matrix)) }
         });
-        Ok(bones.collect())
+        Ok(self.skins.entry(index).or_insert(bones.collect()).clone())
     }
 
     /// Empty if the primitive has no joints.

@@ -196,9 +196,10 @@ fn read_file(
     let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
     within("", "file_bytes", length, max_bytes)?;
     let mut file = File::open(path).map_err(io_error)?.take(length as u64);
-    let mut bytes = Vec::with_capacity(length);
+    let mut bytes = Vec::new();
     file.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut bytes).map_err(io_error)?;
     accept(&bytes)?;
+    bytes.reserve_exact(length - bytes.len());
     file.read_to_end(&mut bytes).map_err(io_error)?;
     Ok(bytes)
 }

@@ -22,6 +22,8 @@ use super::hash::Origin;
 use super::ids::MAX_IDS;
 use super::{JointId, LoadOptions, Mesh, Rig, RigBuilder, RigError, RigFault, Warning, gltf};
 
+const MAX_NAME_BYTES: usize = 512;
+
 /// The built-in rig's files. With a manifest, it can be embedded in a recording like any other.
 const MANNEQUIN: [(&str, &[u8]); 2] = [
     ("mannequin.toml", b"model = 'mannequin.glb'\nmaterials.skin.tinting = 'none'\n"),
@@ -199,9 +201,46 @@ impl<'a> Import<'a> {
     }
 }
 
+/// A name from a file, cut to a length that can be copied for every mesh that shares it.
+pub(super) fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+}
+
 fn take_level_suffix(name: &mut String) -> Option<u8> {
     let (stem, suffix) = name.rsplit_once('_')?;
     let level = suffix.to_ascii_uppercase().strip_prefix("LOD")?.parse().ok()?;
     name.truncate(stem.len());
     Some(level)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rig_loads_again_from_its_source_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let (manifest, model) = (folder.path().join("a.toml"), folder.path().join("art/b.glb"));
+        std::fs::create_dir(folder.path().join("art")).unwrap();
+        std::fs::write(&manifest, "model = 'art/b.glb'\nkeep_clips = ['walk']").unwrap();
+        std::fs::write(&model, MANNEQUIN[1].1).unwrap();
+        let rig = Rig::load(&manifest).unwrap();
+
+        let files = rig.source_files().unwrap();
+        assert_eq!(Vec::from_iter(files.iter().map(|(name, _)| &**name)), ["a.toml", "art/b.glb"]);
+        let again = Rig::from_files(files, &LoadOptions::default()).unwrap();
+        assert_eq!((again.hash(), again.clips()), (rig.hash(), rig.clips()));
+        assert_eq!(again.source_files().unwrap().len(), 2);
+
+        std::fs::write(&model, "something else").unwrap();
+        assert!(rig.source_files().unwrap_err().to_string().contains("has changed"));
+    }
+
+    #[test]
+    fn files_do_not_stand_for_a_rig_changed_in_code() {
+        assert!(Rig::mannequin().source_files().is_ok());
+        let mut builder = RigBuilder::mannequin();
+        builder.clip_mut("walk").unwrap().add_event("step", 0.1);
+        assert!(builder.build().unwrap().source_files().is_err());
+    }
 }

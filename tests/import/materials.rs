@@ -1,0 +1,99 @@
+//! glTF materials and textures.
+
+use image::ImageFormat;
+use serde_json::json;
+use throng::glam::{Vec2, Vec3, Vec4};
+use throng::{AlphaMode, Wrap};
+
+use crate::gltf_file::{F32, Gltf, data_uri};
+use crate::{codes, picture};
+
+const ORANGE: [u8; 4] = [255, 128, 0, 200];
+
+pub fn textured() -> Gltf {
+    let mut file = Gltf::skinned();
+    file.texture(&data_uri(&picture(ImageFormat::Png, ORANGE)));
+    file
+}
+
+#[test]
+fn factors_and_samplers_are_read() {
+    let mut file = textured();
+    file.json["samplers"] = json!([{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}]);
+    file.json["textures"][0]["sampler"] = 0.into();
+    file.json["materials"][0] = json!({
+        "pbrMetallicRoughness": {
+            "baseColorFactor": [0.5, 1, 1, 0.25],
+            "baseColorTexture": {"index": 0},
+            "roughnessFactor": 0.5,
+        },
+        "normalTexture": {"index": 0, "scale": 2},
+        "emissiveFactor": [1, 0, 0],
+        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 3}},
+        "alphaMode": "MASK",
+        "doubleSided": true,
+    });
+    let rig = file.load();
+    let material = &rig.materials()[0];
+    assert_eq!(material.base_color, Vec4::new(0.5, 1.0, 1.0, 0.25));
+    assert_eq!((material.metallic, material.roughness, material.normal_scale), (1.0, 0.5, 2.0));
+    assert_eq!((material.alpha, material.double_sided), (AlphaMode::Mask(0.5), true));
+    assert_eq!(material.emissive, Vec3::X * 3.0);
+    assert_eq!(material.normal_texture, material.base_color_texture);
+    let texture = &rig.textures()[material.base_color_texture.unwrap().index()];
+    assert_eq!((texture.wrap, texture.nearest), ([Wrap::Clamp, Wrap::Mirror], true));
+    assert_eq!(texture.pixels, [ORANGE; 2].concat());
+}
+
+#[test]
+fn specular_glossiness_gives_its_diffuse_colour() {
+    let mut file = textured();
+    file.json["materials"][0] = json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": {
+        "diffuseFactor": [0, 1, 0, 1], "diffuseTexture": {"index": 0}, "glossinessFactor": 0.25,
+    }}});
+    let rig = file.load();
+    let material = &rig.materials()[0];
+    assert_eq!((material.base_color.x, material.metallic, material.roughness), (0.0, 0.0, 0.75));
+    assert!(material.base_color_texture.is_some());
+}
+
+#[test]
+fn the_chosen_set_and_its_transform_are_baked_into_the_coordinates() {
+    let mut file = textured();
+    file.attribute("TEXCOORD_0", F32, &[[9.0_f32; 2]; 3]);
+    file.attribute("TEXCOORD_1", F32, &[[0.0_f32, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+    let quarter_turn = std::f32::consts::FRAC_PI_2;
+    let transform = json!({"offset": [0, 1], "rotation": quarter_turn, "scale": [0.5, 0.25]});
+    file.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
+        json!({"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": transform}});
+    file.json["materials"][0]["normalTexture"] = json!({"index": 0});
+    let rig = file.load();
+    for (uv, expected) in rig.meshes()[0].uvs.iter().zip([[0.0, 1.0], [0.0, 0.5], [0.25, 1.0]]) {
+        assert!(uv.abs_diff_eq(Vec2::from(expected), 1e-6), "{uv} is not {expected:?}");
+    }
+    assert_eq!(codes(&rig), ["texture-mapping-differs"]);
+}
+
+#[test]
+fn webp_is_read_from_a_buffer_view() {
+    let mut file = textured();
+    file.json["images"][0] = json!({"bufferView": file.view(&picture(ImageFormat::WebP, ORANGE))});
+    file.json["textures"][0] = json!({"extensions": {"EXT_texture_webp": {"source": 0}}});
+    file.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    assert_eq!(file.load().textures()[0].pixels, [ORANGE; 2].concat());
+}
+
+#[test]
+fn a_texture_that_cannot_be_had_is_only_a_warning() {
+    let png = picture(ImageFormat::Png, ORANGE);
+    for (uri, code) in [
+        ("gone.png".to_owned(), "texture-missing"),
+        (data_uri(&png[..png.len() / 2]), "texture-unreadable"),
+        (data_uri(b"\xabKTX 20\xbb\r\n\x1a\n"), "texture-unreadable"),
+    ] {
+        let mut file = Gltf::skinned();
+        file.texture(&uri);
+        let rig = file.load();
+        assert_eq!((codes(&rig), rig.materials()[0].base_color_texture), (vec![code], None));
+    }
+}
