@@ -134,8 +134,7 @@ void main() {
 #endif
 #ifdef READBACK
     uvec2 pixel = uvec2(uint(gl_VertexIndex) % READBACK_SIZE, uint(gl_VertexIndex) / READBACK_SIZE);
-    vec2 across = (vec2(pixel) + 0.5) * vec2(camera.view_projection[0].x, camera.view_projection[1].y);
-    clip = vec4(across.x - 1.0, 1.0 - across.y, 0.5, 1.0);
+    clip = camera.view_projection * vec4(pixel, 0.0, 1.0);
     gl_PointSize = 1.0;
 #endif
     gl_Position = shown ? clip : vec4(2.0, 2.0, 2.0, 1.0);

@@ -4,6 +4,8 @@ mod animation;
 #[cfg(feature = "hecs")]
 pub mod ecs;
 mod parallel;
+#[cfg(feature = "renderer")]
+mod renderer;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod rig;
@@ -12,7 +14,11 @@ pub use animation::*;
 pub use glam;
 #[cfg(feature = "hecs")]
 pub use hecs;
+#[cfg(feature = "renderer")]
+pub use renderer::*;
 pub use rig::*;
+#[cfg(feature = "renderer")]
+pub use {sdl3, sdl3_sys};
 
 #[cfg(all(doctest, feature = "hecs"))]
 #[doc = include_str!("../docs/animation.md")]

@@ -24,6 +24,22 @@ pub(crate) fn for_each_chunk<T: Send>(
     }
 }
 
+/// As [`for_each_chunk`], giving each chunk one of `notes` to itself.
+pub(crate) fn for_each_chunk_with<T: Send, N: Send>(
+    items: &mut [T],
+    chunk: usize,
+    notes: &mut [N],
+    work: impl Fn(usize, &mut [T], &mut N) + Sync,
+) {
+    let task =
+        |(number, (items, note)): (usize, (&mut [T], &mut N))| work(number * chunk, items, note);
+    if is_worthwhile(notes.len()) {
+        items.par_chunks_mut(chunk).zip(notes).enumerate().for_each(task);
+    } else {
+        items.chunks_mut(chunk).zip(notes).enumerate().for_each(task);
+    }
+}
+
 /// As [`for_each_chunk`], over two lists of one length.
 #[cfg(feature = "hecs")]
 pub(crate) fn for_each_chunk_pair<A: Send, B: Send>(

@@ -35,7 +35,6 @@ struct Rig {
     uint baked;            // in `poses`
     float reach[5];
     float level_errors[MAX_LEVELS];
-    uint padding;
 };
 
 // A clip's record in `words`.

@@ -66,8 +66,7 @@ impl Frame {
     pub(crate) fn reset_to(&mut self, count: usize) -> &mut [CharacterState] {
         self.clear();
         if self.states.len() < count {
-            self.states
-                .resize(count, CharacterState::new(0, RigId { slot: u32::MAX, generation: 0 }));
+            self.states.resize(count, CharacterState::new(0, RigId::NONE));
         }
         self.len = count;
         self.characters_mut()

@@ -223,6 +223,12 @@ impl CharacterState {
         self.flags & Self::GHOST != 0
     }
 
+    /// Whether its scale turns it inside out.
+    #[inline]
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.scale.cmplt(Vec3::ZERO).bitmask().count_ones() % 2 == 1
+    }
+
     /// Whether every number is finite and `rig` has all that it names.
     #[inline]
     pub(crate) fn fits(&self, rig: &Rig) -> bool {

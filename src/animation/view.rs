@@ -57,6 +57,28 @@ impl View {
     pub const fn mask(&self) -> u16 {
         self.mask
     }
+
+    /// Where the camera is, with `w` 1; or, if orthographic, the direction towards it, with `w` 0.
+    pub(crate) fn eye(&self) -> Vec4 {
+        let to_world = self.view.inverse();
+        if self.projection.z_axis.w == 0.0 { to_world.z_axis } else { to_world.w_axis }
+    }
+
+    /// How far in front of the camera a point is.
+    pub(crate) fn distance_to(&self, point: Vec3) -> f32 {
+        self.view.row(2).dot(point.extend(1.0)) * self.forward_sign()
+    }
+
+    /// Whether it shows anticlockwise triangles as clockwise, as a mirror or a flipped Y does.
+    pub(crate) fn flips_winding(&self) -> bool {
+        let across = self.projection.x_axis.truncate().cross(self.projection.y_axis.truncate()).z;
+        across * self.view.determinant() * self.forward_sign() > 0.0
+    }
+
+    /// Which way along its own Z the camera looks.
+    fn forward_sign(&self) -> f32 {
+        if self.projection.z_axis.w > 0.0 { 1.0 } else { -1.0 }
+    }
 }
 
 /// What a view can see, and how large. `shaders/classify.comp` does the same sums on the same bytes.

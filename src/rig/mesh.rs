@@ -27,6 +27,7 @@ pub struct Mesh {
     pub material: Option<MaterialId>,
     /// Shapes that morph weights add to it.
     pub morphs: Vec<MorphTarget>,
+    pub(crate) attached: bool,
 }
 
 impl Mesh {
@@ -35,9 +36,19 @@ impl Mesh {
         Self { name: name.into(), positions, indices, ..Self::default() }
     }
 
+    /// Whether it came without a skin, and was hung on a joint: a sword or a helmet, say.
+    pub fn is_attached(&self) -> bool {
+        self.attached
+    }
+
     /// How many triangles it has.
     pub fn triangle_count(&self) -> usize {
         self.indices.len() / 3
+    }
+
+    /// Its material's index, in a built rig.
+    pub(crate) fn material_index(&self) -> usize {
+        self.material.map_or(0, MaterialId::index)
     }
 
     /// Moves the vertices for good, keeping the outside out.

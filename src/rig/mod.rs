@@ -168,7 +168,28 @@ impl Rig {
 
     /// The material of one of its own meshes.
     pub(crate) fn material_of(&self, mesh: &Mesh) -> &Material {
-        &self.materials[mesh.material.map_or(0, MaterialId::index)]
+        &self.materials[mesh.material_index()]
+    }
+
+    /// The meshes of a level of detail, 0 being the full rig, each with the mesh that it stands for.
+    pub(crate) fn level_meshes(&self, level: usize) -> Vec<(Option<MeshId>, &Mesh)> {
+        match level.checked_sub(1) {
+            Some(coarser) => {
+                self.levels[coarser].meshes.iter().map(|(id, mesh)| (*id, mesh)).collect()
+            }
+            None => (0..).map(|index| Some(MeshId::new(index))).zip(&self.meshes).collect(),
+        }
+    }
+
+    /// Whether some pose may have a joint that mirrors its vertices.
+    pub(crate) fn mirrors_joints(&self) -> bool {
+        let scales = self.clips.iter().flat_map(|clip| &clip.tracks);
+        let mut scales = scales.filter(|track| matches!(track.target, keys::Target::Scale(_)));
+        let is_mirror = |joint: &Joint| {
+            joint.rest.scale.min_element() < 0.0 || joint.inverse_bind.matrix3.determinant() < 0.0
+        };
+        self.joints.iter().any(is_mirror)
+            || scales.any(|track| track.keys.values.iter().any(|scale| scale.min_element() < 0.0))
     }
 }
 

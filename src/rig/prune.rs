@@ -60,6 +60,7 @@ pub(super) fn settle_skeleton(builder: &mut RigBuilder) -> Result<Vec<Joint>, Ri
             let place = format_args!("mesh {:?}", mesh.name);
             return Err(RigError::invalid(place, "its nodes' transforms overflow"));
         }
+        mesh.attached = true;
         mesh.influences = vec![Influences::single(joint); mesh.positions.len()];
     }
     let most = builder.options.limits.joints.min(super::ids::MAX_IDS);

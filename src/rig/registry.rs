@@ -12,6 +12,11 @@ pub struct RigId {
     pub(crate) generation: u32,
 }
 
+impl RigId {
+    /// Finds no rig.
+    pub(crate) const NONE: Self = Self { slot: u32::MAX, generation: 0 };
+}
+
 /// A set of rigs. Cloning it shares them.
 #[derive(Debug, Clone, Default)]
 pub struct Rigs {

@@ -198,6 +198,7 @@ pub(super) fn compacted(mesh: &Mesh, indices: &[u32]) -> Mesh {
         MorphTarget::new(target.morph, target.deltas.iter().filter_map(carry).collect())
     });
     Mesh {
+        attached: mesh.attached,
         name: mesh.name.clone(),
         positions: pick(&mesh.positions, &kept),
         normals: pick(&mesh.normals, &kept),

@@ -1,0 +1,49 @@
+//! Kinds of argument that several commands take.
+
+use std::str::FromStr;
+
+/// Where characters are posed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Poses {
+    /// Palettes computed on the CPU, and uploaded.
+    Cpu,
+    /// States uploaded, and posed and culled on the GPU.
+    #[default]
+    Gpu,
+}
+
+/// A picture's width and height, written `1280x720`.
+#[derive(Debug, Clone, Copy)]
+pub struct Size(pub [u32; 2]);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side = |text: &str| text.parse().ok().filter(|pixels| (1..=16_384).contains(pixels));
+        let sides =
+            text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+        sides
+            .map(|(width, height)| Self([width, height]))
+            .ok_or("expected WIDTHxHEIGHT, each from 1 to 16384")
+    }
+}
+
+/// A finite number of seconds.
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|time: &f64| time.is_finite())
+        .ok_or("expected a finite number of seconds")
+}
+
+/// A number of characters that a crowd can hold.
+pub fn characters(text: &str) -> Result<usize, String> {
+    let limit = throng::MAX_CHARACTERS;
+    match text.parse() {
+        Ok(count) if count <= limit => Ok(count),
+        Ok(_) => Err(format!("the limit is {limit} characters")),
+        Err(error) => Err(format!("{error}")),
+    }
+}

@@ -1,0 +1,192 @@
+//! `throng bench`
+
+use std::hint::black_box;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use throng::Palettes;
+
+use crate::args::Poses;
+use crate::drawer::Drawer;
+use crate::output::{print_json, write_png};
+use crate::scene::{Scene, SceneArgs};
+use crate::stage::Stage;
+
+const STEP_SECONDS: f64 = 1.0 / 60.0;
+
+/// Times the benchmark scene without a window, and prints one line of JSON.
+///
+/// A frame is the ECS update, the upload, the draws and the GPU's completion, with two frames in flight.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  throng bench fox.glb --characters 10000 --frames 120 --clip 1")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Frames to time, after a warm-up.
+    #[arg(long, default_value = "120")]
+    frames: NonZero<u32>,
+    /// How much of a frame to run.
+    #[arg(long, value_enum, default_value_t)]
+    stage: Part,
+    /// Threads for the CPU's share [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write the last frame to this PNG file.
+    #[arg(long)]
+    png: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Part {
+    /// The ECS update and every palette, on the CPU; no GPU.
+    Pose,
+    /// The whole frame but its draws.
+    Upload,
+    /// The whole frame.
+    #[default]
+    Frame,
+}
+
+pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    ensure!(
+        args.png.is_none() || args.stage != Part::Pose,
+        "`--stage pose` draws no picture for `--png`"
+    );
+    let mut scene = Scene::new(&args.scene, poses == Poses::Gpu && args.stage != Part::Pose)?;
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
+    let mut report = pool.install(|| match args.stage {
+        Part::Pose => time_poses(args, &mut scene),
+        Part::Upload | Part::Frame => time_frames(args, poses, &mut scene),
+    })?;
+    report["stage"] = json!(args.stage);
+    report["characters"] = json!(args.scene.characters);
+    report["frames"] = json!(args.frames);
+    report["threads"] = json!(pool.current_num_threads());
+    report["joints"] = json!(scene.rigs[scene.rig].joints().len());
+    report["peak_rss_mib"] = json!(peak_rss_mib());
+    print_json(&report)
+}
+
+fn time_poses(args: &Args, scene: &mut Scene) -> Result<Value> {
+    let mut palettes = Palettes::new();
+    let timings = measure(args.frames, || {
+        scene.advance(STEP_SECONDS);
+        palettes.pose(&scene.rigs, &scene.frame);
+        black_box(&mut palettes);
+        Ok(Duration::ZERO)
+    })?;
+    let median = percentile(timings.iter().map(|timing| timing.frame), 0.5);
+    Ok(json!({
+        "ns_per_character": rounded(median * 1e6 / args.scene.characters.max(1) as f64),
+        "frame_ms_median": rounded(median),
+        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
+        "checksum": checksum(&palettes, scene.frame.len()),
+    }))
+}
+
+/// The mean magnitude of the palettes' elements, as 4×4 matrices, to compare with other programs'.
+fn checksum(palettes: &Palettes, characters: usize) -> f64 {
+    let matrices = (0..characters).filter_map(|index| palettes.palette(index)).flatten();
+    let (count, sum) = matrices.fold((0_u64, 0.0), |(count, sum), matrix| {
+        let stored: f32 = matrix.rows.as_flattened().iter().map(|element| element.abs()).sum();
+        (count + 16, sum + f64::from(stored) + 1.0)
+    });
+    sum / count.max(1) as f64
+}
+
+fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
+    let mut stage = Stage::new(poses, args.scene.crowd_options(), args.scene.size.0)?;
+    let view = scene.view(args.scene.camera.unwrap_or_default());
+    let timings = measure(args.frames, || {
+        let start = Instant::now();
+        scene.advance(STEP_SECONDS);
+        let commands = stage.prepare(&scene.rigs, &scene.frame, view)?;
+        if args.stage == Part::Frame {
+            stage.draw(&commands)?;
+        }
+        let cpu = start.elapsed();
+        stage.gpu.submit(commands)?;
+        Ok(cpu)
+    })?;
+
+    let stats = stage.drawer.stats();
+    let cpu_ms = percentile(timings.iter().map(|timing| timing.cpu), 0.5);
+    let mut report = json!({
+        "adapter": stage.gpu.adapter(),
+        "poses": poses,
+        "frame_ms_median": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.5)),
+        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
+        "cpu_ms_median": rounded(cpu_ms),
+        "cpu_ns_per_character": rounded(cpu_ms * 1e6 / args.scene.characters.max(1) as f64),
+        "upload_bytes_per_frame": stats.upload_bytes,
+        "draw_calls": stats.draw_calls,
+        "gpu_mib": stats.gpu_bytes >> 20,
+        "triangles": args.scene.characters * scene.rigs[scene.rig].triangle_count(),
+    });
+    if let Drawer::Gpu(crowd) = &mut stage.drawer {
+        let counts = crowd.wait_for_counts()?;
+        report["triangles"] = json!(counts.views[0].triangles);
+        report["drawn"] = json!(counts.views[0].drawn);
+        report["levels"] = json!(counts.views[0].levels());
+        report["own_poses"] = json!(counts.own_poses);
+        report["over_budget"] = json!(counts.over_budget);
+    }
+    if args.stage == Part::Upload {
+        report["triangles"] = json!(0);
+    }
+    if let Some(path) = &args.png {
+        let picture = match args.stage {
+            Part::Frame => stage.target.read()?,
+            _ => stage.picture(&scene.rigs, &scene.frame, view)?,
+        };
+        write_png(path, &picture)?;
+    }
+    stage.gpu.wait()?;
+    Ok(report)
+}
+
+struct Timing {
+    frame: Duration,
+    /// The part before the frame is submitted.
+    cpu: Duration,
+}
+
+/// Warms up for two frames, or up to ten if that takes under a second, and then times each frame.
+fn measure(
+    frames: NonZero<u32>,
+    mut frame: impl FnMut() -> Result<Duration>,
+) -> Result<Vec<Timing>> {
+    let start = Instant::now();
+    for _ in (0..10).take_while(|&done| done < 2 || start.elapsed() < Duration::from_secs(1)) {
+        frame()?;
+    }
+    let time = |_| {
+        let start = Instant::now();
+        frame().map(|cpu| Timing { frame: start.elapsed(), cpu })
+    };
+    (0..frames.get()).map(time).collect()
+}
+
+/// By nearest rank, in milliseconds.
+fn percentile(times: impl Iterator<Item = Duration>, fraction: f64) -> f64 {
+    let mut times = Vec::from_iter(times);
+    times.sort();
+    times[(fraction * times.len() as f64).ceil() as usize - 1].as_secs_f64() * 1e3
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
+}
+
+/// Known on Linux only.
+fn peak_rss_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix("kB")?;
+    Some(kib.trim().parse::<u64>().ok()? / 1024)
+}

@@ -1,0 +1,34 @@
+//! A file for each command.
+
+mod bench;
+mod completions;
+mod inspect;
+mod pose;
+mod render;
+
+use anyhow::Result;
+
+use crate::Outcome;
+use crate::args::Poses;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Inspect(inspect::Args),
+    Pose(pose::Args),
+    Render(render::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, poses: Poses) -> Result<Outcome> {
+        match self {
+            Self::Inspect(args) => inspect::run(&args)?,
+            Self::Pose(args) => pose::run(&args, poses)?,
+            Self::Render(args) => render::run(&args, poses)?,
+            Self::Bench(args) => bench::run(&args, poses)?,
+            Self::Completions(args) => completions::run(&args)?,
+        }
+        Ok(Outcome::Fine)
+    }
+}

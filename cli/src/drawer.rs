@@ -1,0 +1,120 @@
+//! Either of throng's renderers, as `--poses` chooses, behind one face.
+
+use anyhow::Result;
+use throng::sdl3::gpu::{CommandBuffer, Device, RenderPass};
+use throng::{
+    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RigId, Rigs,
+    SkinnedRenderer, Targets, View,
+};
+
+use crate::args::Poses;
+
+pub enum Drawer {
+    Cpu(Box<PerRig>),
+    Gpu(Box<Crowd>),
+}
+
+/// A [`SkinnedRenderer`] for each rig.
+pub struct PerRig {
+    renderers: Vec<(RigId, SkinnedRenderer)>,
+    /// Has no rig; it makes pipelines and holds the look.
+    blank: SkinnedRenderer,
+    views: Vec<View>,
+    device: Device,
+}
+
+impl Drawer {
+    pub fn new(device: &Device, poses: Poses, options: CrowdOptions) -> Result<Self> {
+        Ok(match poses {
+            Poses::Gpu => Self::Gpu(Crowd::new(device, options)?.into()),
+            Poses::Cpu => Self::Cpu(Box::new(PerRig {
+                renderers: Vec::new(),
+                blank: SkinnedRenderer::new(device, Targets::default())?,
+                views: Vec::new(),
+                device: device.clone(),
+            })),
+        })
+    }
+
+    pub fn pipeline(&self, desc: PipelineDesc) -> Result<Pipeline> {
+        Ok(match self {
+            Self::Cpu(all) => all.blank.pipeline(desc)?,
+            Self::Gpu(crowd) => crowd.pipeline(desc)?,
+        })
+    }
+
+    /// Takes effect from the next [`prepare`](Self::prepare).
+    pub fn look_mut(&mut self) -> &mut Look {
+        match self {
+            Self::Cpu(all) => all.blank.look_mut(),
+            Self::Gpu(crowd) => crowd.look_mut(),
+        }
+    }
+
+    pub fn prepare(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        views: &[View],
+    ) -> Result<()> {
+        match self {
+            Self::Cpu(all) => all.prepare(commands, rigs, frame, views),
+            Self::Gpu(crowd) => Ok(crowd.prepare(commands, rigs, frame, views)?),
+        }
+    }
+
+    pub fn draw(
+        &self,
+        pass: &RenderPass,
+        commands: &CommandBuffer,
+        view: usize,
+        pipeline: &Pipeline,
+    ) -> Result<()> {
+        Ok(match self {
+            Self::Cpu(all) => (all.renderers.iter()).try_for_each(|(_, renderer)| {
+                renderer.draw_with(pass, commands, &all.views[view], pipeline)
+            }),
+            Self::Gpu(crowd) => crowd.draw(pass, commands, view, pipeline),
+        }?)
+    }
+
+    pub fn stats(&self) -> FrameStats {
+        match self {
+            Self::Cpu(all) => all.renderers.iter().map(|(_, renderer)| renderer.stats()).sum(),
+            Self::Gpu(crowd) => crowd.stats(),
+        }
+    }
+}
+
+impl PerRig {
+    fn prepare(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        views: &[View],
+    ) -> Result<()> {
+        self.views.clear();
+        self.views.extend(views);
+        self.renderers.retain(|&(id, _)| rigs.get(id).is_some());
+        for (id, rig) in rigs.iter() {
+            if self.renderers.iter().all(|&(held, _)| held != id) {
+                let mut renderer = SkinnedRenderer::new(&self.device, Targets::default())?;
+                renderer.set_rig_from(rig)?;
+                self.renderers.push((id, renderer));
+            }
+        }
+        for (id, renderer) in &mut self.renderers {
+            renderer.look_mut().clone_from(self.blank.look_mut());
+            renderer.pose_frame(rigs, *id, frame)?;
+        }
+        let pass = self.device.begin_copy_pass(commands)?;
+        let uploaded = self
+            .renderers
+            .iter_mut()
+            .try_for_each(|(_, renderer)| renderer.upload_frame(commands, &pass));
+        self.device.end_copy_pass(pass);
+        Ok(uploaded?)
+    }
+}

@@ -1,0 +1,48 @@
+//! The `throng` command line.
+
+mod args;
+mod commands;
+mod drawer;
+mod output;
+mod rigs;
+mod scene;
+mod stage;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Views, checks, records and profiles crowds of animated characters.
+#[derive(Parser)]
+#[command(
+    name = "throng",
+    version,
+    after_help = "Example:\n  throng demo knight.glb --characters 10000"
+)]
+struct Cli {
+    /// Where characters are posed.
+    #[arg(long, global = true, value_enum, default_value_t)]
+    poses: args::Poses,
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// How a command that ran to its end came out.
+enum Outcome {
+    Fine,
+    /// A check failed, or files differ.
+    Failed,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command.run(cli.poses) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("throng: {}", output::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    }
+}

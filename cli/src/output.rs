@@ -1,0 +1,74 @@
+//! Writing results without ever leaving half of one.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use image::ImageEncoder;
+use throng::Picture;
+
+/// Writes a file through a temporary one beside it, so that a failure leaves what was there.
+pub fn write_file<R>(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<R>,
+) -> Result<R> {
+    let attempt = || {
+        // A device or a pipe cannot be replaced, and a link should stay one.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return write_all(File::create(path)?, write);
+        }
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let create = |name: &Path| File::create_new(name);
+        let (file, temporary) =
+            tempfile::Builder::new().prefix(".throng-").make_in(folder, create)?.into_parts();
+        let result = write_all(file, write)?;
+        temporary.persist(&path)?;
+        Ok(result)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_all<R>(file: File, write: impl FnOnce(&mut BufWriter<File>) -> Result<R>) -> Result<R> {
+    let mut writer = BufWriter::new(file);
+    let result = write(&mut writer)?;
+    writer.flush()?;
+    Ok(result)
+}
+
+pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
+    let [width, height] = picture.size();
+    write_file(path, |file| {
+        let encoder = image::codecs::png::PngEncoder::new(file);
+        Ok(encoder.write_image(
+            &picture.to_rgba8(),
+            width,
+            height,
+            image::ExtendedColorType::Rgba8,
+        )?)
+    })
+}
+
+/// Prints one line of JSON.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+}
+
+/// Whether whoever was reading our output has stopped, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let is_bare = error.chain().count() == 1;
+    is_bare
+        && error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Text from a user's file, with control characters escaped so that it cannot drive the terminal or
+/// start a new line of an OBJ file.
+pub fn printable(text: &str) -> String {
+    let escape =
+        |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}

@@ -1,0 +1,43 @@
+//! Rigs and clips, as the command line names them.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use throng::{ClipId, LoadOptions, Rig, RigBuilder};
+
+use crate::output::printable;
+
+/// Loads a rig, or without a path the mannequin.
+pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
+    let mut builder = match path {
+        Some(path) => RigBuilder::load(path, &LoadOptions::default())?,
+        None => RigBuilder::mannequin(),
+    };
+    builder.options_mut().levels_of_detail = levels_of_detail;
+    Ok(builder.build()?)
+}
+
+/// [`load_quietly`], then prints the rig's warnings.
+pub fn load(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
+    let rig = load_quietly(path, levels_of_detail)?;
+    for warning in rig.warnings() {
+        eprintln!(
+            "throng: warning: {}: {}",
+            printable(rig.name()),
+            printable(&warning.to_string())
+        );
+    }
+    Ok(rig)
+}
+
+/// A clip by name, or else by index. A rig without clips stands still as clip 0.
+pub fn clip(rig: &Rig, wanted: &str) -> Result<Option<ClipId>> {
+    match (rig.clip(wanted), wanted.parse::<usize>()) {
+        (Ok(clip), _) => Ok(Some(clip)),
+        (_, Ok(index)) if index < rig.clips().len() => Ok(Some(ClipId::new(index))),
+        (_, Ok(0)) => Ok(None),
+        (Err(unknown), _) => {
+            bail!("{}: {unknown}", rig.path().unwrap_or(Path::new(rig.name())).display())
+        }
+    }
+}

@@ -1,0 +1,291 @@
+// Written by `cargo shaders`. Digest: 301c35344a4426cb4d5c276bac0dcc4a3979cbe525c3e6963c2ce4c2cf343676
+
+pub static CHARACTER: Code = Code {
+    name: "character",
+    spirv: include_bytes!("character.spv"),
+    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_HOST: Code = Code {
+    name: "character_host",
+    spirv: include_bytes!("character_host.spv"),
+    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_READBACK: Code = Code {
+    name: "character_readback",
+    spirv: include_bytes!("character_readback.spv"),
+    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE: Code = Code {
+    name: "character_wide",
+    spirv: include_bytes!("character_wide.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_HOST: Code = Code {
+    name: "character_wide_host",
+    spirv: include_bytes!("character_wide_host.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_READBACK: Code = Code {
+    name: "character_wide_readback",
+    spirv: include_bytes!("character_wide_readback.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD: Code = Code {
+    name: "character_crowd",
+    spirv: include_bytes!("character_crowd.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_HOST: Code = Code {
+    name: "character_crowd_host",
+    spirv: include_bytes!("character_crowd_host.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_READBACK: Code = Code {
+    name: "character_crowd_readback",
+    spirv: include_bytes!("character_crowd_readback.spv"),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE: Code = Code {
+    name: "character_crowd_wide",
+    spirv: include_bytes!("character_crowd_wide.spv"),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_HOST: Code = Code {
+    name: "character_crowd_wide_host",
+    spirv: include_bytes!("character_crowd_wide_host.spv"),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {
+    name: "character_crowd_wide_readback",
+    spirv: include_bytes!("character_crowd_wide_readback.spv"),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT: Code = Code {
+    name: "lit",
+    spirv: include_bytes!("lit.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_SHADOWED: Code = Code {
+    name: "lit_shadowed",
+    spirv: include_bytes!("lit_shadowed.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED: Code = Code {
+    name: "lit_textured",
+    spirv: include_bytes!("lit_textured.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_SHADOWED: Code = Code {
+    name: "lit_textured_shadowed",
+    spirv: include_bytes!("lit_textured_shadowed.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED: Code = Code {
+    name: "lit_textured_mapped",
+    spirv: include_bytes!("lit_textured_mapped.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_SHADOWED: Code = Code {
+    name: "lit_textured_mapped_shadowed",
+    spirv: include_bytes!("lit_textured_mapped_shadowed.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED: Code = Code {
+    name: "lit_textured_mapped_masked",
+    spirv: include_bytes!("lit_textured_mapped_masked.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED: Code = Code {
+    name: "lit_textured_mapped_masked_shadowed",
+    spirv: include_bytes!("lit_textured_mapped_masked_shadowed.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static DEPTH: Code = Code {
+    name: "depth",
+    spirv: include_bytes!("depth.spv"),
+    resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
+};
+pub static DEPTH_TEXTURED_MASKED: Code = Code {
+    name: "depth_textured_masked",
+    spirv: include_bytes!("depth_textured_masked.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static SILHOUETTE: Code = Code {
+    name: "silhouette",
+    spirv: include_bytes!("silhouette.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static SILHOUETTE_TEXTURED_MASKED: Code = Code {
+    name: "silhouette_textured_masked",
+    spirv: include_bytes!("silhouette_textured_masked.spv"),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static READBACK: Code = Code {
+    name: "readback",
+    spirv: include_bytes!("readback.spv"),
+    resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
+};
+pub static CLEAR: Code = Code {
+    name: "clear",
+    spirv: include_bytes!("clear.spv"),
+    resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 2, uniforms: 1 },
+};
+pub static CLASSIFY: Code = Code {
+    name: "classify",
+    spirv: include_bytes!("classify.spv"),
+    resources: Resources { samplers: 0, read_buffers: 6, write_buffers: 3, uniforms: 2 },
+};
+pub static SUM: Code = Code {
+    name: "sum",
+    spirv: include_bytes!("sum.spv"),
+    resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 1, uniforms: 1 },
+};
+pub static DRAWS: Code = Code {
+    name: "draws",
+    spirv: include_bytes!("draws.spv"),
+    resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
+};
+pub static SCATTER: Code = Code {
+    name: "scatter",
+    spirv: include_bytes!("scatter.spv"),
+    resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
+};
+pub static POSE: Code = Code {
+    name: "pose",
+    spirv: include_bytes!("pose.spv"),
+    resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 1, uniforms: 1 },
+};
+
+#[allow(dead_code, non_snake_case, non_upper_case_globals)]
+pub mod layout {
+    pub mod Batch {
+        pub const SIZE: usize = 20;
+        pub const copies: usize = 12;
+        pub const index_count: usize = 8;
+        pub const level: usize = 4;
+        pub const list: usize = 0;
+        pub const opaque_triangles: usize = 16;
+    }
+    pub mod Camera {
+        pub const SIZE: usize = 128;
+        pub const previous_view_projection: usize = 64;
+        pub const view_projection: usize = 0;
+    }
+    pub mod Draw {
+        pub const SIZE: usize = 28;
+        pub const copies: usize = 4;
+        pub const first: usize = 0;
+        pub const level: usize = 12;
+        pub const mesh: usize = 8;
+        pub const previous: usize = 20;
+        pub const skipped: usize = 24;
+        pub const weights_row: usize = 16;
+    }
+    pub mod Frustum {
+        pub const SIZE: usize = 128;
+        pub const mask: usize = 116;
+        pub const pixels_per_metre: usize = 112;
+        pub const planes: usize = 0;
+        pub const w_row: usize = 96;
+    }
+    pub mod Instance {
+        pub const SIZE: usize = 64;
+        pub const details: usize = 48;
+        pub const world: usize = 0;
+    }
+    pub mod Material {
+        pub const SIZE: usize = 60;
+        pub const alpha_cutoff: usize = 44;
+        pub const base_color: usize = 0;
+        pub const blended: usize = 56;
+        pub const emissive: usize = 16;
+        pub const metallic: usize = 32;
+        pub const normal_scale: usize = 40;
+        pub const roughness: usize = 36;
+        pub const tint: usize = 48;
+        pub const tint_by_vertex_alpha: usize = 52;
+    }
+    pub mod MorphDelta {
+        pub const SIZE: usize = 32;
+        pub const normal: usize = 16;
+        pub const position: usize = 0;
+    }
+    pub mod Plan {
+        pub const SIZE: usize = 64;
+        pub const batches: usize = 20;
+        pub const block_size: usize = 24;
+        pub const blocks: usize = 28;
+        pub const cells: usize = 32;
+        pub const characters: usize = 0;
+        pub const first_entry: usize = 36;
+        pub const first_extras_row: usize = 48;
+        pub const first_own_row: usize = 40;
+        pub const level_error: usize = 60;
+        pub const levels: usize = 12;
+        pub const lists_per_view: usize = 16;
+        pub const own_rows: usize = 44;
+        pub const pose_error: usize = 56;
+        pub const serial: usize = 52;
+        pub const states: usize = 4;
+        pub const views: usize = 8;
+    }
+    pub mod Rig {
+        pub const SIZE: usize = 124;
+        pub const baked: usize = 52;
+        pub const clips: usize = 40;
+        pub const first_level: usize = 16;
+        pub const hidden_rows: usize = 28;
+        pub const inverse_binds: usize = 48;
+        pub const joints: usize = 0;
+        pub const level_count: usize = 20;
+        pub const level_errors: usize = 76;
+        pub const masks: usize = 36;
+        pub const morphs: usize = 4;
+        pub const pose_rows: usize = 12;
+        pub const reach: usize = 56;
+        pub const rest_clip: usize = 8;
+        pub const separable_levels: usize = 24;
+        pub const values: usize = 44;
+        pub const walk: usize = 32;
+    }
+    pub mod Scene {
+        pub const SIZE: usize = 192;
+        pub const color_by_level: usize = 188;
+        pub const encode_srgb: usize = 184;
+        pub const eye: usize = 64;
+        pub const ghost_opacity: usize = 176;
+        pub const ground_color: usize = 128;
+        pub const highlight_color: usize = 144;
+        pub const shadow_normal_offset: usize = 180;
+        pub const silhouette_color: usize = 160;
+        pub const sky_color: usize = 112;
+        pub const sun_color: usize = 96;
+        pub const to_shadow: usize = 0;
+        pub const to_sun: usize = 80;
+    }
+    pub mod State {
+        pub const SIZE: usize = 60;
+        pub const head: usize = 12;
+        pub const layers: usize = 44;
+        pub const position: usize = 0;
+        pub const rotation: usize = 28;
+        pub const scale: usize = 16;
+        pub const tint: usize = 36;
+    }
+    pub mod Tally {
+        pub const SIZE: usize = 908;
+        pub const poses_refused: usize = 8;
+        pub const poses_wanted: usize = 4;
+        pub const serial: usize = 0;
+        pub const views: usize = 12;
+    }
+    pub mod ViewTally {
+        pub const SIZE: usize = 56;
+        pub const levels: usize = 0;
+        pub const triangles: usize = 48;
+    }
+    pub mod Views {
+        pub const SIZE: usize = 2048;
+        pub const frustums: usize = 0;
+    }
+}

@@ -1,0 +1,263 @@
+//! The fast path: upload states, and let the GPU cull, choose detail and pose.
+
+mod arena;
+mod blended;
+mod counts;
+mod draw;
+mod extras;
+pub(super) mod geometry;
+mod library;
+mod options;
+mod pack;
+mod passes;
+mod prepare;
+mod resident;
+mod shared_poses;
+
+use std::cell::Cell;
+
+use sdl3::gpu::{CommandBuffer, Device, RenderPass};
+use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};
+
+pub use counts::{CrowdCounts, ViewCounts};
+pub use options::{CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS};
+
+use super::memory::{Outbox, Stream};
+use super::motion::Motion;
+use super::painter::HostPass;
+use super::sdl::{Buffer, Commands, Gpu};
+use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError};
+use crate::animation::{Frame, View};
+use crate::rig::Rigs;
+use options::MAX_LEVELS;
+
+/// Draws any number of characters of any number of rigs, posed and culled on the GPU.
+///
+/// Each frame, call [`prepare`](Self::prepare) outside any pass and [`draw`](Self::draw) inside yours,
+/// and submit or cancel that command buffer before preparing again.
+///
+/// The `sdl3` crate cannot tell whether a command buffer or a pass is still open, or whose device it is
+/// on. As with its own calls, pass only open ones from this crowd's device.
+///
+/// ```
+/// use throng::glam::{Vec3, camera::rh};
+/// use throng::*;
+///
+/// let mut rigs = Rigs::new();
+/// let frame = Frame::from_iter([CharacterState::new(1, rigs.add(Rig::mannequin()))]);
+/// let camera = View::new(
+///     rh::view::look_at_mat4(Vec3::new(0.0, 1.0, 3.0), Vec3::Y, Vec3::Y),
+///     rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0),
+///     [64, 64],
+/// );
+/// # let mut gpu = Headless::new()?;
+/// # let mut target = Offscreen::new(gpu.device(), [64, 64], Targets::default())?;
+/// let mut crowd = Crowd::new(gpu.device(), CrowdOptions::default())?;
+/// let lit = crowd.pipeline(PipelineDesc::opaque(Targets::default()))?;
+///
+/// let commands = gpu.begin()?;
+/// crowd.prepare(&commands, &rigs, &frame, &[camera])?;
+/// target.pass(&commands, |pass| crowd.draw(pass, &commands, 0, &lit))?;
+/// gpu.submit(commands)?;
+/// assert_eq!(crowd.wait_for_counts()?.views[0].drawn, 1);
+/// # Ok::<(), RenderError>(())
+/// ```
+pub struct Crowd {
+    gpu: Gpu,
+    options: CrowdOptions,
+    look: Look,
+    library: library::Library,
+    passes: passes::Passes,
+    counter: counts::Counter,
+
+    packer: pack::Packer,
+    extras: extras::ExtraRows,
+    blended: blended::Blended,
+    motion: Motion,
+    states: Stream,
+    extensions: Stream,
+    blended_lists: Stream,
+    extras_outbox: Outbox,
+
+    serial: u64,
+    /// `None` until a frame is prepared.
+    views: Option<[Option<View>; MAX_VIEWS]>,
+    /// `None` while there is nothing to draw.
+    plan: Option<passes::Plan>,
+    stats: Cell<FrameStats>,
+}
+
+impl Crowd {
+    /// A crowd with no rigs yet. It keeps the device alive.
+    pub fn new(device: &Device, options: CrowdOptions) -> Result<Self, RenderError> {
+        Self::on(Gpu::new(device), options)
+    }
+
+    /// [`new`](Self::new), for a raw device.
+    ///
+    /// # Safety
+    /// The device outlives the crowd and its pipelines.
+    pub unsafe fn from_raw(
+        device: *mut SDL_GPUDevice,
+        options: CrowdOptions,
+    ) -> Result<Self, RenderError> {
+        // SAFETY: the caller's promise.
+        Self::on(unsafe { Gpu::from_raw(device) }?, options)
+    }
+
+    fn on(gpu: Gpu, options: CrowdOptions) -> Result<Self, RenderError> {
+        RenderError::within("`pose_budget`", options.pose_budget, Buffer::MAX_STORAGE)?;
+        Ok(Self {
+            library: library::Library::new(&gpu, options.pose_budget)?,
+            passes: passes::Passes::new(&gpu)?,
+            counter: counts::Counter::new(&gpu)?,
+            gpu,
+            options,
+            look: Look::default(),
+            packer: Default::default(),
+            extras: Default::default(),
+            blended: Default::default(),
+            motion: Motion::default(),
+            states: Stream::new(c"throng states", Buffer::COMPUTE_READS),
+            extensions: Stream::new(c"throng extensions", Buffer::COMPUTE_READS),
+            blended_lists: Stream::new(c"throng blended lists", Buffer::DRAW_READS),
+            extras_outbox: Outbox::default(),
+            serial: 0,
+            views: None,
+            plan: None,
+            stats: Cell::default(),
+        })
+    }
+
+    /// Makes a pipeline for [`draw`](Self::draw).
+    pub fn pipeline(&self, desc: PipelineDesc) -> Result<Pipeline, RenderError> {
+        Pipeline::new(&self.gpu, desc)
+    }
+
+    /// Records the copy and compute passes that make `frame` ready to draw from each of `views`.
+    ///
+    /// Rigs that are new in `rigs` are installed first, and those that are gone are released. An invalid
+    /// character is left out and counted. It never waits for the GPU.
+    pub fn prepare(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        self.prepare_on(Commands::new(commands)?, rigs, frame, None, views)
+    }
+
+    /// [`prepare`](Self::prepare), with the frame before, for motion vectors. Characters are matched by
+    /// id; one that is new or has teleported does not move.
+    pub fn prepare_with_motion(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        previous: &Frame,
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        self.prepare_on(Commands::new(commands)?, rigs, frame, Some(previous), views)
+    }
+
+    /// [`prepare`](Self::prepare), or with a previous frame
+    /// [`prepare_with_motion`](Self::prepare_with_motion), for a raw command buffer.
+    ///
+    /// # Safety
+    /// `commands` is from this crowd's device and is being recorded, with no pass open.
+    pub unsafe fn prepare_raw(
+        &mut self,
+        commands: *mut SDL_GPUCommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        previous: Option<&Frame>,
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        // SAFETY: the caller's promise.
+        self.prepare_on(unsafe { Commands::from_raw(commands) }?, rigs, frame, previous, views)
+    }
+
+    fn prepare_on(
+        &mut self,
+        commands: Commands,
+        rigs: &Rigs,
+        frame: &Frame,
+        previous: Option<&Frame>,
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        let Some(previous) = previous else {
+            return self.prepare_frames(commands, rigs, &[frame], views);
+        };
+        let mut motion = std::mem::take(&mut self.motion);
+        let prepared = self.prepare_frames(
+            commands,
+            rigs,
+            &[frame, motion.align(rigs, previous, frame)],
+            views,
+        );
+        self.motion = motion;
+        prepared
+    }
+
+    /// Draws the prepared frame from the view at `view` in the list given to `prepare`. The pass must
+    /// have the pipeline's targets.
+    pub fn draw(
+        &self,
+        pass: &RenderPass,
+        commands: &CommandBuffer,
+        view: usize,
+        pipeline: &Pipeline,
+    ) -> Result<(), RenderError> {
+        self.paint(HostPass::new(pass, commands)?, view, pipeline)
+    }
+
+    /// [`draw`](Self::draw), for raw pointers.
+    ///
+    /// # Safety
+    /// `pass` is open on `commands`, which is from this crowd's device, and has the pipeline's targets.
+    pub unsafe fn draw_raw(
+        &self,
+        pass: *mut SDL_GPURenderPass,
+        commands: *mut SDL_GPUCommandBuffer,
+        view: usize,
+        pipeline: &Pipeline,
+    ) -> Result<(), RenderError> {
+        // SAFETY: the caller's promise.
+        self.paint(unsafe { HostPass::from_raw(pass, commands) }?, view, pipeline)
+    }
+
+    /// The light and the colours of effects, for later draws.
+    pub fn look_mut(&mut self) -> &mut Look {
+        &mut self.look
+    }
+
+    /// Changes the options for later frames, as a quality setting would. The pose budget stays as it was
+    /// when the crowd was made.
+    pub fn set_options(&mut self, options: CrowdOptions) {
+        self.options = CrowdOptions { pose_budget: self.options.pose_budget, ..options };
+    }
+
+    /// The latest frame's cost.
+    pub fn stats(&self) -> FrameStats {
+        self.stats.get().with_memory(&self.gpu)
+    }
+
+    /// The newest counts that the GPU has sent back, which are a few frames old.
+    pub fn counts(&self) -> &CrowdCounts {
+        &self.counter.latest
+    }
+
+    /// Waits for the counts of the frame prepared last, which must have been submitted. For tests and
+    /// tools: it stalls.
+    pub fn wait_for_counts(&mut self) -> Result<&CrowdCounts, RenderError> {
+        self.counter.wait(&self.gpu)?;
+        Ok(self.counts())
+    }
+}
+
+impl std::fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Crowd").field("options", &self.options).finish_non_exhaustive()
+    }
+}

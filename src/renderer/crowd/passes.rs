@@ -1,0 +1,180 @@
+//! The compute passes that turn states into draws. See `shaders/include/plan.glsl`.
+
+use super::MAX_VIEWS;
+use super::library::Library;
+use crate::animation::view::Frustum;
+use crate::renderer::RenderError;
+use crate::renderer::instance::Instance;
+use crate::renderer::memory::Scratch;
+use crate::renderer::sdl::{Buffer, Commands, ComputePipeline, Gpu, Groups};
+use crate::renderer::shaders::{self, shader_struct};
+
+shader_struct!(Plan {
+    characters: u32,
+    states: u32,
+    views: u32,
+    levels: u32,
+    lists_per_view: u32,
+    batches: u32,
+    block_size: u32,
+    blocks: u32,
+    cells: u32,
+    first_entry: u32,
+    first_own_row: u32,
+    own_rows: u32,
+    first_extras_row: u32,
+    serial: u32,
+    pose_error: f32,
+    level_error: f32,
+});
+
+const _: () = {
+    use shaders::layout::Frustum as glsl;
+    assert!(std::mem::offset_of!(Frustum, w_row) == glsl::w_row);
+    assert!(std::mem::offset_of!(Frustum, pixels_per_metre) == glsl::pixels_per_metre);
+    assert!(std::mem::offset_of!(Frustum, mask) == glsl::mask);
+    assert!(size_of::<Frustum>() == glsl::SIZE.next_multiple_of(16));
+};
+
+const POSE_CLASSES: usize = 16;
+const SEGMENT: usize = 256;
+const WORD: usize = size_of::<u32>();
+
+impl Plan {
+    /// Cells to aim for. Fewer cells mean longer blocks, which one thread walks.
+    const CELLS: usize = 1 << 19;
+    const BLOCK_SIZES: (usize, usize) = (32, 8192);
+
+    /// Fills in the sizes of the counting sort, from the others.
+    pub fn with_blocks(self) -> Result<Self, RenderError> {
+        let first_rows_list = (self.views * self.lists_per_view) as usize + POSE_CLASSES;
+        let (lists, states) = (first_rows_list + POSE_CLASSES, self.states as usize);
+        let block_size =
+            (states * lists / Self::CELLS).clamp(Self::BLOCK_SIZES.0, Self::BLOCK_SIZES.1);
+        let blocks = states.div_ceil(block_size);
+        let cells = (lists * blocks).next_multiple_of(SEGMENT);
+        RenderError::within(
+            "views × levels of all rigs × blocks of characters",
+            cells,
+            Buffer::MAX_STORAGE / 8,
+        )?;
+        let first_entry = 2 * (first_rows_list + 1);
+        Ok(Self {
+            block_size: block_size as u32,
+            blocks: blocks as u32,
+            cells: cells as u32,
+            first_entry: first_entry as u32,
+            ..self
+        })
+    }
+
+    /// Two if any character is mirrored: those need the other faces culled, so lists of their own.
+    pub fn sides(&self) -> u32 {
+        self.lists_per_view / self.levels
+    }
+
+    /// Where the indirect command of a draw, counted over all views and sides, starts.
+    pub fn command_offset(draw: u32) -> usize {
+        (3 + 5 * draw as usize) * WORD
+    }
+}
+
+/// What the CPU uploaded for the passes to read.
+pub(super) struct Inputs<'a> {
+    pub library: &'a Library,
+    pub states: &'a Buffer,
+    pub extensions: &'a Buffer,
+    pub tally: &'a Buffer,
+    pub frustums: &'a [Frustum; MAX_VIEWS],
+}
+
+pub(super) struct Passes {
+    clear: ComputePipeline,
+    classify: ComputePipeline,
+    sum: ComputePipeline,
+    draws: ComputePipeline,
+    scatter: ComputePipeline,
+    pose: ComputePipeline,
+    cells: Scratch,
+    keys: Scratch,
+    pub instances: Scratch,
+    pub lists: Scratch,
+    pub commands: Scratch,
+}
+
+impl Passes {
+    pub fn new(gpu: &Gpu) -> Result<Self, RenderError> {
+        let working = Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES;
+        Ok(Self {
+            clear: ComputePipeline::new(gpu, &shaders::CLEAR)?,
+            classify: ComputePipeline::new(gpu, &shaders::CLASSIFY)?,
+            sum: ComputePipeline::new(gpu, &shaders::SUM)?,
+            draws: ComputePipeline::new(gpu, &shaders::DRAWS)?,
+            scatter: ComputePipeline::new(gpu, &shaders::SCATTER)?,
+            pose: ComputePipeline::new(gpu, &shaders::POSE)?,
+            cells: Scratch::new(c"throng cells", working),
+            keys: Scratch::new(c"throng keys", working),
+            instances: Scratch::new(c"throng instances", working | Buffer::DRAW_READS),
+            lists: Scratch::new(c"throng lists", working | Buffer::DRAW_READS),
+            commands: Scratch::new(
+                c"throng indirect draws",
+                Buffer::COMPUTE_WRITES | Buffer::INDIRECT,
+            ),
+        })
+    }
+
+    pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        on: Commands,
+        plan: &Plan,
+        inputs: &Inputs,
+    ) -> Result<(), RenderError> {
+        let (segments, state_count) = (plan.cells as usize / SEGMENT, plan.states as usize);
+        let key_count = plan.views as usize * plan.characters as usize + state_count;
+        let cells = self.cells.reserve(gpu, (plan.cells as usize + 4 * segments) * WORD)?;
+        let keys = self.keys.reserve(gpu, key_count * WORD)?;
+        let instances = self.instances.reserve(gpu, state_count * size_of::<Instance>())?;
+        let lists = self.lists.reserve(gpu, (plan.first_entry as usize + key_count) * WORD)?;
+        let commands = self
+            .commands
+            .reserve(gpu, Plan::command_offset(plan.views * plan.sides() * plan.batches))?;
+
+        let Inputs { library, states, extensions, tally, frustums } = *inputs;
+        let (directory, clips, poses) =
+            (library.directory(), &library.clips.buffer, &library.poses.buffer);
+        let groups = |threads: usize, rows| {
+            Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
+        };
+        on.compute_uniform(0, plan);
+        on.compute_uniform(1, frustums);
+
+        on.compute(c"throng: clear", &self.clear, [], [cells, tally], groups(segments, 1))?;
+        let read = [states, extensions, &directory.rigs, clips, clips, poses];
+        on.compute(
+            c"throng: classify",
+            &self.classify,
+            read,
+            [cells, keys, instances],
+            groups(state_count, 1),
+        )?;
+        on.compute(c"throng: sum", &self.sum, [], [cells], groups(segments, 1))?;
+        on.compute(
+            c"throng: draws",
+            &self.draws,
+            [&directory.batches],
+            [cells, lists, commands, tally],
+            groups(1, 1),
+        )?;
+        let each_block = groups(plan.blocks as usize, plan.views + 1);
+        on.compute(
+            c"throng: scatter",
+            &self.scatter,
+            [keys],
+            [cells, lists, instances, tally],
+            each_block,
+        )?;
+        let read = [states, extensions, &directory.rigs, clips, clips, lists, instances];
+        on.compute(c"throng: pose", &self.pose, read, [poses], Groups::Indirect(commands))
+    }
+}

@@ -1,0 +1,160 @@
+//! A crowd's work before the render pass: pack, upload, compute.
+
+use super::arena::ROW_BYTES;
+use super::counts::Known;
+use super::extras::ExtraRows;
+use super::pack::State;
+use super::passes::{Inputs, Plan};
+use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS};
+use crate::animation::view::Frustum;
+use crate::animation::{Frame, View};
+use crate::renderer::sdl::Commands;
+use crate::renderer::{FrameStats, RenderError};
+use crate::rig::Rigs;
+
+impl Crowd {
+    /// A second frame holds the same characters as the first, in the same order, a frame ago.
+    pub(super) fn prepare_frames(
+        &mut self,
+        commands: Commands,
+        rigs: &Rigs,
+        frames: &[&Frame],
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        let frame = frames[0];
+        (self.views, self.plan) = (None, None);
+        RenderError::within("views (`MAX_VIEWS`)", views.len(), MAX_VIEWS)?;
+        RenderError::within(
+            "characters (`MAX_CHARACTERS`)",
+            frame.len(),
+            MAX_CHARACTERS / frames.len(),
+        )?;
+        self.counter.poll(&self.gpu)?;
+        self.library.follow(&self.gpu, rigs)?;
+        self.serial += 1;
+
+        let mut known = Known {
+            frame: self.serial,
+            characters: frame.len(),
+            view_count: views.len(),
+            ..Known::default()
+        };
+        let mut upload_bytes = 0;
+        if frame.is_empty() || self.library.directory().level_count == 0 {
+            known.invalid = frame.len();
+        } else {
+            let frustums = self.frustums(views);
+            self.pack(rigs, frames)?;
+            self.blended.arrange(
+                self.packer.blended(),
+                (&self.library, &self.options),
+                frame,
+                views,
+                &frustums,
+            );
+            let plan = self.plan_for(frames, views.len())?;
+            upload_bytes = self.upload(commands, &plan)?;
+            let inputs = Inputs {
+                library: &self.library,
+                states: self.states.buffer(),
+                extensions: self.extensions.buffer(),
+                tally: &self.counter.tally,
+                frustums: &frustums,
+            };
+            self.passes.record(&self.gpu, commands, &plan, &inputs)?;
+            self.count_blended(&mut known);
+            (known.invalid, known.reached_gpu, self.plan) =
+                (self.packer.invalid(), true, Some(plan));
+        }
+        self.counter.prepared = Some(known);
+        self.views = Some(std::array::from_fn(|index| views.get(index).copied()));
+        self.stats.set(FrameStats {
+            upload_bytes,
+            invalid_characters: known.invalid,
+            ..FrameStats::default()
+        });
+        Ok(())
+    }
+
+    fn frustums(&self, views: &[View]) -> [Frustum; MAX_VIEWS] {
+        let mut frustums = [bytemuck::Zeroable::zeroed(); MAX_VIEWS];
+        for (frustum, view) in frustums.iter_mut().zip(views) {
+            *frustum = Frustum::new(view);
+            if !self.options.cull {
+                frustum.planes = Default::default();
+            }
+        }
+        frustums
+    }
+
+    fn pack(&mut self, rigs: &Rigs, frames: &[&Frame]) -> Result<(), RenderError> {
+        let extra_rows: usize = frames.iter().map(|frame| ExtraRows::needed(rigs, frame)).sum();
+        self.library.poses.reserve(&self.gpu, self.library.poses.top() + extra_rows)?;
+        self.extras.rows.clear();
+        self.packer.begin(rigs);
+        self.states.outbox.write(
+            &self.gpu,
+            frames.len() * frames[0].len(),
+            |states: &mut [State]| {
+                for (frame, states) in frames.iter().zip(states.chunks_mut(frames[0].len())) {
+                    self.extras.add(rigs, frame);
+                    self.packer.pack(rigs, frame, &self.extras.owners, states);
+                }
+            },
+        )?;
+        let words = self.packer.extension_words();
+        self.extensions.outbox.write(&self.gpu, words, |out| self.packer.write_extensions(out))
+    }
+
+    /// Also makes room for the frame's poses: above the shared ones its extras, then its own.
+    fn plan_for(&mut self, frames: &[&Frame], views: usize) -> Result<Plan, RenderError> {
+        let (directory, poses) = (self.library.directory(), &self.library.poses);
+        let states = frames.len() * frames[0].len();
+        let first_own_row = poses.top() + self.extras.rows.len();
+        let own_rows = (states * directory.largest_pose).min(poses.max_rows - first_own_row);
+        let sides = 1 + usize::from(self.packer.any_mirrored());
+        let plan = Plan {
+            characters: frames[0].len() as u32,
+            states: states as u32,
+            views: views as u32,
+            levels: directory.level_count as u32,
+            lists_per_view: (sides * directory.level_count) as u32,
+            batches: directory.batch_count as u32,
+            first_extras_row: poses.top() as u32,
+            first_own_row: first_own_row as u32,
+            own_rows: own_rows as u32,
+            serial: self.serial as u32,
+            pose_error: self.options.pose_error,
+            level_error: self.options.level_error,
+            ..Plan::default()
+        };
+        self.library.poses.reserve(&self.gpu, first_own_row + own_rows)?;
+        plan.with_blocks()
+    }
+
+    /// The transfer buffers cycle. The GPU's own need not, since it runs frames in order.
+    fn upload(&mut self, commands: Commands, plan: &Plan) -> Result<u64, RenderError> {
+        self.extras_outbox.copy_from(&self.gpu, &self.extras.rows)?;
+        self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
+        commands.label(c"throng: upload states");
+        commands.copy(|pass| {
+            let offset = plan.first_extras_row as usize * ROW_BYTES;
+            let extras = self.extras_outbox.send(pass, &self.library.poses.buffer, offset, false);
+            let streams = [&mut self.states, &mut self.extensions, &mut self.blended_lists];
+            streams.into_iter().try_fold(extras, |bytes, stream| {
+                Ok(bytes + stream.upload(&self.gpu, pass, false)?)
+            })
+        })?
+    }
+
+    fn count_blended(&self, known: &mut Known) {
+        for run in &self.blended.runs {
+            let counts = &mut known.views[run.view];
+            let indices: u64 =
+                self.batches_of(run).map(|(_, batch)| u64::from(batch.index_count)).sum();
+            counts.triangles += u64::from(run.count) * indices / 3;
+            // The GPU counts everybody else.
+            counts.levels[run.kind.level] += if run.kind.ghost { run.count as usize } else { 0 };
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Buffers that are filled once, and buffers that grow with the frames.
+
+use std::ffi::CStr;
+
+use bytemuck::Pod;
+use sdl3_sys::gpu::SDL_GPUBufferUsageFlags as Usage;
+
+use super::RenderError;
+use super::sdl::{Buffer, CopyPass, Gpu, OwnCommands, Transfer};
+
+/// Makes a buffer that holds `data` once `commands` have run.
+pub(super) fn filled<T: Pod>(
+    commands: &OwnCommands,
+    name: &'static CStr,
+    usage: Usage,
+    data: &[T],
+) -> Result<Buffer, RenderError> {
+    let buffer = Buffer::new(commands.gpu, name, usage, size_of_val(data))?;
+    write_at(commands, &buffer, 0, data)?;
+    Ok(buffer)
+}
+
+pub(super) fn write_at<T: Pod>(
+    commands: &OwnCommands,
+    buffer: &Buffer,
+    offset: usize,
+    data: &[T],
+) -> Result<(), RenderError> {
+    let transfer = Transfer::holding(commands.gpu, data)?;
+    commands.copy(|pass| pass.upload(&transfer, buffer, offset, size_of_val(data), false))
+}
+
+/// Half as much again as `old`, so that a growing crowd reallocates only now and then.
+pub(super) fn grown(old: usize, needed: usize, max: usize) -> usize {
+    (old + old / 2).min(max).max(needed)
+}
+
+/// A buffer whose contents last one frame.
+pub(super) struct Scratch {
+    name: &'static CStr,
+    usage: Usage,
+    buffer: Option<Buffer>,
+}
+
+impl Scratch {
+    pub const fn new(name: &'static CStr, usage: Usage) -> Self {
+        Self { name, usage, buffer: None }
+    }
+
+    pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> Result<&Buffer, RenderError> {
+        let old = self.buffer.as_ref().map(Buffer::bytes);
+        if old.is_none_or(|old| old < bytes) {
+            let size = grown(old.unwrap_or(0), bytes, Buffer::MAX_STORAGE);
+            self.buffer = Some(Buffer::new(gpu, self.name, self.usage, size)?);
+        }
+        Ok(self.buffer())
+    }
+
+    /// # Panics
+    /// If nothing was ever reserved.
+    pub fn buffer(&self) -> &Buffer {
+        self.buffer.as_ref().expect("reserved before use")
+    }
+}
+
+/// A transfer buffer that is rewritten each frame.
+#[derive(Default)]
+pub(super) struct Outbox {
+    transfer: Option<Transfer>,
+    bytes: usize,
+}
+
+impl Outbox {
+    /// Lends out mapped memory for `count` items, all of which `fill` must write.
+    pub fn write<T: Pod, R>(
+        &mut self,
+        gpu: &Gpu,
+        count: usize,
+        fill: impl FnOnce(&mut [T]) -> R,
+    ) -> Result<R, RenderError> {
+        let bytes = count * size_of::<T>();
+        self.bytes = 0;
+        if bytes == 0 {
+            return Ok(fill(&mut []));
+        }
+        let transfer = match self.transfer.take() {
+            Some(roomy) if roomy.bytes() >= bytes => roomy,
+            small => {
+                let size = grown(small.map_or(0, |old| old.bytes()), bytes, Buffer::MAX_STORAGE);
+                Transfer::for_upload(gpu, size)?
+            }
+        };
+        let result = self.transfer.insert(transfer).write(count, fill)?;
+        self.bytes = bytes;
+        Ok(result)
+    }
+
+    pub fn copy_from<T: Pod>(&mut self, gpu: &Gpu, data: &[T]) -> Result<(), RenderError> {
+        self.write(gpu, data.len(), |mapped| mapped.copy_from_slice(data))
+    }
+
+    /// Records the copy of what was last written, and returns its size.
+    pub fn send(&self, pass: CopyPass, to: &Buffer, offset: usize, cycle: bool) -> u64 {
+        if let Some(transfer) = &self.transfer {
+            pass.upload(transfer, to, offset, self.bytes, cycle);
+        }
+        self.bytes as u64
+    }
+}
+
+/// A buffer that the CPU refills each frame.
+pub(super) struct Stream {
+    pub outbox: Outbox,
+    pub on_gpu: Scratch,
+}
+
+impl Stream {
+    pub fn new(name: &'static CStr, usage: Usage) -> Self {
+        Self { outbox: Outbox::default(), on_gpu: Scratch::new(name, usage) }
+    }
+
+    /// Records the upload of what is in the outbox, and returns its size.
+    pub fn upload(&mut self, gpu: &Gpu, pass: CopyPass, cycle: bool) -> Result<u64, RenderError> {
+        Ok(self.outbox.send(pass, self.on_gpu.reserve(gpu, self.outbox.bytes)?, 0, cycle))
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        self.on_gpu.buffer()
+    }
+}

@@ -1,0 +1,30 @@
+//! All that touches SDL: two renderers over one set of shaders, and a device without a window.
+
+mod crowd;
+mod error;
+mod headless;
+mod instance;
+mod look;
+mod materials;
+mod memory;
+mod motion;
+mod painter;
+mod pipeline;
+mod sdl;
+mod shaders;
+mod skinned;
+mod stats;
+mod targets;
+mod vertices;
+
+pub use crowd::{
+    Crowd, CrowdCounts, CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS, ViewCounts,
+};
+pub use error::RenderError;
+pub use headless::{Headless, Offscreen, Picture, Poses, SHADER_FORMATS, VertexReader};
+pub use look::{Look, ShadowMap};
+pub use pipeline::{Phase, Pipeline, PipelineDesc};
+pub use skinned::{RawMesh, SkinnedInstance, SkinnedRenderer};
+pub use stats::FrameStats;
+pub use targets::Targets;
+pub use vertices::{BoneInfluence, ModelVertex};

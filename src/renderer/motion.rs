@@ -1,0 +1,44 @@
+//! The frame before, lined up with the present one, for motion vectors.
+
+use crate::animation::Frame;
+use crate::animation::matcher::Matcher;
+use crate::rig::Rigs;
+
+#[derive(Default)]
+pub(super) struct Motion {
+    matcher: Matcher,
+    aligned: Frame,
+}
+
+impl Motion {
+    /// A frame with `present`'s characters, in its order, as they were in `previous`. One that is new,
+    /// has teleported, or was invalid or of another rig is where it is now.
+    pub fn align(&mut self, rigs: &Rigs, previous: &Frame, present: &Frame) -> &Frame {
+        self.matcher.prepare(previous, present);
+        let source = |index: usize| {
+            let now = &present.characters()[index];
+            let continues = |&was: &usize| {
+                !now.is_teleported()
+                    && previous.characters()[was].rig == now.rig
+                    && previous.valid_rig(was, rigs).is_some()
+            };
+            self.matcher
+                .find(previous, index, now.id)
+                .filter(continues)
+                .map_or((present, index), |was| (previous, was))
+        };
+        self.aligned.fill(present.len(), |index| {
+            let (frame, at) = source(index);
+            frame.characters()[at]
+        });
+        if previous.all_extras().chain(present.all_extras()).next().is_some() {
+            for index in 0..present.len() {
+                let (frame, at) = source(index);
+                if let Some(extras) = frame.extras(at).filter(|extras| extras.changes_pose()) {
+                    self.aligned.extras_mut(index).clone_from(extras);
+                }
+            }
+        }
+        &self.aligned
+    }
+}

@@ -1,0 +1,126 @@
+//! Sets the host's render pass up for each draw, the same way for both renderers.
+
+use glam::Mat4;
+
+use super::look::Scene;
+use super::materials::{GpuMaterial, Workshop};
+use super::pipeline::{Sides, Variant};
+use super::sdl::{Commands, Gpu, RenderPass};
+use super::shaders::shader_struct;
+use super::vertices::GpuMesh;
+use super::{Look, Phase, Pipeline, RenderError};
+use crate::animation::View;
+
+shader_struct!(Camera { view_projection: Mat4, previous_view_projection: Mat4 });
+shader_struct!(Draw {
+    first: u32,
+    copies: u32,
+    mesh: u32,
+    level: u32,
+    weights_row: u32,
+    previous: u32,
+    skipped: u32,
+});
+
+/// The host's open render pass, and the command buffer that it is on.
+#[derive(Clone, Copy)]
+pub(super) struct HostPass<'a> {
+    pub pass: RenderPass<'a>,
+    pub commands: Commands<'a>,
+}
+
+impl<'a> HostPass<'a> {
+    pub fn new(
+        pass: &'a sdl3::gpu::RenderPass,
+        commands: &'a sdl3::gpu::CommandBuffer,
+    ) -> Result<Self, RenderError> {
+        Ok(Self { pass: RenderPass::new(pass)?, commands: Commands::new(commands)? })
+    }
+
+    /// # Safety
+    /// Each pointer is null, or open for as long as the result is used.
+    pub unsafe fn from_raw(
+        pass: *mut sdl3_sys::gpu::SDL_GPURenderPass,
+        commands: *mut sdl3_sys::gpu::SDL_GPUCommandBuffer,
+    ) -> Result<Self, RenderError> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            Ok(Self { pass: RenderPass::from_raw(pass)?, commands: Commands::from_raw(commands)? })
+        }
+    }
+
+    pub fn push_camera(self, camera: &Camera) {
+        self.commands.vertex_uniform(0, camera);
+    }
+
+    pub fn push_draw(self, draw: &Draw) {
+        self.commands.vertex_uniform(1, draw);
+    }
+}
+
+pub(super) struct Painter<'a> {
+    host: HostPass<'a>,
+    pipeline: &'a Pipeline,
+    view: &'a View,
+    clockwise: bool,
+    shadowed: bool,
+    bound: Option<Variant>,
+    /// How many draws it has been set up for.
+    pub draws: u32,
+}
+
+impl<'a> Painter<'a> {
+    pub fn begin(
+        host: HostPass<'a>,
+        (gpu, workshop, look): (&Gpu, &Workshop, &Look),
+        view: &'a View,
+        pipeline: &'a Pipeline,
+    ) -> Result<Self, RenderError> {
+        if !pipeline.gpu.is(gpu) {
+            return Err(RenderError::OtherDevice);
+        }
+        let view_projection = view.view_projection();
+        let previous_view_projection = view.previous.unwrap_or(view_projection);
+        host.push_camera(&Camera { view_projection, previous_view_projection });
+        host.commands.fragment_uniform(0, &Scene::new(look, view, pipeline.desc.encode_srgb));
+        // A depth pass may be drawing into the very shadow map.
+        let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
+        workshop.bind_shadow_map(host.pass, shadow_map);
+        let (clockwise, shadowed) = (view.flips_winding(), shadow_map.is_some());
+        Ok(Self { host, pipeline, view, clockwise, shadowed, bound: None, draws: 0 })
+    }
+
+    pub fn is_blending(&self) -> bool {
+        self.pipeline.desc.phase == Phase::Blended
+    }
+
+    /// Binds everything that the next draw needs but its characters. `outside` is the side of the
+    /// triangles that faces out.
+    pub fn set_up(
+        &mut self,
+        mesh: &GpuMesh,
+        material: &GpuMaterial,
+        outside: Sides,
+        draw: &Draw,
+    ) -> Result<RenderPass<'a>, RenderError> {
+        let cull = self.pipeline.desc.cull_back_faces && !material.double_sided;
+        let variant = Variant {
+            vertices: mesh.kind,
+            wide: mesh.is_wide(),
+            surface: material.surface,
+            sides: if cull { outside } else { Sides::Both },
+            shadowed: self.shadowed,
+            clockwise: self.clockwise,
+            depth_clamp: self.view.depth_clamp,
+        };
+        if self.bound.replace(variant) != Some(variant) {
+            self.pipeline.bind(self.host.pass, variant)?;
+        }
+        mesh.bind(self.host.pass);
+        material.bind_textures(self.host.pass);
+        self.host.commands.fragment_uniform(1, &material.uniform);
+        self.host.push_draw(draw);
+        self.draws += 1;
+        Ok(self.host.pass)
+    }
+}

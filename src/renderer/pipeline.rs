@@ -1,0 +1,209 @@
+//! What a draw does to the host's targets.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use sdl3::gpu::{CompareOp, CullMode};
+
+use super::materials::Surface;
+use super::sdl::{Code, Gpu, GraphicsPipeline, Raster, RenderPass};
+use super::targets::needs_srgb_encoding;
+use super::vertices::VertexKind;
+use super::{RenderError, Targets, shaders};
+
+/// Which part of a frame a pipeline draws.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Depth alone, of what [`Opaque`](Self::Opaque) draws: for shadow maps and pre-passes.
+    Depth,
+    /// Opaque and alpha-masked materials.
+    Opaque,
+    /// Blended materials and ghosts, back to front. Draw it after everything opaque.
+    Blended,
+    /// A flat colour where characters fail the depth test. Draw it after the world and before the
+    /// opaque phase, so that only the world counts as hiding them.
+    Silhouette,
+}
+
+/// Describes a [`Pipeline`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PipelineDesc {
+    /// The formats of the pass that it is drawn in.
+    pub targets: Targets,
+    /// What it draws.
+    pub phase: Phase,
+    /// The test that a visible fragment passes. `LessOrEqual` by default; `GreaterOrEqual` for reversed
+    /// depth.
+    pub depth_compare: CompareOp,
+    /// Added to depth, in SDL's units. Zero by default.
+    pub depth_bias: f32,
+    /// Added to depth, times the triangle's slope. Zero by default.
+    pub depth_bias_slope: f32,
+    /// Whether to skip the back faces of single-sided materials. On by default.
+    pub cull_back_faces: bool,
+    /// Whether the built-in shaders encode their output as sRGB. By default they do for formats that a
+    /// swapchain shows as sRGB without encoding, such as `B8g8r8a8Unorm`.
+    pub encode_srgb: bool,
+}
+
+impl PipelineDesc {
+    /// See [`Phase::Opaque`].
+    pub fn opaque(targets: Targets) -> Self {
+        Self {
+            encode_srgb: targets.colors.first().copied().is_some_and(needs_srgb_encoding),
+            targets,
+            phase: Phase::Opaque,
+            depth_compare: CompareOp::LessOrEqual,
+            depth_bias: 0.0,
+            depth_bias_slope: 0.0,
+            cull_back_faces: true,
+        }
+    }
+
+    /// See [`Phase::Depth`].
+    pub fn depth(targets: Targets) -> Self {
+        Self { phase: Phase::Depth, ..Self::opaque(targets) }
+    }
+
+    /// See [`Phase::Blended`].
+    pub fn blended(targets: Targets) -> Self {
+        Self { phase: Phase::Blended, ..Self::opaque(targets) }
+    }
+
+    /// See [`Phase::Silhouette`].
+    pub fn silhouette(targets: Targets) -> Self {
+        Self { phase: Phase::Silhouette, ..Self::opaque(targets) }
+    }
+}
+
+/// A way of drawing characters, for either renderer on one device.
+///
+/// It stands for several of SDL's pipelines, one for each kind of mesh and material, and makes each
+/// the first time that it is drawn with. A frame drawn while loading gets that out of the way.
+pub struct Pipeline {
+    pub(super) gpu: Gpu,
+    pub(super) desc: PipelineDesc,
+    made: RefCell<HashMap<Variant, GraphicsPipeline>>,
+}
+
+/// What tells one of a [`Pipeline`]'s SDL pipelines from another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub vertices: VertexKind,
+    pub wide: bool,
+    pub surface: Surface,
+    pub sides: Sides,
+    pub shadowed: bool,
+    pub clockwise: bool,
+    pub depth_clamp: bool,
+}
+
+/// The faces to draw.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sides {
+    Both,
+    Front,
+    /// A mirrored character's outside.
+    Back,
+}
+
+impl Pipeline {
+    pub(super) fn new(gpu: &Gpu, desc: PipelineDesc) -> Result<Self, RenderError> {
+        desc.targets.check(gpu)?;
+        if desc.depth_compare == CompareOp::Invalid {
+            return Err(RenderError::Targets("the depth comparison is `Invalid`".into()));
+        }
+        let colors = desc.targets.colors.len();
+        if desc.phase != Phase::Depth && colors != 1 {
+            let cause = format!("the built-in shaders write one colour target, not {colors}");
+            return Err(RenderError::Targets(cause));
+        }
+        gpu.choose(&shaders::CHARACTER)?;
+        Ok(Self { gpu: gpu.clone(), desc, made: RefCell::default() })
+    }
+
+    pub(super) fn bind(&self, pass: RenderPass, variant: Variant) -> Result<(), RenderError> {
+        match self.made.borrow_mut().entry(variant) {
+            Entry::Occupied(made) => pass.pipeline(made.get()),
+            Entry::Vacant(place) => pass.pipeline(place.insert(self.make(variant)?)),
+        }
+        Ok(())
+    }
+
+    fn make(&self, variant: Variant) -> Result<GraphicsPipeline, RenderError> {
+        let PipelineDesc { phase, depth_compare, .. } = self.desc;
+        let raster = Raster {
+            targets: &self.desc.targets,
+            points: false,
+            cull: match variant.sides {
+                Sides::Both => CullMode::None,
+                Sides::Front => CullMode::Back,
+                Sides::Back => CullMode::Front,
+            },
+            clockwise: variant.clockwise,
+            depth_clamp: variant.depth_clamp,
+            depth_compare: if phase == Phase::Silhouette {
+                negated(depth_compare)
+            } else {
+                depth_compare
+            },
+            depth_write: matches!(phase, Phase::Depth | Phase::Opaque),
+            depth_bias: [self.desc.depth_bias, self.desc.depth_bias_slope],
+            color_write: phase != Phase::Depth,
+            blend: phase == Phase::Blended,
+        };
+        let code = [variant.vertex_shader(), variant.fragment_shader(phase)];
+        GraphicsPipeline::new(&self.gpu, code, &variant.vertices.inputs(variant.wide), &raster)
+    }
+}
+
+impl std::fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Pipeline").field(&self.desc).finish()
+    }
+}
+
+impl Variant {
+    fn vertex_shader(self) -> &'static Code<'static> {
+        match (self.vertices, self.wide) {
+            (VertexKind::Model, false) => &shaders::CHARACTER,
+            (VertexKind::Model, true) => &shaders::CHARACTER_WIDE,
+            (VertexKind::Crowd, false) => &shaders::CHARACTER_CROWD,
+            (VertexKind::Crowd, true) => &shaders::CHARACTER_CROWD_WIDE,
+        }
+    }
+
+    fn fragment_shader(self, phase: Phase) -> &'static Code<'static> {
+        match (phase, self.surface, self.shadowed) {
+            (Phase::Depth, Surface::Masked, _) => &shaders::DEPTH_TEXTURED_MASKED,
+            (Phase::Depth, ..) => &shaders::DEPTH,
+            (Phase::Silhouette, Surface::Masked, _) => &shaders::SILHOUETTE_TEXTURED_MASKED,
+            (Phase::Silhouette, ..) => &shaders::SILHOUETTE,
+            (_, Surface::Plain, false) => &shaders::LIT,
+            (_, Surface::Plain, true) => &shaders::LIT_SHADOWED,
+            (_, Surface::Textured, false) => &shaders::LIT_TEXTURED,
+            (_, Surface::Textured, true) => &shaders::LIT_TEXTURED_SHADOWED,
+            (_, Surface::Mapped, false) => &shaders::LIT_TEXTURED_MAPPED,
+            (_, Surface::Mapped, true) => &shaders::LIT_TEXTURED_MAPPED_SHADOWED,
+            (_, Surface::Masked, false) => &shaders::LIT_TEXTURED_MAPPED_MASKED,
+            (_, Surface::Masked, true) => &shaders::LIT_TEXTURED_MAPPED_MASKED_SHADOWED,
+        }
+    }
+}
+
+fn negated(test: CompareOp) -> CompareOp {
+    use CompareOp::*;
+    match test {
+        Less => GreaterOrEqual,
+        LessOrEqual => Greater,
+        Greater => LessOrEqual,
+        GreaterOrEqual => Less,
+        Equal => NotEqual,
+        NotEqual => Equal,
+        Never => Always,
+        Always | Invalid => Never,
+    }
+}

@@ -1,0 +1,313 @@
+//! Command buffers and passes: the host's, borrowed, and throng's own.
+
+use std::ffi::CStr;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use bytemuck::Pod;
+use sdl3_sys::gpu::*;
+
+use super::{
+    Buffer, ComputePipeline, Gpu, GraphicsPipeline, Held, Owned, Sampled, Texture, Transfer,
+};
+use super::{check, given};
+use crate::renderer::RenderError;
+
+macro_rules! borrowed {
+    ($(#[$doc:meta])* $name:ident, $raw:ty, $safe:ty, $what:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<'a>(*mut $raw, PhantomData<&'a ()>);
+
+        impl<'a> $name<'a> {
+            pub fn new(host: &'a $safe) -> Result<Self, RenderError> {
+                Ok(Self(given(host.raw(), $what)?, PhantomData))
+            }
+
+            /// # Safety
+            /// `raw` is null, or is open for as long as the result is used.
+            pub unsafe fn from_raw(raw: *mut $raw) -> Result<Self, RenderError> {
+                Ok(Self(given(raw, $what)?, PhantomData))
+            }
+        }
+    };
+}
+
+borrowed!(
+    /// A command buffer that is being recorded.
+    Commands, SDL_GPUCommandBuffer, sdl3::gpu::CommandBuffer, "command buffer"
+);
+borrowed!(
+    /// An open copy pass.
+    CopyPass, SDL_GPUCopyPass, sdl3::gpu::CopyPass, "copy pass"
+);
+borrowed!(
+    /// An open render pass.
+    RenderPass, SDL_GPURenderPass, sdl3::gpu::RenderPass, "render pass"
+);
+
+/// How many work groups to run.
+#[derive(Clone, Copy)]
+pub enum Groups<'a> {
+    Counted([u32; 2]),
+    /// As the first three words of a buffer say.
+    Indirect(&'a Buffer),
+}
+
+impl Commands<'_> {
+    pub fn vertex_uniform<T: Pod>(self, slot: u32, value: &T) {
+        self.push(SDL_PushGPUVertexUniformData, slot, value);
+    }
+
+    pub fn fragment_uniform<T: Pod>(self, slot: u32, value: &T) {
+        self.push(SDL_PushGPUFragmentUniformData, slot, value);
+    }
+
+    pub fn compute_uniform<T: Pod>(self, slot: u32, value: &T) {
+        self.push(SDL_PushGPUComputeUniformData, slot, value);
+    }
+
+    fn push<T: Pod>(
+        self,
+        push: unsafe extern "C" fn(*mut SDL_GPUCommandBuffer, u32, *const std::ffi::c_void, u32),
+        slot: u32,
+        value: &T,
+    ) {
+        // SAFETY: the command buffer is open, and SDL copies exactly the bytes of `value`.
+        unsafe { push(self.0, slot, std::ptr::from_ref(value).cast(), size_of::<T>() as u32) };
+    }
+
+    /// Names what follows, for tools such as RenderDoc.
+    pub fn label(self, name: &CStr) {
+        // SAFETY: the command buffer is open, and SDL copies the name.
+        unsafe { SDL_InsertGPUDebugLabel(self.0, name.as_ptr()) };
+    }
+
+    /// Records a copy pass.
+    pub fn copy<R>(self, record: impl FnOnce(CopyPass) -> R) -> Result<R, RenderError> {
+        // SAFETY: the command buffer is open.
+        let pass = unsafe { SDL_BeginGPUCopyPass(self.0) };
+        check(!pass.is_null(), "begin a copy pass")?;
+        let result = record(CopyPass(pass, PhantomData));
+        // SAFETY: the pass is open, and `record` could not keep it.
+        unsafe { SDL_EndGPUCopyPass(pass) };
+        Ok(result)
+    }
+
+    /// Records one dispatch, in a pass of its own so that it sees what came before.
+    pub fn compute<const READ: usize, const WRITE: usize>(
+        self,
+        name: &CStr,
+        pipeline: &ComputePipeline,
+        read: [&Buffer; READ],
+        write: [&Buffer; WRITE],
+        groups: Groups,
+    ) -> Result<(), RenderError> {
+        let expected = (pipeline.resources.read_buffers, pipeline.resources.write_buffers);
+        assert_eq!((READ as u32, WRITE as u32), expected, "buffers of {name:?}");
+        let read = read.map(Buffer::raw);
+        let write = write.map(|buffer| SDL_GPUStorageBufferReadWriteBinding {
+            buffer: buffer.raw(),
+            ..Default::default()
+        });
+        self.label(name);
+        // SAFETY: the command buffer is open and the buffers are live.
+        let pass = unsafe {
+            SDL_BeginGPUComputePass(self.0, std::ptr::null(), 0, write.as_ptr(), WRITE as u32)
+        };
+        check(!pass.is_null(), "begin a compute pass")?;
+        // SAFETY: the pass is open until the last line, and gets all that its pipeline binds.
+        unsafe {
+            SDL_BindGPUComputePipeline(pass, pipeline.raw());
+            SDL_BindGPUComputeStorageBuffers(pass, 0, read.as_ptr(), READ as u32);
+            match groups {
+                Groups::Counted([x, y]) => SDL_DispatchGPUCompute(pass, x, y, 1),
+                Groups::Indirect(buffer) => SDL_DispatchGPUComputeIndirect(pass, buffer.raw(), 0),
+            }
+            SDL_EndGPUComputePass(pass);
+        }
+        Ok(())
+    }
+
+    pub fn make_mipmaps(self, texture: &Texture) {
+        if texture.size != [1, 1] {
+            // SAFETY: the command buffer is open, and the texture is live and has several levels.
+            unsafe { SDL_GenerateMipmapsForGPUTexture(self.0, texture.raw()) };
+        }
+    }
+}
+
+impl CopyPass<'_> {
+    /// Copies the start of `from` to `offset` in `to`. With `cycle`, the rest of `to` is lost, and
+    /// frames in flight keep what it held.
+    pub fn upload(self, from: &Transfer, to: &Buffer, offset: usize, bytes: usize, cycle: bool) {
+        assert!(bytes <= from.bytes() && offset + bytes <= to.bytes());
+        let source = SDL_GPUTransferBufferLocation { transfer_buffer: from.raw(), offset: 0 };
+        let region =
+            SDL_GPUBufferRegion { buffer: to.raw(), offset: offset as u32, size: bytes as u32 };
+        if bytes > 0 {
+            // SAFETY: the pass is open, both buffers are live, and the range lies within them.
+            unsafe { SDL_UploadToGPUBuffer(self.0, &source, &region, cycle) };
+        }
+    }
+
+    pub fn upload_texture(self, from: &Transfer, to: &Texture) {
+        let [w, h] = to.size;
+        assert!(w as usize * h as usize * 4 <= from.bytes());
+        let source =
+            SDL_GPUTextureTransferInfo { transfer_buffer: from.raw(), ..Default::default() };
+        let region = SDL_GPUTextureRegion { texture: to.raw(), w, h, d: 1, ..Default::default() };
+        // SAFETY: the pass is open, both are live, and `from` holds every pixel.
+        unsafe { SDL_UploadToGPUTexture(self.0, &source, &region, false) };
+    }
+
+    /// Copies the first `bytes` of one buffer to another.
+    pub fn duplicate(self, from: &Buffer, to: &Buffer, bytes: usize) {
+        assert!(bytes <= from.bytes().min(to.bytes()));
+        let [from, to] =
+            [from, to].map(|buffer| SDL_GPUBufferLocation { buffer: buffer.raw(), offset: 0 });
+        if bytes > 0 {
+            // SAFETY: the pass is open, both buffers are live, and the range lies within them.
+            unsafe { SDL_CopyGPUBufferToBuffer(self.0, &from, &to, bytes as u32, false) };
+        }
+    }
+
+    pub fn download(self, from: &Buffer, to: &Transfer) {
+        assert!(from.bytes() <= to.bytes());
+        let region =
+            SDL_GPUBufferRegion { buffer: from.raw(), offset: 0, size: from.bytes() as u32 };
+        let place = SDL_GPUTransferBufferLocation { transfer_buffer: to.raw(), offset: 0 };
+        // SAFETY: the pass is open, both buffers are live, and `to` is large enough.
+        unsafe { SDL_DownloadFromGPUBuffer(self.0, &region, &place) };
+    }
+
+    pub fn download_texture(self, from: &sdl3::gpu::Texture, pixel_bytes: usize, to: &Transfer) {
+        let (w, h) = (from.width(), from.height());
+        assert!(w as usize * h as usize * pixel_bytes <= to.bytes());
+        let region = SDL_GPUTextureRegion { texture: from.raw(), w, h, d: 1, ..Default::default() };
+        let place = SDL_GPUTextureTransferInfo { transfer_buffer: to.raw(), ..Default::default() };
+        // SAFETY: the pass is open, both are live, and `to` has room for every pixel.
+        unsafe { SDL_DownloadFromGPUTexture(self.0, &region, &place) };
+    }
+}
+
+impl RenderPass<'_> {
+    pub fn pipeline(self, pipeline: &GraphicsPipeline) {
+        // SAFETY: the pass is open and the pipeline is live.
+        unsafe { SDL_BindGPUGraphicsPipeline(self.0, pipeline.raw()) };
+    }
+
+    pub fn vertices(self, slot: u32, buffer: &Buffer) {
+        let binding = SDL_GPUBufferBinding { buffer: buffer.raw(), offset: 0 };
+        // SAFETY: the pass is open and the buffer is live.
+        unsafe { SDL_BindGPUVertexBuffers(self.0, slot, &binding, 1) };
+    }
+
+    pub fn indices(self, buffer: &Buffer, short: bool) {
+        let binding = SDL_GPUBufferBinding { buffer: buffer.raw(), offset: 0 };
+        let size =
+            if short { SDL_GPU_INDEXELEMENTSIZE_16BIT } else { SDL_GPU_INDEXELEMENTSIZE_32BIT };
+        // SAFETY: the pass is open and the buffer is live.
+        unsafe { SDL_BindGPUIndexBuffer(self.0, &binding, size) };
+    }
+
+    pub fn storage<const N: usize>(self, first_slot: u32, buffers: [&Buffer; N]) {
+        // SAFETY: the pass is open and the buffers are live.
+        unsafe {
+            SDL_BindGPUVertexStorageBuffers(
+                self.0,
+                first_slot,
+                buffers.map(Buffer::raw).as_ptr(),
+                N as u32,
+            )
+        };
+    }
+
+    pub fn textures<const N: usize>(self, first_slot: u32, textures: [Sampled; N]) {
+        // SAFETY: the pass is open, and the textures and samplers are live.
+        unsafe {
+            SDL_BindGPUFragmentSamplers(
+                self.0,
+                first_slot,
+                textures.map(Sampled::raw).as_ptr(),
+                N as u32,
+            )
+        };
+    }
+
+    /// The first instance is always zero, because back ends disagree on what another would mean.
+    pub fn draw(self, indices: u32, instances: u32) {
+        // SAFETY: the pass is open; indices were checked against their vertices when they were made.
+        unsafe { SDL_DrawGPUIndexedPrimitives(self.0, indices, instances, 0, 0, 0) };
+    }
+
+    pub fn draw_indirect(self, commands: &Buffer, offset: usize) {
+        assert!(offset + size_of::<SDL_GPUIndexedIndirectDrawCommand>() <= commands.bytes());
+        // SAFETY: the pass is open, and the command lies within the live buffer.
+        unsafe { SDL_DrawGPUIndexedPrimitivesIndirect(self.0, commands.raw(), offset as u32, 1) };
+    }
+
+    pub fn draw_points(self, count: u32) {
+        // SAFETY: the pass is open.
+        unsafe { SDL_DrawGPUPrimitives(self.0, count, 1, 0, 0) };
+    }
+}
+
+/// A command buffer of throng's own. Unless submitted, it is cancelled.
+pub struct OwnCommands<'a> {
+    pub gpu: &'a Gpu,
+    commands: Commands<'a>,
+}
+
+impl Gpu {
+    pub fn commands(&self) -> Result<OwnCommands<'_>, RenderError> {
+        // SAFETY: the device is live.
+        let raw = unsafe { SDL_AcquireGPUCommandBuffer(self.raw()) };
+        check(!raw.is_null(), "acquire a command buffer")?;
+        Ok(OwnCommands { gpu: self, commands: Commands(raw, PhantomData) })
+    }
+}
+
+impl OwnCommands<'_> {
+    pub fn submit(self) -> Result<Fence, RenderError> {
+        let this = std::mem::ManuallyDrop::new(self);
+        // SAFETY: the command buffer is open, and is not used again.
+        let fence = unsafe { SDL_SubmitGPUCommandBufferAndAcquireFence(this.commands.0) };
+        this.gpu
+            .own(fence, SDL_ReleaseGPUFence, "submit a command buffer", Held::default())
+            .map(Fence)
+    }
+}
+
+impl<'a> Deref for OwnCommands<'a> {
+    type Target = Commands<'a>;
+
+    fn deref(&self) -> &Commands<'a> {
+        &self.commands
+    }
+}
+
+impl Drop for OwnCommands<'_> {
+    fn drop(&mut self) {
+        // SAFETY: it was not submitted, and has no swapchain texture.
+        unsafe { SDL_CancelGPUCommandBuffer(self.commands.0) };
+    }
+}
+
+/// Reached when the GPU has run a command buffer.
+pub struct Fence(Owned<SDL_GPUFence>);
+
+impl Fence {
+    pub fn is_reached(&self) -> bool {
+        // SAFETY: the device and the fence are live.
+        unsafe { SDL_QueryGPUFence(self.0.gpu.raw(), self.0.raw) }
+    }
+
+    pub fn wait(&self) -> Result<(), RenderError> {
+        // SAFETY: the device and the fence are live.
+        check(
+            unsafe { SDL_WaitForGPUFences(self.0.gpu.raw(), true, &self.0.raw, 1) },
+            "wait for the GPU",
+        )
+    }
+}

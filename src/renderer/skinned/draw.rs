@@ -1,0 +1,110 @@
+//! The draw calls of a [`SkinnedRenderer`](super::SkinnedRenderer).
+
+use std::ops::Range;
+
+use super::SkinnedRenderer;
+use super::installed::Installed;
+use super::staging::Staging;
+use crate::animation::View;
+use crate::renderer::RenderError;
+use crate::renderer::instance::Instance;
+use crate::renderer::materials::GpuMaterial;
+use crate::renderer::painter::{Draw, Painter};
+use crate::renderer::pipeline::Sides;
+use crate::renderer::sdl::RenderPass;
+use crate::renderer::vertices::GpuMesh;
+
+impl SkinnedRenderer {
+    /// In a frame of one character: binds it, and returns its meshes.
+    pub(in crate::renderer) fn all_meshes(
+        &self,
+        pass: RenderPass,
+    ) -> Result<Vec<(&GpuMesh, Draw)>, RenderError> {
+        let live = self.live()?;
+        let Some((rig, (page, ..))) = live.rig.as_ref().zip(live.frame.spans().next()) else {
+            return Ok(Vec::new());
+        };
+        pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
+        let weights_row = 3 * rig.joints as u32;
+        Ok((0..)
+            .zip(&rig.meshes)
+            .map(|(mesh, (own, _))| (own, Draw { mesh, weights_row, ..Draw::default() }))
+            .collect())
+    }
+}
+
+pub(super) struct Drawing<'a> {
+    pub rig: &'a Installed,
+    pub frame: &'a Staging,
+    pub view: &'a View,
+    pub painter: Painter<'a>,
+}
+
+impl Drawing<'_> {
+    fn sees(&self, instance: usize) -> bool {
+        self.frame.views.get(instance).unwrap_or(&u16::MAX) & self.view.mask != 0
+    }
+
+    /// One instanced draw for each mesh, unless view masks break the instances into runs.
+    pub fn opaque(&mut self) -> Result<(), RenderError> {
+        for (_, first, count) in self.frame.spans() {
+            let (mut next, end) = (first, first + count);
+            while let Some(start) = (next..end).find(|&instance| self.sees(instance)) {
+                let all_seen = self.frame.views.is_empty();
+                next = if all_seen {
+                    end
+                } else {
+                    (start..end).find(|&i| !self.sees(i)).unwrap_or(end)
+                };
+                self.run(start..next, Instance::GHOST, |material| !material.is_blended())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Characters one by one, from the back.
+    pub fn blended(&mut self, order: &mut Vec<(f32, usize)>) -> Result<(), RenderError> {
+        let all_blend = self.rig.materials.iter().any(GpuMaterial::is_blended);
+        order.clear();
+        for (index, instance) in self.frame.instances.iter().enumerate() {
+            if (all_blend || instance.is_ghost()) && self.sees(index) {
+                order.push((self.view.distance_to(instance.position()), index));
+            }
+        }
+        order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        order.iter().try_for_each(|&(_, index)| {
+            let ghost = self.frame.instances[index].is_ghost();
+            self.run(index..index + 1, 0, |material| ghost || material.is_blended())
+        })
+    }
+
+    /// Draws instances that share a page.
+    fn run(
+        &mut self,
+        instances: Range<usize>,
+        skipped: u32,
+        wanted: impl Fn(&GpuMaterial) -> bool,
+    ) -> Result<(), RenderError> {
+        let Self { rig, frame, .. } = *self;
+        let (page, first, count) =
+            frame.spans().nth(instances.start / frame.per_page).expect("staged");
+        let outside = if frame.any_mirrored { Sides::Both } else { Sides::Front };
+        for (number, (mesh, indices)) in (0..).zip(&rig.meshes) {
+            let material = &rig.materials[mesh.material];
+            if wanted(material) {
+                let draw = Draw {
+                    first: (instances.start - first) as u32,
+                    mesh: number,
+                    weights_row: 3 * rig.joints as u32,
+                    previous: if frame.previous.is_empty() { 0 } else { count as u32 },
+                    skipped,
+                    ..Draw::default()
+                };
+                let pass = self.painter.set_up(mesh, material, outside, &draw)?;
+                pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
+                pass.draw(*indices, instances.len() as u32);
+            }
+        }
+        Ok(())
+    }
+}

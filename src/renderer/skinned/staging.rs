@@ -1,0 +1,237 @@
+//! A frame on its way from the CPU to the GPU.
+
+use glam::{Mat4, Vec4};
+
+use super::SkinnedInstance;
+use super::installed::Installed;
+use crate::animation::palettes::{Row, pose_into};
+use crate::animation::{Frame, Matrix3x4};
+use crate::parallel::{self, STATES_PER_TASK};
+use crate::renderer::RenderError;
+use crate::renderer::instance::{Instance, hidden_rows, push_extras};
+use crate::renderer::memory::Stream;
+use crate::renderer::sdl::{Buffer, CopyPass, Gpu};
+use crate::rig::{Rig, RigId};
+
+/// As many characters as fit in one storage buffer. Few frames need a second.
+pub(super) struct Page {
+    pub poses: Stream,
+    pub instances: Stream,
+}
+
+#[derive(Default)]
+pub(super) struct Staging {
+    pub pages: Vec<Page>,
+    pub per_page: usize,
+    /// Their rows count from the start of their page.
+    pub instances: Vec<Instance>,
+    /// With motion vectors, each instance a frame ago.
+    pub previous: Vec<Instance>,
+    /// For each instance, the views that see it. Empty if all do.
+    pub views: Vec<u16>,
+    pub invalid: usize,
+    pub any_mirrored: bool,
+    pub uploaded: bool,
+    /// Poses from `set_frame`. Those from a `Frame` are in the pages' outboxes already.
+    rows: Vec<Row>,
+    /// The frame's characters that are drawn.
+    cast: Vec<u32>,
+    extras: Vec<Row>,
+}
+
+impl Staging {
+    pub fn set(
+        &mut self,
+        rig: &Installed,
+        palette: &[Mat4],
+        instances: &[SkinnedInstance],
+    ) -> Result<(), RenderError> {
+        let (joints, stride) = (rig.joints, rig.pose_rows());
+        if palette.len() != instances.len() * joints {
+            return Err(RenderError::PaletteLength {
+                found: palette.len(),
+                instances: instances.len(),
+                joints,
+            });
+        }
+        for (instance, &SkinnedInstance { palette_base: found, .. }) in instances.iter().enumerate()
+        {
+            if found as usize != instance * joints {
+                return Err(RenderError::PaletteBase {
+                    instance,
+                    found,
+                    expected: instance * joints,
+                });
+            }
+        }
+
+        let mut same =
+            self.instances.len() == instances.len() && self.rows.len() == instances.len() * stride;
+        self.per_page = characters_per_page(stride, 1);
+        self.rows.resize(instances.len() * stride, [0.0; 4]);
+        for (rows, matrices) in self.rows.chunks_mut(stride).zip(palette.chunks(joints)) {
+            let (stored, weights) = rows.split_at_mut(3 * joints);
+            for (stored, &matrix) in bytemuck::cast_slice_mut(stored).iter_mut().zip(matrices) {
+                same &= replace_compared(stored, Matrix3x4::from(matrix));
+            }
+            weights.copy_from_slice(&rig.rest_weights);
+        }
+        self.instances.resize(instances.len(), Instance::default());
+        for (index, (stored, given)) in self.instances.iter_mut().zip(instances).enumerate() {
+            let row = index % self.per_page * stride;
+            same &=
+                replace_compared(stored, Instance::new(given.transform.into(), given.tint, row, 0));
+        }
+        self.previous.clear();
+        self.views.clear();
+        self.invalid = 0;
+        self.any_mirrored = instances.iter().any(|instance| instance.transform.determinant() < 0.0);
+        self.uploaded &= same;
+        Ok(())
+    }
+
+    /// Poses the characters of `frames[0]` that use `rig`. A second frame holds the same characters, in
+    /// the same order, a frame ago.
+    pub fn pose(
+        &mut self,
+        gpu: &Gpu,
+        id: RigId,
+        rig: &Rig,
+        stride: usize,
+        frames: &[&Frame],
+    ) -> Result<(), RenderError> {
+        self.choose_cast(id, rig, frames[0]);
+        self.per_page = characters_per_page(
+            frames.len() * stride + 1 + hidden_rows(rig.meshes().len()),
+            frames.len(),
+        );
+        self.rows.clear();
+        self.uploaded = false;
+        self.instances.resize(self.cast.len(), Instance::default());
+        self.previous.resize(self.cast.len() * (frames.len() - 1), Instance::default());
+        self.add_pages();
+
+        for (number, (page, cast)) in
+            self.pages.iter_mut().zip(self.cast.chunks(self.per_page)).enumerate()
+        {
+            let (range, pose_rows) =
+                (number * self.per_page..number * self.per_page + cast.len(), cast.len() * stride);
+            for (age, (frame, instances)) in
+                frames.iter().zip([&mut self.instances, &mut self.previous]).enumerate()
+            {
+                place(frame, cast, &mut instances[range.clone()], age * pose_rows, stride);
+            }
+            self.extras.clear();
+            for (instance, &index) in self.instances[range].iter_mut().zip(cast) {
+                if let Some(extras) = frames[0].extras(index as usize) {
+                    instance.details[3] |= push_extras(
+                        extras,
+                        rig.meshes().len(),
+                        frames.len() * pose_rows,
+                        &mut self.extras,
+                    );
+                }
+            }
+            page.poses.outbox.write(
+                gpu,
+                frames.len() * pose_rows + self.extras.len(),
+                |rows: &mut [Row]| {
+                    let (poses, extras) = rows.split_at_mut(frames.len() * pose_rows);
+                    frames
+                        .iter()
+                        .zip(poses.chunks_mut(pose_rows))
+                        .for_each(|(frame, out)| pose_into(rig, frame, cast, out));
+                    extras.copy_from_slice(&self.extras);
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn choose_cast(&mut self, id: RigId, rig: &Rig, frame: &Frame) {
+        self.cast.clear();
+        self.views.clear();
+        (self.invalid, self.any_mirrored) = (0, false);
+        for (index, state) in frame.characters().iter().enumerate() {
+            if state.rig != id || state.views == 0 {
+                continue;
+            }
+            if frame.fits(index, rig) {
+                self.cast.push(index as u32);
+                self.views.push(state.views);
+                self.any_mirrored |= state.is_mirrored();
+            } else {
+                self.invalid += 1;
+            }
+        }
+        if self.views.iter().all(|&views| views == u16::MAX) {
+            self.views.clear();
+        }
+    }
+
+    fn add_pages(&mut self) {
+        let needed = self.instances.len().div_ceil(self.per_page.max(1));
+        self.pages.resize_with(needed.max(self.pages.len()), || Page {
+            poses: Stream::new(c"throng palettes", Buffer::DRAW_READS),
+            instances: Stream::new(c"throng instances", Buffer::DRAW_READS),
+        });
+    }
+
+    /// Each page in use, with the index of its first instance and how many it has.
+    pub fn spans(&self) -> impl Iterator<Item = (&Page, usize, usize)> {
+        let chunks = self.instances.chunks(self.per_page.max(1));
+        (0..)
+            .zip(self.pages.iter().zip(chunks))
+            .map(|(n, (page, own))| (page, n * self.per_page, own.len()))
+    }
+
+    /// Returns the bytes uploaded.
+    pub fn upload(&mut self, gpu: &Gpu, pass: CopyPass, stride: usize) -> Result<u64, RenderError> {
+        if self.uploaded {
+            return Ok(0);
+        }
+        self.add_pages();
+        let per_page = self.per_page.max(1);
+        let (mut rows, mut previous) =
+            (self.rows.chunks(per_page * stride), self.previous.chunks(per_page));
+        let mut bytes = 0;
+        for (page, now) in self.pages.iter_mut().zip(self.instances.chunks(per_page)) {
+            if let Some(rows) = rows.next() {
+                page.poses.outbox.copy_from(gpu, rows)?;
+            }
+            let before = previous.next().unwrap_or_default();
+            page.instances.outbox.write(gpu, now.len() + before.len(), |mapped| {
+                mapped[..now.len()].copy_from_slice(now);
+                mapped[now.len()..].copy_from_slice(before);
+            })?;
+            bytes +=
+                page.poses.upload(gpu, pass, true)? + page.instances.upload(gpu, pass, true)?;
+        }
+        self.uploaded = true;
+        Ok(bytes)
+    }
+}
+
+fn place(frame: &Frame, cast: &[u32], instances: &mut [Instance], first_row: usize, stride: usize) {
+    parallel::for_each_chunk(instances, STATES_PER_TASK, |first, instances| {
+        for (rank, instance) in (first..).zip(instances) {
+            let state = &frame.characters()[cast[rank] as usize];
+            let world = state.transform().to_affine().into();
+            *instance = Instance::new(
+                world,
+                state.tint,
+                first_row + rank * stride,
+                Instance::flags_of(state),
+            );
+        }
+    });
+}
+
+fn characters_per_page(rows: usize, instances: usize) -> usize {
+    Buffer::MAX_STORAGE / (rows * size_of::<Vec4>()).max(instances * size_of::<Instance>())
+}
+
+/// Stores `new`, and says whether it was there already.
+fn replace_compared<T: PartialEq + Copy>(stored: &mut T, new: T) -> bool {
+    std::mem::replace(stored, new) == new
+}
