@@ -26,6 +26,13 @@ pub(super) struct Cloud<'a> {
     pub unit: f32,
 }
 
+pub(super) enum Binding {
+    /// All vertices follow the same joints.
+    Rigid,
+    /// Each vertex follows the points around it.
+    Supple,
+}
+
 struct Point {
     position: Vec3,
     paint: Vec4,
@@ -80,15 +87,10 @@ impl<'a> Cloud<'a> {
         ranked.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(&self.poses[0], |(_, pose)| pose)
     }
 
-    /// Skins a shape given in `pose`, in [`unit`](Self::unit)s: each vertex follows the points
-    /// around it. `None` if some vertex has no joint that could carry it.
-    pub fn bind(
-        &self,
-        positions: &[Vec3],
-        indices: Vec<u32>,
-        pose: &Pose,
-        rigid: bool,
-    ) -> Option<Mesh> {
+    /// Skins and colours a shape given in `pose`, in [`unit`](Self::unit)s. `None` if some vertex
+    /// has no joint that could carry it.
+    pub fn bind(&self, shape: Mesh, pose: &Pose, binding: Binding) -> Option<Mesh> {
+        let Mesh { positions, indices, .. } = shape;
         let points = self.posed(pose);
         let vertices: Vec<Vec3A> = positions.iter().map(|&position| position.into()).collect();
         let mut regions: Vec<Vec<usize>> =
@@ -100,7 +102,10 @@ impl<'a> Cloud<'a> {
         let mut mesh = Mesh::new("", Vec::new(), indices);
         let mut morphs = BTreeMap::<MorphId, Vec<MorphDelta>>::new();
         let everywhere = Vec::from_iter(0..points.len());
-        let whole = if rigid { self.follow(&everywhere, &points, pose) } else { None };
+        let whole = match binding {
+            Binding::Rigid => self.follow(&everywhere, &points, pose),
+            Binding::Supple => None,
+        };
         for (vertex, region) in regions.iter().enumerate() {
             let (influences, to_bind) = whole.or_else(|| self.follow(region, &points, pose))?;
             mesh.influences.push(influences);

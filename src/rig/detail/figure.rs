@@ -6,6 +6,10 @@ use super::poses::{Camera, Pose};
 use super::raster::{Stencil, may_cover, scan, signed_area};
 use super::surface::{Piece, Spot};
 
+/// Drawing stops once the squares around the triangles have covered the picture this many times.
+/// That bounds the time that a heap of huge triangles takes.
+pub(super) const MAX_OVERDRAW: f32 = 1000.0;
+
 /// Some pieces in one pose.
 pub(super) struct Figure<'a> {
     pieces: &'a [Piece<'a>],
@@ -137,6 +141,7 @@ impl<'a> Figure<'a> {
     fn project(&self, camera: &Camera, size: usize, mut draw: impl FnMut(&Projected)) {
         let to_pixels = camera.to_pixels(size);
         let mut projected: Vec<Vec3A> = Vec::new();
+        let mut allowance = (size * size) as f32 * MAX_OVERDRAW;
         for (index, (piece, positions)) in self.pieces.iter().zip(&self.positions).enumerate() {
             projected.clear();
             projected.extend(positions.iter().map(|&p| to_pixels.transform_point3a(p.into())));
@@ -150,6 +155,11 @@ impl<'a> Figure<'a> {
                 let points = [a.truncate(), b.truncate(), c.truncate()];
                 let area = signed_area(points);
                 if area.is_normal() && (area > 0.0 || double_sided) {
+                    let extent = (a.max(b).max(c) - a.min(b).min(c)).truncate().max_element();
+                    allowance -= extent.min(size as f32).powi(2);
+                    if allowance < 0.0 {
+                        return;
+                    }
                     let (depths, inverse_area) = (Vec3::new(a.z, b.z, c.z), area.recip());
                     draw(&Projected { piece: index, corners, points, depths, inverse_area });
                 }

@@ -14,14 +14,22 @@ use crate::rig::{AlphaMode, Rig};
 const STUDIED_POSES: usize = 20;
 /// What the simplifier may stray in each textured level, then in each untextured one, as shares of
 /// the rig's size.
-const TEXTURED_STEPS: [f32; 2] = [0.0005, 0.002];
-const UNTEXTURED_STEPS: [f32; 3] = [0.004, 0.008, 0.016];
+const TEXTURED_STEPS: [f32; 3] = [0.0005, 0.002, 0.006];
+const UNTEXTURED_STEPS: [f32; 5] = [0.004, 0.008, 0.014, 0.024, 0.04];
 /// Triangles in each merged level.
 const MERGED_STEPS: [usize; 6] = [320, 128, 64, 36, 18, 8];
 /// A level has at most this share of the triangles of the one before.
 const LEAST_SAVING: f32 = 0.7;
 /// The root-mean-square share of area that a level may gain or lose in single pictures.
 const AREA_TOLERANCE: f32 = 0.2;
+/// The same for its mean colour, gamma-encoded.
+const COLOR_TOLERANCE: f32 = 0.12;
+/// Simplified meshes that gain or lose a larger share of area on the whole are deflated or inflated.
+const AREA_SLACK: f32 = 0.01;
+/// With more triangles than this, simplified meshes keep their mean colour without fitting.
+const MOST_PAINTED: usize = 700;
+/// See [`thinned`].
+const LEAST_WORTH: f32 = 0.05;
 /// A layer that is seen less than this joins the other one.
 const LEAST_LAYER: f32 = 0.1;
 /// With more meshes than this, they keep their materials until they merge.
@@ -38,13 +46,12 @@ impl<'a> Candidate<'a> {
     fn new(pieces: Vec<Piece<'a>>, verdict: Verdict) -> Option<Self> {
         let finite = pieces.iter().all(|piece| {
             let deltas = piece.mesh.morphs.iter().flat_map(|target| &target.deltas);
-            piece.mesh.positions.iter().chain(deltas.map(|d| &d.position)).all(|p| p.is_finite())
+            let vectors = piece.mesh.positions.iter().chain(deltas.map(|delta| &delta.position));
+            vectors.chain(&piece.mesh.normals).all(|vector| vector.is_finite())
+                && piece.mesh.colors.iter().all(|color| color.is_finite())
         });
-        (finite && verdict.area <= AREA_TOLERANCE).then(|| Self {
-            triangles: triangles(&pieces),
-            pieces,
-            error: verdict.error(),
-        })
+        (finite && verdict.area <= AREA_TOLERANCE && verdict.mean_color <= COLOR_TOLERANCE)
+            .then(|| Self { triangles: triangles(&pieces), pieces, error: verdict.error() })
     }
 }
 
@@ -64,7 +71,7 @@ pub(super) fn rank<'a>(
         error = own.max(error * 1.01);
         Candidate { triangles: triangles(&pieces), pieces, error }
     });
-    thinned(ladder.collect(), rig.triangle_count())
+    thinned(ladder.collect(), rig, f32::NEG_INFINITY)
 }
 
 pub(super) fn generate<'a>(rig: &Rig, full: &[Piece<'a>], judge: &Judge) -> Vec<Candidate<'a>> {
@@ -94,22 +101,26 @@ pub(super) fn generate<'a>(rig: &Rig, full: &[Piece<'a>], judge: &Judge) -> Vec<
         }
     }
     ladder.reverse();
-    thinned(ladder, rig.triangle_count())
+    thinned(ladder, rig, LEAST_WORTH)
 }
 
-/// Drops the levels that save least over the shortest range of distances, until few enough are
-/// left. The coarsest stays.
-fn thinned(mut ladder: Vec<Candidate>, full_triangles: usize) -> Vec<Candidate> {
-    while ladder.len() > MAX_LEVELS {
+/// Drops the levels that save least over the shortest range of distances, until few enough are left
+/// and each is worth `least_worth`: the product of the logarithms of those two ratios. The coarsest
+/// stays.
+fn thinned<'a>(mut ladder: Vec<Candidate<'a>>, rig: &Rig, least_worth: f32) -> Vec<Candidate<'a>> {
+    loop {
         let worth = |index: usize| {
-            let finer = index.checked_sub(1).map_or(full_triangles, |i| ladder[i].triangles);
+            let finer = index.checked_sub(1).map_or(rig.triangle_count(), |i| ladder[i].triangles);
             let saving = finer as f32 / ladder[index].triangles as f32;
-            saving.ln() * (ladder[index + 1].error / ladder[index].error).ln()
+            (index, saving.ln() * (ladder[index + 1].error / ladder[index].error).ln())
         };
-        let least = (0..ladder.len() - 1).min_by(|&a, &b| worth(a).total_cmp(&worth(b)));
-        ladder.remove(least.unwrap_or(0));
+        match (0..ladder.len().saturating_sub(1)).map(worth).min_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, worth)) if worth < least_worth || ladder.len() > MAX_LEVELS => {
+                ladder.remove(index);
+            }
+            _ => return ladder,
+        }
     }
-    ladder
 }
 
 /// Simplifies each piece step by step. With a `study`, vertex colours and normals are fitted too.
@@ -131,12 +142,14 @@ fn simplified<'a>(
         }
     }
     let finish = |mut pieces: Vec<Piece<'a>>| {
-        if let Some(study) = study.filter(|_| triangles(&pieces) <= 700) {
+        if let Some(study) = study.filter(|_| triangles(&pieces) <= MOST_PAINTED) {
             fit_looks(&mut pieces, study);
         }
         let mut verdict = judge.verdict(&pieces);
-        if verdict.lost.abs() > 0.01 {
-            pieces.iter_mut().for_each(|piece| parts::inflate(piece, rest, verdict.shortfall));
+        if verdict.lost.abs() > AREA_SLACK {
+            // Faces move less far than their corners.
+            let distance = verdict.shortfall * 1.6;
+            pieces.iter_mut().for_each(|piece| parts::inflate(piece, rest, distance));
             verdict = judge.verdict(&pieces);
         }
         Candidate::new(pieces, verdict)

@@ -1,6 +1,6 @@
-//! How far a level strays from the full rig, in poses and from directions that it was not fitted to.
+//! How far a level strays from the full rig, in pictures that it was not fitted to.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::figure::Figure;
 use super::poses::{Camera, Pose, golden};
@@ -16,8 +16,10 @@ const SHOTS_PER_POSE: usize = 2;
 const PERCENTILE: f32 = 0.98;
 /// Pixels of an outline to each one that is measured.
 const OUTLINE_STEP: usize = 3;
-/// The root-mean-square difference in gamma-encoded colour that counts as alike.
-const COLOR_TOLERANCE: f32 = 0.12;
+/// Colours are alike if they differ by this share of the contrast within the rig...
+const COLOR_TOLERANCE: f32 = 0.45;
+/// ...but no less and no more than this: root mean squares, gamma-encoded.
+const COLOR_TOLERANCES: (f32, f32) = (0.05, 0.11);
 /// Colours are compared over squares of 1, 2, 4... pixels.
 const COLOR_SCALES: usize = 6;
 
@@ -25,6 +27,7 @@ pub(super) struct Judge<'a> {
     poses: &'a [Pose],
     /// For each pose.
     originals: Vec<Vec<Original>>,
+    color_tolerance: f32,
 }
 
 /// A picture of the full rig.
@@ -44,6 +47,8 @@ pub(super) struct Verdict {
     pub color: f32,
     /// The root mean square over all shots of the share of area gained or lost.
     pub area: f32,
+    /// The same for the difference in mean colour, gamma-encoded.
+    pub mean_color: f32,
     /// The mean share of area lost.
     pub lost: f32,
     /// How far the surface must move outwards to make that up.
@@ -66,7 +71,11 @@ impl<'a> Judge<'a> {
             Original { camera, outline: silhouette.outline(), silhouette, colors }
         });
         originals.iter_mut().for_each(|all| all.retain(|one| one.silhouette.area() > 0.0));
-        originals.iter().any(|all| !all.is_empty()).then_some(Self { poses, originals })
+        let contrasts: Vec<f32> = originals.iter().flatten().map(Original::contrast).collect();
+        let contrast = (!contrasts.is_empty()).then(|| percentile(contrasts, 0.5))?;
+        let (least, most) = COLOR_TOLERANCES;
+        let color_tolerance = (contrast * COLOR_TOLERANCE).clamp(least, most);
+        Some(Self { poses, originals, color_tolerance })
     }
 
     /// The median width of the frames, which is a little over the rig's size.
@@ -93,7 +102,8 @@ impl<'a> Judge<'a> {
         let width = self.frame_width();
         Verdict {
             outline: percentile(distances, PERCENTILE).max(0.2 * width / SILHOUETTE_SIZE as f32),
-            color: colors.blur_radius() * width / COLOR_SIZE as f32,
+            color: colors.blur_radius(self.color_tolerance) * width / COLOR_SIZE as f32,
+            mean_color: (colors.of_means / colors.pixels.max(1.0) / 3.0).sqrt(),
             lost: missing / area_errors.len() as f32,
             shortfall: missing / per_metre,
             area: (area_errors.iter().sum::<f32>() / area_errors.len() as f32).sqrt(),
@@ -109,6 +119,14 @@ impl<'a> Judge<'a> {
 }
 
 impl Original {
+    /// The standard deviation of its colours' channels.
+    fn contrast(&self) -> f32 {
+        let colors = || self.colors.iter().flatten().map(|color| color.sqrt());
+        let count = colors().count().max(1) as f32;
+        let mean = colors().sum::<Vec3A>() / count;
+        (colors().map(|color| color.distance_squared(mean)).sum::<f32>() / count / 3.0).sqrt()
+    }
+
     fn pixel_width(&self) -> f32 {
         self.camera.width / SILHOUETTE_SIZE as f32
     }
@@ -131,7 +149,7 @@ fn percentile(mut values: Vec<f32>, share: f32) -> f32 {
     *values.select_nth_unstable_by(rank, f32::total_cmp).1
 }
 
-/// Calls `put` with each covered pixel and its gamma-encoded colour, under a light over the
+/// Calls `put` with each covered pixel and its linear colour, under a light over the
 /// viewer's shoulder.
 fn lit(pieces: &[Piece], figure: &Figure, camera: &Camera, mut put: impl FnMut(usize, Vec3A)) {
     let sun = camera.rotation.transpose() * Vec3::new(0.48, 0.6, 0.64);
@@ -139,7 +157,7 @@ fn lit(pieces: &[Piece], figure: &Figure, camera: &Camera, mut put: impl FnMut(u
         let piece = &pieces[hit.piece];
         let light = 0.25 + 0.75 * figure.normal(&hit, camera).dot(sun).max(0.0);
         let color = piece.paint(&hit.spot).truncate() * light + piece.emission(&hit.spot);
-        put(hit.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE).sqrt());
+        put(hit.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
     }
 }
 
@@ -147,38 +165,58 @@ fn lit(pieces: &[Piece], figure: &Figure, camera: &Camera, mut put: impl FnMut(u
 #[derive(Default)]
 struct ColorDifference {
     sums: [f32; COLOR_SCALES],
+    of_means: f32,
     pixels: f32,
+}
+
+/// The sums of a square's linear colours in the rig and in the level, with their number last.
+#[derive(Clone, Copy, Default)]
+struct Cell(Vec4, Vec4);
+
+impl Cell {
+    fn add(&mut self, other: Self) {
+        *self = Self(self.0 + other.0, self.1 + other.1);
+    }
+
+    /// The squared difference of the two means, gamma-encoded, times the number of pixels.
+    fn difference(self) -> f32 {
+        self.0.sqrt().distance_squared(self.1.sqrt())
+    }
 }
 
 impl ColorDifference {
     fn add(&mut self, pieces: &[Piece], figure: &Figure, original: &Original) {
-        // Each cell holds a sum of differences, and their number.
-        let mut cells = vec![glam::Vec4::ZERO; COLOR_SIZE * COLOR_SIZE / 4];
         let mut size = COLOR_SIZE / 2;
+        let mut cells = vec![Cell::default(); size * size];
         lit(pieces, figure, &original.camera, |pixel, color| {
-            let Some(difference) = original.colors[pixel].map(|full| color - full) else { return };
-            cells[pixel / COLOR_SIZE / 2 * size + pixel % COLOR_SIZE / 2] += difference.extend(1.0);
-            self.sums[0] += difference.length_squared();
+            let Some(full) = original.colors[pixel] else { return };
+            let cell = Cell(full.extend(1.0), color.extend(1.0));
+            cells[pixel / COLOR_SIZE / 2 * size + pixel % COLOR_SIZE / 2].add(cell);
+            self.sums[0] += cell.difference();
             self.pixels += 1.0;
         });
         for sum in &mut self.sums[1..] {
             let half = size.div_ceil(2);
-            let mut coarser = vec![glam::Vec4::ZERO; half * half];
-            for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.w > 0.0) {
-                *sum += cell.truncate().length_squared() / cell.w;
-                coarser[index / size / 2 * half + index % size / 2] += *cell;
+            let mut coarser = vec![Cell::default(); half * half];
+            for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| cell.0.w > 0.0) {
+                *sum += cell.difference();
+                coarser[index / size / 2 * half + index % size / 2].add(cell);
             }
             (cells, size) = (coarser, half);
         }
+        // A difference in the mean is no detail: no blur would take it away.
+        let mut whole = Cell::default();
+        cells.into_iter().for_each(|cell| whole.add(cell));
+        self.of_means += whole.difference();
     }
 
     /// Half the side, in pixels, of the smallest squares whose mean colours are alike.
-    fn blur_radius(&self) -> f32 {
-        let allowed = 3.0 * self.pixels.max(1.0) * COLOR_TOLERANCE.powi(2);
-        let excess = self.sums.map(|sum| sum / allowed);
+    fn blur_radius(&self, tolerance: f32) -> f32 {
+        let allowed = 3.0 * self.pixels.max(1.0) * tolerance.powi(2);
+        let excess = self.sums.map(|sum| (sum - self.of_means) / allowed);
         0.5 * match excess.iter().position(|&excess| excess <= 1.0) {
             // The squared difference from a border that has moved grows with the distance.
-            Some(0) => excess[0],
+            Some(0) => excess[0].max(0.0),
             Some(scale) => {
                 let (finer, coarser) = (excess[scale - 1], excess[scale]);
                 (scale as f32 - (1.0 - coarser) / (finer - coarser)).exp2()

@@ -1,12 +1,16 @@
-//! Levels that stand for many meshes with one closed, untextured shape.
+//! Levels that stand for many meshes with one closed, untextured, flat-shaded shape.
+//!
+//! Flat shading is what keeps such a level's colour. Smooth normals over so few vertices lean away
+//! from the viewer, and a crowd with the sun behind the camera darkens by a seventh.
 
 use std::borrow::Cow;
 
 use glam::{Vec3, Vec4};
 
-use super::cloud::Cloud;
-use super::fit::fit_silhouettes;
+use super::cloud::{Binding, Cloud};
+use super::fit::fit_shape;
 use super::paint::fit_looks;
+use super::parts::compacted;
 use super::poses::Pose;
 use super::shapes::{hull, shell};
 use super::study::Study;
@@ -14,8 +18,9 @@ use super::surface::{Piece, mean_material};
 use crate::rig::{AlphaMode, Material, Mesh};
 
 /// The most triangles in a plain hull. More go further in a shell with limbs.
-const LARGEST_HULL: usize = 12;
-/// The most triangles in a shell that joins the limbs that usually touch.
+const LARGEST_HULL: usize = 14;
+/// The most triangles in a shell that joins the limbs that usually touch. Larger ones are made in
+/// the rest pose, where limbs are apart.
 const LARGEST_HUDDLED: usize = 70;
 
 pub(super) struct Merger<'a, 'rig> {
@@ -39,33 +44,27 @@ impl<'a, 'rig> Merger<'a, 'rig> {
 
     /// A stand-in of about so many triangles, if one can be made.
     pub fn merge(&self, triangles: usize) -> Option<Piece<'rig>> {
-        let pose = if triangles > LARGEST_HUDDLED { self.rest } else { self.typical };
-        let (shape, rounds) = if triangles > LARGEST_HULL {
-            let voxels = ((triangles as f32).sqrt() * 4.0) as u32 + 4;
-            (shell(&self.soup(pose)?, voxels, triangles), 6)
+        let is_huddled = triangles <= LARGEST_HUDDLED;
+        let pose = if is_huddled { self.typical } else { self.rest };
+        let mesh = if triangles <= LARGEST_HULL {
+            // With a corner on a swinging limb, its area would swing far more than the rig's.
+            self.cloud.bind(hull(&self.cloud.posed(pose), triangles), pose, Binding::Rigid)?
         } else {
-            (hull(&self.cloud.posed(pose), triangles), 12)
+            self.cloud.bind(shell(&self.soup(pose)?, triangles)?, pose, Binding::Supple)?
         };
-        let mut mesh =
-            self.cloud.bind(&shape.positions, shape.indices, pose, triangles <= LARGEST_HULL)?;
         let first = self.study.pieces.first()?;
-        mesh.name.clone_from(&self.material.name);
-        let mut piece = [Piece {
+        let mut piece = Piece {
             source: first.source.filter(|_| self.study.pieces.len() == 1),
-            mesh: Cow::Owned(mesh),
+            mesh: Cow::Owned(Mesh { name: self.material.name.clone(), ..mesh }),
             material: Cow::Owned(self.material.clone()),
             textures: first.textures,
-        }];
-        let passes = if triangles <= 40 { 2 } else { 1 };
-        for _ in 0..passes {
-            fit_silhouettes(
-                piece[0].mesh.to_mut(),
-                self.study,
-                if passes > 1 { 5 } else { rounds },
-            );
-            fit_looks(&mut piece, self.study);
+        };
+        // The best shape depends on the colours, the more so the fewer faces there are.
+        for _ in 0..if is_huddled { 2 } else { 1 } {
+            fit_shape(piece.mesh.to_mut(), self.study);
+            fit_looks(std::slice::from_mut(&mut piece), self.study);
         }
-        piece.into_iter().next()
+        Some(piece)
     }
 
     /// All triangles in a pose, without morphs, in the cloud's units. `None` if any overflow.
@@ -80,7 +79,7 @@ impl<'a, 'rig> Merger<'a, 'rig> {
                 }),
             );
         }
-        let soup = super::parts::compacted(&soup, &soup.indices);
+        let soup = compacted(&soup, &soup.indices);
         soup.positions.iter().all(|p| p.abs().cmplt(Vec3::splat(1e6)).all()).then_some(soup)
     }
 }

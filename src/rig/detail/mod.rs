@@ -1,4 +1,8 @@
-//! Levels of detail. `docs/detail.md` tells how they are made.
+//! Levels of detail.
+//!
+//! A `study` takes small pictures of the full rig. Candidate levels come from `parts`, which
+//! simplifies mesh by mesh, and from `merged`, which fits one closed shape to those pictures.
+//! `measure` judges each on other pictures, and the `ladder` keeps the ones that pay.
 
 mod cloud;
 mod figure;
@@ -7,6 +11,7 @@ mod ladder;
 mod light;
 mod measure;
 mod merged;
+mod outline;
 mod paint;
 mod parts;
 mod poses;
@@ -16,6 +21,8 @@ mod solve;
 mod study;
 mod supplied;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

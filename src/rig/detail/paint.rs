@@ -13,8 +13,13 @@ use crate::rig::geometry::normal_matrix;
 use crate::rig::{AlphaMode, Tinting};
 
 const ROUNDS: usize = 5;
-/// How many times more a shot's means matter than its pixels.
-const MEAN_WEIGHT: f32 = 15.0;
+/// How many times more a shot's mean paint matters than its pixels.
+const PAINT_WEIGHT: f32 = 3.0;
+/// The same for its brightness under the suns.
+const LIGHT_WEIGHT: f32 = 15.0;
+/// How far a bias in that brightness changes the paint, and the normal.
+const BRIGHTENING: f32 = 3.0;
+const TURNING: f32 = 4.0;
 /// The share of a difference in means that one round adds to the bias.
 const BIAS_RATE: f32 = 0.7;
 /// The pixels' worth of trust in a vertex's own values, so that one seldom seen keeps them.
@@ -82,8 +87,10 @@ pub(super) fn fit_looks(pieces: &mut [Piece], study: &Study) {
         }
         for (vertex, (paint, normal, total)) in steps.into_iter().enumerate() {
             paints[vertex] = (paints[vertex] + paint / total).max(Vec4::ZERO).min(Vec4::ONE);
-            normals[vertex] = (normals[vertex] + normal / total).normalize_or(normals[vertex])
-                * normals[vertex].length_squared().round();
+            // A flat-shaded vertex has none.
+            if normals[vertex] != Vec3A::ZERO {
+                normals[vertex] = (normals[vertex] + normal / total).normalize_or(normals[vertex]);
+            }
         }
     }
 
@@ -142,15 +149,15 @@ impl<'a> Canvas<'a> {
         let looks: Vec<Look> = self.samples.iter().map(look).collect();
         let Shot { suns, means: wanted, .. } = self.shot;
         let (own, bias) = (Means::of(&looks, suns), &mut self.bias);
-        bias.paint += (wanted.paint - own.paint - bias.paint / 3.0) * BIAS_RATE;
+        bias.paint += (wanted.paint - own.paint - bias.paint / PAINT_WEIGHT) * BIAS_RATE;
         let usual = brightness(wanted.paint).max(1e-3);
-        bias.lit += ((wanted.lit - own.lit) / usual - bias.lit / MEAN_WEIGHT) * BIAS_RATE;
+        bias.lit += ((wanted.lit - own.lit) / usual - bias.lit / LIGHT_WEIGHT) * BIAS_RATE;
         let lit = bias.lit / SUNS as f32;
 
         for (sample, look) in self.samples.iter().zip(looks) {
             let Some(spot) = sample.spot else { continue };
-            let brighter = suns.shade(look.normal).dot(lit) * 3.0;
-            let towards = sample.wanted.normal + suns.gradient(look.normal, lit) * 4.0;
+            let brighter = suns.shade(look.normal).dot(lit) * BRIGHTENING;
+            let towards = sample.wanted.normal + suns.gradient(look.normal, lit) * TURNING;
             let change = Look {
                 paint: sample.wanted.paint + bias.paint + wanted.paint.with_w(0.0) * brighter
                     - look.paint,

@@ -26,6 +26,10 @@ const COLOR_WEIGHT: f32 = 0.4;
 const NORMAL_WEIGHT: f32 = 0.1;
 const UV_WEIGHT: f32 = 3.0;
 const MOTION_WEIGHT: f32 = 0.1;
+/// Keeps the simplifier's squares finite.
+const UV_LIMIT: Vec2 = Vec2::splat(1e6);
+/// A vertex is on a rim if the mean of its faces' normals is shorter than this.
+const RIM: f32 = 0.6;
 
 /// Simplifies a piece until its surface has moved by about `error` in `pose`. Nothing may be left.
 pub(super) fn simplify<'a>(piece: &Piece<'a>, pose: &Pose, error: f32) -> Piece<'a> {
@@ -41,14 +45,14 @@ pub(super) fn simplify<'a>(piece: &Piece<'a>, pose: &Pose, error: f32) -> Piece<
         uv: Vec2::splat(weight(has_uvs, UV_WEIGHT)),
         motion: Vec3::splat(MOTION_WEIGHT),
     };
-    let seams = has_uvs.then(|| uv_seams(&mesh));
+    let flags = flags(&mesh, &positions, has_uvs);
     let count = meshopt::simplify_with_update(
         &mut mesh.indices,
         bytemuck::cast_slice_mut(&mut positions),
         bytemuck::cast_slice_mut(&mut attributes),
         bytemuck::cast_slice(&[weights]),
         size_of::<Attributes>(),
-        seams.as_deref(),
+        Some(&flags),
         0,
         1.0,
         SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::Prune,
@@ -92,18 +96,20 @@ pub(super) fn untextured<'a>(piece: &Piece<'a>) -> Piece<'a> {
     if piece.material.alpha != AlphaMode::Opaque {
         return piece.clone();
     }
-    let mut mesh = piece.mesh.clone().into_owned();
+    let mut mesh = welded(&piece.mesh);
     let size = Aabb::around(mesh.positions.iter().copied()).size().max_element();
+    let size = size.max(f32::MIN_POSITIVE);
+    let whole = &Piece { mesh: Cow::Borrowed(&mesh), material: piece.material.clone(), ..*piece };
     let spots = mesh.indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
         let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize] / size);
-        let area = (b - a).cross(c - a).length().max(1e-12).min(1.0);
+        let area = (b - a).cross(c - a).length().clamp(1e-12, 4.0);
         let near = |corner| std::array::from_fn(|other| if other == corner { 0.7 } else { 0.15 });
-        (0..3).map(move |corner| (piece, Spot { corners, weights: near(corner) }, area))
+        (0..3).map(move |corner| (whole, Spot { corners, weights: near(corner) }, area))
     });
     let mut sums = vec![(Vec4::ZERO, f32::MIN_POSITIVE); mesh.positions.len()];
     for (_, spot, area) in spots.clone() {
         let (paint, total) = &mut sums[spot.nearest_corner()];
-        (*paint, *total) = (*paint + piece.paint(&spot) * area, *total + area);
+        (*paint, *total) = (*paint + whole.paint(&spot) * area, *total + area);
     }
     let mut material = mean_material(spots);
     (material.base_color, material.double_sided) = (Vec4::ONE, piece.material.double_sided);
@@ -111,9 +117,6 @@ pub(super) fn untextured<'a>(piece: &Piece<'a>) -> Piece<'a> {
     let mean = |(paint, total): (Vec4, f32)| (paint / total).max(Vec4::ZERO).min(Vec4::ONE);
     mesh.colors = sums.into_iter().map(mean).collect();
     mesh.uvs.clear();
-    if mesh.normals.is_empty() {
-        mesh.normals = smooth_normals(&mesh.positions, &mesh.indices);
-    }
     Piece { mesh: Cow::Owned(mesh), material: Cow::Owned(material), ..*piece }
 }
 
@@ -151,9 +154,6 @@ fn attributes(mesh: &Mesh) -> Vec<Attributes> {
     all
 }
 
-/// Keeps the simplifier's squares finite.
-const UV_LIMIT: Vec2 = Vec2::splat(1e6);
-
 /// Joins the vertices that are alike, as those of an unindexed mesh are.
 fn welded(mesh: &Mesh) -> Mesh {
     let attributes = attributes(mesh);
@@ -168,14 +168,28 @@ fn welded(mesh: &Mesh) -> Mesh {
     compacted(mesh, &mesh.indices.iter().map(first).collect::<Vec<_>>())
 }
 
-/// Marks where the texture is cut. A triangle that spanned a cut would show some other part of it.
-fn uv_seams(mesh: &Mesh) -> Vec<SimplifyVertex> {
-    let first_at = meshopt::generate_position_remap(&adapter(&mesh.positions));
-    let flag = |(&first, uv): (&u32, &Vec2)| match mesh.uvs[first as usize].abs_diff_eq(*uv, 1e-3) {
-        true => SimplifyVertex::None,
-        false => SimplifyVertex::Protect,
+/// Marks two kinds of vertex. Where the texture is cut, since a triangle that spanned the cut would
+/// show some other part of it; and on the rims of thin things, since sliding along a blade's faces
+/// costs nothing until the blade is gone.
+fn flags(mesh: &Mesh, positions: &[Vec3], has_uvs: bool) -> Vec<SimplifyVertex> {
+    let first_at = meshopt::generate_position_remap(&adapter(positions));
+    let mut around = vec![(Vec3::ZERO, 0.0); positions.len()];
+    for corners in mesh.indices.as_chunks::<3>().0 {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+        let normal = (b - a).cross(c - a);
+        for &corner in corners {
+            let (sum, area) = &mut around[first_at[corner as usize] as usize];
+            (*sum, *area) = (*sum + normal, *area + normal.length());
+        }
+    }
+    let flag = |(vertex, &first): (usize, &u32)| {
+        let (first, mut flags) = (first as usize, SimplifyVertex::None);
+        let is_cut = has_uvs && !mesh.uvs[first].abs_diff_eq(mesh.uvs[vertex], 1e-3);
+        flags.set(SimplifyVertex::Protect, is_cut);
+        flags.set(SimplifyVertex::Priority, around[first].0.length() < around[first].1 * RIM);
+        flags
     };
-    first_at.iter().zip(&mesh.uvs).map(flag).collect()
+    first_at.iter().enumerate().map(flag).collect()
 }
 
 /// A mesh of other triangles, with only the vertices that they use.

@@ -1,6 +1,6 @@
 //! The poses and cameras from which levels are fitted and judged.
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::rig::skeleton::fill_palette;
 use crate::rig::{Aabb, ClipId, Rig};
@@ -23,6 +23,10 @@ pub(super) fn invert(matrix: Mat3A) -> Option<Mat3A> {
     let scale = matrix.to_cols_array().into_iter().fold(0.0, |most, x| x.abs().max(most)).recip();
     let unit = matrix * scale;
     (unit.determinant().abs() > 1e-9).then(|| unit.inverse() * scale).filter(Mat3A::is_finite)
+}
+
+pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
+    Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
 }
 
 pub(super) struct Pose {

@@ -3,28 +3,38 @@
 use glam::{Mat3A, Vec3, Vec3A};
 use meshopt::{RemeshOptions, SimplifyOptions};
 
-use super::figure::adapter;
+use super::figure::{MAX_OVERDRAW, adapter};
 use super::parts::compacted;
-use super::poses::{direction, golden};
-use super::study::outer;
-use crate::rig::Mesh;
+use super::poses::{direction, golden, outer};
+use crate::rig::{Aabb, Mesh};
 
 /// The outside of some triangles, with what is within a voxel joined and what is inside dropped.
-pub(super) fn shell(soup: &Mesh, voxels: u32, triangles: usize) -> Mesh {
+/// `None` if nothing is left, or if they are too many and too large to voxelise in good time.
+pub(super) fn shell(soup: &Mesh, triangles: usize) -> Option<Mesh> {
+    let extent = |points: Aabb| points.size().max_element().powi(2);
+    let faces = soup.indices.as_chunks::<3>().0.iter();
+    let drawn = faces.map(|face| extent(Aabb::around(face.map(|v| soup.positions[v as usize]))));
+    if drawn.sum::<f32>() > extent(Aabb::around(soup.positions.iter().copied())) * MAX_OVERDRAW {
+        return None;
+    }
+    let voxels = ((triangles as f32).sqrt() * 4.0).min(56.0) as u32 + 4;
     let corners =
         meshopt::remesh(&soup.indices, &adapter(&soup.positions), voxels, RemeshOptions::Solve);
     let corners: Vec<Vec3> = bytemuck::cast_vec(corners);
+    if corners.is_empty() {
+        return None;
+    }
     let indices = meshopt::generate_position_remap(&adapter(&corners));
     let shell = compacted(&Mesh::new("", corners, Vec::new()), &indices);
     let options = SimplifyOptions::PreserveFolds;
     let positions = adapter(&shell.positions);
     let indices = meshopt::simplify(&shell.indices, &positions, triangles * 3, 1.0, options, None);
-    compacted(&shell, &indices)
+    Some(compacted(&shell, &indices))
 }
 
 /// A convex shape, spread as some points are.
 pub(super) fn hull(points: &[Vec3A], triangles: usize) -> Mesh {
-    let (corners, indices) = polyhedron(triangles.max(4) / 2 + 2);
+    let (corners, indices) = polyhedron(triangles.max(6) / 2 + 2);
     let middle = points.iter().sum::<Vec3A>() / points.len() as f32;
     let spread = points.iter().map(|&p| outer(p - middle, p - middle)).sum::<Mat3A>();
     let axes = principal_axes(spread / points.len() as f32);
@@ -35,10 +45,8 @@ pub(super) fn hull(points: &[Vec3A], triangles: usize) -> Mesh {
 /// The convex hull of points in a spiral over the unit sphere. No two faces are parallel, which
 /// gives a rounder shadow than a regular solid's.
 fn polyhedron(count: usize) -> (Vec<Vec3>, Vec<u32>) {
-    let e = 0.3;
-    let height = |index: usize| 1.0 - 2.0 * (index as f32 + e) / (count as f32 - 1.0 + 2.0 * e);
-    let corners: Vec<Vec3> =
-        (0..count).map(|index| direction(height(index), golden(index))).collect();
+    let height = |index: usize| 1.0 - 2.0 * (index as f32 + 0.3) / (count as f32 - 0.4);
+    let corners: Vec<Vec3> = (0..count).map(|i| direction(height(i), golden(i))).collect();
     let mut indices = Vec::new();
     for a in 0..count {
         for (b, c) in (a + 1..count).flat_map(|b| (a + 1..count).map(move |c| (b, c))) {

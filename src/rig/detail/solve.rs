@@ -2,11 +2,12 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::poses::invert;
-use super::study::outer;
+use super::poses::{invert, outer};
 
 /// Holds back each vertex, as a share of its total stiffness.
 const DAMPING: f32 = 0.08;
+/// The same for the shared wishes, without which a vertex that is on no outline would fly off.
+const SHARED_DAMPING: f32 = 0.005;
 const ITERATIONS: usize = 10;
 
 /// Normal equations: a block for each vertex, and a few wishes that involve them all.
@@ -38,8 +39,12 @@ impl Wishes {
 
     /// The best moves, by conjugate gradients with the blocks as preconditioner.
     pub fn solve(mut self) -> Vec<Vec3A> {
-        for block in &mut self.stiffness {
-            *block += Mat3A::IDENTITY * (block.diagonal().element_sum() * DAMPING);
+        for (vertex, block) in self.stiffness.iter_mut().enumerate() {
+            let shared =
+                self.shared.iter().map(|(all, weight)| all[vertex].length_squared() * weight);
+            let damping =
+                block.diagonal().element_sum() * DAMPING + shared.sum::<f32>() * SHARED_DAMPING;
+            *block += Mat3A::IDENTITY * damping;
         }
         let inverses: Vec<Mat3A> =
             self.stiffness.iter().map(|&block| invert(block).unwrap_or(Mat3A::ZERO)).collect();

@@ -1,6 +1,6 @@
 //! Pictures of the full rig, for levels to imitate.
 
-use glam::{IVec2, Mat3A, Vec2, Vec3A};
+use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::figure::{Figure, Hit};
@@ -19,7 +19,8 @@ const SHOTS_PER_POSE: usize = 3;
 /// silhouette from there is the mirror image of one from above.
 const LOWEST_CAMERA: f32 = -0.3;
 
-/// Takes `per_pose` shots of each pose, each from a direction of its own.
+/// Takes `per_pose` shots of each pose, each from a direction of its own. The number of poses must
+/// not be a multiple of seven.
 pub(super) fn shoot<T: Send>(
     pieces: &[Piece],
     poses: &[Pose],
@@ -79,8 +80,8 @@ impl Silhouette {
 /// One pose from one direction.
 pub(super) struct Shot {
     pub camera: Camera,
-    pub rough: Silhouette,
-    pub fine: Silhouette,
+    rough: Silhouette,
+    fine: Silhouette,
     pub suns: Suns,
     pub means: Means,
     hits: Vec<Hit>,
@@ -97,6 +98,7 @@ impl Shot {
             normal: figure.normal(hit, &camera).into(),
         };
         let looks: Vec<Look> = hits.iter().map(look).collect();
+        // Any turn will do that differs from shot to shot.
         let suns = Suns::new(camera.rotation.z_axis.z * 100.0);
         let mut hit_pixels = Stencil::new(COLOR_SIZE);
         let mut hit_at = vec![0; COLOR_SIZE * COLOR_SIZE];
@@ -117,14 +119,14 @@ impl Shot {
         }
     }
 
+    pub fn silhouette(&self, is_fine: bool) -> &Silhouette {
+        if is_fine { &self.fine } else { &self.rough }
+    }
+
     /// What is seen nearest to a point of the frame.
     pub fn look_near(&self, point: Vec2) -> Look {
         let pixel = self.rough.cover.nearest((point * COLOR_SIZE as f32).as_ivec2());
         let index = pixel.map_or(0, |p| self.hit_at[p.y as usize * COLOR_SIZE + p.x as usize]);
         self.looks[usize::from(index)]
     }
-}
-
-pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
-    Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
 }
