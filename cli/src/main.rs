@@ -7,6 +7,7 @@ mod output;
 mod rigs;
 mod scene;
 mod stage;
+mod wander;
 
 use std::process::ExitCode;
 
