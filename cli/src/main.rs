@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod drawer;
 mod output;
+mod recordings;
 mod rigs;
 mod scene;
 mod stage;

@@ -143,10 +143,10 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
 /// The id that stands for a recording's own rig number `index`, or for no rig. No `Rigs` finds it.
 #[inline]
 pub(super) fn declared_id(index: Option<usize>) -> RigId {
-    RigId { slot: index.map_or(u32::MAX, |index| index as u32), generation: u32::MAX }
+    index.map_or(RigId::NONE, |index| RigId { slot: index as u32, generation: u32::MAX })
 }
 
 #[inline]
 pub(super) fn declared_index(id: RigId) -> Option<usize> {
-    (id.slot != u32::MAX && id.generation == u32::MAX).then_some(id.slot as usize)
+    (id != RigId::NONE && id.generation == u32::MAX).then_some(id.slot as usize)
 }

@@ -8,13 +8,13 @@ use serde_json::json;
 use throng::Rig;
 
 use crate::output::{print_json, printable};
-use crate::rigs;
+use crate::{recordings, rigs};
 
-/// Describes a rig.
+/// Describes a rig or a recording.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  throng inspect knight.glb --json")]
 pub struct Args {
-    /// A .glb, .gltf or .fbx file, or a rig manifest.
+    /// A .glb, .gltf or .fbx file, a rig manifest, or a .throng or .jsonl recording.
     file: PathBuf,
     /// Print one JSON object.
     #[arg(long)]
@@ -22,6 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if recordings::is_recording(&args.file) {
+        return super::inspect_recording::run(&args.file, args.json);
+    }
     let rig = rigs::load_quietly(Some(&args.file), true)?;
     if args.json { print_json(&describe(&rig)) } else { print_rig(&rig) }
 }

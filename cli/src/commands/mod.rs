@@ -2,7 +2,11 @@
 
 mod bench;
 mod completions;
+mod convert;
+mod diff;
+mod extract;
 mod inspect;
+mod inspect_recording;
 mod pose;
 mod render;
 
@@ -17,6 +21,9 @@ pub enum Command {
     Pose(pose::Args),
     Render(render::Args),
     Bench(bench::Args),
+    Convert(convert::Args),
+    Extract(extract::Args),
+    Diff(diff::Args),
     Completions(completions::Args),
 }
 
@@ -27,6 +34,9 @@ impl Command {
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,
             Self::Bench(args) => bench::run(&args, poses)?,
+            Self::Convert(args) => convert::run(&args)?,
+            Self::Extract(args) => extract::run(&args)?,
+            Self::Diff(args) => return diff::run(&args),
             Self::Completions(args) => completions::run(&args)?,
         }
         Ok(Outcome::Fine)

@@ -80,10 +80,9 @@ impl Decoder {
 
     /// Fills `frame` with the frame that it has reached. Its rigs are declared ids.
     pub fn current(&self, frame: &mut Frame) {
-        frame.clear();
+        frame.reset_to(self.roster.characters.len());
         for (index, character) in self.roster.characters.iter().enumerate() {
             let mut state = character.state;
-            frame.push(state);
             let extras = character.extras.as_deref().map(|shape| {
                 let extras = frame.extras_mut(index);
                 extras.clone_from(shape);

@@ -99,6 +99,11 @@ impl Track {
     pub fn correct(&mut self, predicted: Prediction, residual: i64, pace: Pace) {
         let miss = predicted.oriented(residual);
         let before = std::mem::replace(&mut self.value, predicted.value.wrapping_add(miss));
+        if miss | predicted.lean | i64::from(self.acceleration) == 0 {
+            // What `smooth` would come to. Most tracks are at rest.
+            (self.offset, self.calm) = (0, (self.calm + 1).min(MAX_CALM as u8));
+            return;
+        }
         if miss.unsigned_abs() <= self.field.largest_smooth_miss() {
             self.smooth((miss << FRACTION_BITS) - predicted.lean);
             return;

@@ -1,0 +1,46 @@
+//! `throng convert`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use throng::replay::ConvertOptions;
+
+use crate::recordings;
+
+/// Converts a recording between .throng and .jsonl, whole or in part.
+///
+/// A recording that was cut short or is damaged converts as far as it can, with a warning.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  throng convert crowd.jsonl crowd.throng\n  \
+    throng convert match.throng bug.throng --from 1200 --to 1500 --embed-rigs")]
+pub struct Args {
+    /// A recording in either form.
+    input: PathBuf,
+    /// The file to write; its extension chooses the form.
+    output: PathBuf,
+    /// Keep every bit, instead of rounding to 1 mm, 0.1°, 1 ms and 1%. Text is never rounded.
+    #[arg(long)]
+    lossless: bool,
+    /// Put the rigs' files into the output, for sharing.
+    #[arg(long)]
+    embed_rigs: bool,
+    /// The first frame to keep, counting from 0.
+    #[arg(long, value_name = "K")]
+    from: Option<usize>,
+    /// The last frame to keep.
+    #[arg(long, value_name = "K")]
+    to: Option<usize>,
+    /// A folder to look for rigs in; may be repeated.
+    #[arg(long, value_name = "DIR")]
+    rigs: Vec<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let form = recordings::form_of(&args.output, args.lossless)?;
+    let mut options = ConvertOptions::default();
+    options.frames =
+        args.from.or(args.to).map(|_| args.from.unwrap_or(0)..=args.to.unwrap_or(usize::MAX));
+    options.embed_rigs = args.embed_rigs;
+    options.rig_folders.clone_from(&args.rigs);
+    recordings::convert(&args.input, &args.output, form, &options)
+}

@@ -1,0 +1,79 @@
+//! `throng inspect`, of a recording.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::json;
+use throng::replay::{Precision, Recording, ReplayError};
+
+use crate::output::{print_json, printable};
+
+pub fn run(path: &Path, json: bool) -> Result<()> {
+    let mut recording = Recording::open(path)?;
+    let (damage, events) = (recording.find_damage()?, recording.events()?.len());
+    if json {
+        print_json(&describe(&recording, events, &damage))
+    } else {
+        print(&recording, events, &damage)
+    }
+}
+
+fn precision(recording: &Recording) -> &'static str {
+    if recording.precision() == Precision::Lossless { "lossless" } else { "compact" }
+}
+
+fn describe(recording: &Recording, events: usize, damage: &[ReplayError]) -> serde_json::Value {
+    let rigs = recording.rigs().iter().map(|rig| {
+        json!({
+            "name": rig.name(),
+            "path": rig.path().map(Path::to_string_lossy),
+            "hash": rig.hash().map(|hash| hash.to_string()),
+            "embedded": rig.is_embedded(),
+            "clips": rig.clips(),
+        })
+    });
+    let warning =
+        |code, place, message: &str| json!({"code": code, "place": place, "message": message});
+    let warnings = (recording.warnings().iter().map(|w| warning(w.code, &*w.place, &w.message)))
+        .chain(damage.iter().map(|e| warning("damaged", e.place(), &e.cause().to_string())));
+    json!({
+        "frames": recording.frame_count(),
+        "fps": recording.fps(),
+        "start_time": recording.start_time(),
+        "end_time": recording.end_time(),
+        "characters": recording.max_characters(),
+        "events": events,
+        "precision": precision(recording),
+        "metadata": recording.metadata(),
+        "rigs": Vec::from_iter(rigs),
+        "recovered": recording.is_recovered(),
+        "warnings": Vec::from_iter(warnings),
+    })
+}
+
+fn print(recording: &Recording, events: usize, damage: &[ReplayError]) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    let (frames, fps) = (recording.frame_count(), recording.fps());
+    let (start, end) = (recording.start_time(), recording.end_time());
+    writeln!(out, "frames: {frames} at {fps} fps, from {start:.3} s to {end:.3} s")?;
+    writeln!(out, "characters: {} at most", recording.max_characters())?;
+    writeln!(out, "events: {events}")?;
+    writeln!(out, "precision: {}", precision(recording))?;
+    if !recording.metadata().is_empty() {
+        writeln!(out, "metadata: {:?}", recording.metadata())?;
+    }
+    writeln!(out, "rigs:{}", if recording.rigs().is_empty() { " none" } else { "" })?;
+    for (index, rig) in recording.rigs().iter().enumerate() {
+        let path = rig.path().map(|path| format!("  {}", path.display())).unwrap_or_default();
+        let embedded = if rig.is_embedded() { "  (embedded)" } else { "" };
+        writeln!(out, "  {index:>3}  {}{}{embedded}", printable(rig.name()), printable(&path))?;
+    }
+    for warning in recording.warnings() {
+        writeln!(out, "warning: {}", printable(&warning.to_string()))?;
+    }
+    for error in damage {
+        writeln!(out, "warning: {}: {} [damaged]", error.place(), error.cause())?;
+    }
+    Ok(())
+}
