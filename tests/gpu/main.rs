@@ -1,0 +1,24 @@
+//! Both renderers on a real device, with the validation layer on. `tests/vk_layer_settings.txt` makes any
+//! of its messages stop the run.
+
+mod crowd;
+mod culling;
+mod detail;
+mod effects;
+mod frames;
+mod poses;
+#[path = "../common/random.rs"]
+mod random;
+mod shading;
+mod skinned;
+mod studio;
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_validation_layer_is_loaded_and_will_stop_on_a_message() {
+    let _gpu = throng::Headless::with_validation().unwrap();
+    let loaded = std::fs::read_to_string("/proc/self/maps").unwrap();
+    assert!(loaded.contains("VkLayer_khronos_validation"), "install vulkan-validationlayers");
+    let settings = std::env::var("VK_LAYER_SETTINGS_PATH").expect("set by .cargo/config.toml");
+    assert!(std::fs::read_to_string(settings).unwrap().contains("VK_DBG_LAYER_ACTION_BREAK"));
+}
