@@ -6,8 +6,10 @@ use libfuzzer_sys::fuzz_target;
 use throng::{ClipId, Layer, LoadOptions, Pose, RigBuilder};
 
 fuzz_target!(|bytes: &[u8]| {
-    // Low limits keep each run short, so that a slow one is a finding.
+    // Low limits keep each run short, so that a slow one is a finding. Levels of detail take
+    // far longer than the rest, so only some inputs get them.
     let mut options = LoadOptions::default();
+    options.levels_of_detail = bytes.len().is_multiple_of(61);
     options.limits.file_bytes = 4 << 20;
     options.limits.vertices = 20_000;
     options.limits.triangles = 20_000;

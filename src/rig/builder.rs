@@ -12,7 +12,7 @@ use super::{
     Clip, ClipId, Joint, JointId, LoadOptions, Mask, MaskId, Material, MaterialId, Mesh, Morph,
     MorphId, Rig, RigError, Texture, TextureId, Transform, UnknownName, Warning,
 };
-use super::{bake, detail, hash, prune, skeleton, validate};
+use super::{bake, detail, hash, magnitude, prune, skeleton, validate};
 
 /// Collects a rig's parts. Nothing is checked until [`build`](Self::build).
 ///
@@ -231,6 +231,7 @@ impl RigBuilder {
         validate::check_and_repair(&mut self)?;
         let joints = prune::settle_skeleton(&mut self)?;
         self.clips.iter_mut().for_each(|clip| clip.split_off_travel(&joints));
+        magnitude::check(&self, &joints)?;
         let (full, supplied): (Vec<_>, _) = self.meshes.into_iter().partition(|m| m.level == 0);
 
         let mut rig = Rig {
@@ -253,12 +254,6 @@ impl RigBuilder {
         };
         detail::add_levels(&mut rig, supplied, &self.options);
         rig.bounds = Bounds::of(&rig);
-        if !rig.bounds.reach[0].is_finite() {
-            return Err(RigError::invalid(
-                "",
-                "its positions and scales are so large that they overflow",
-            ));
-        }
         Ok(rig)
     }
 }

@@ -14,6 +14,7 @@ mod hash;
 mod ids;
 mod import;
 pub(crate) mod keys;
+mod magnitude;
 mod material;
 pub(crate) mod mesh;
 mod options;

@@ -45,7 +45,10 @@ pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError>
     check_materials(builder)?;
 
     builder.meshes.retain(|pending| !pending.mesh.indices.is_empty());
-    require(builder.meshes.iter().any(|m| m.level == 0), "", "there is no triangle to draw")?;
+    let hint =
+        if builder.clips.is_empty() { "" } else { "; a manifest can add its clips to a model" };
+    let drawable = builder.meshes.iter().any(|pending| pending.level == 0);
+    require(drawable, "", format_args!("there is no triangle to draw{hint}"))?;
     if builder.meshes.iter().any(|pending| pending.mesh.material.is_none()) {
         let plain =
             builder.add_material(Material { name: "default".into(), ..Material::default() });
@@ -296,7 +299,10 @@ fn check_keys(Track { keys, .. }: &Track) -> Result<(), String> {
     if keys.times.is_empty() || keys.values.len() != keys.times.len() * per_key {
         return Err(format!("{} values do not fit {} keys", keys.values.len(), keys.times.len()));
     }
-    if !keys.times.iter().all(|t| t.is_finite()) || !keys.values.iter().all(|v| v.is_finite()) {
+    // So that the time between any two keys is finite too.
+    if !keys.times.iter().all(|t| (t * 2.0).is_finite())
+        || !keys.values.iter().all(|v| v.is_finite())
+    {
         return Err("a key is not finite".into());
     }
     match keys.times.windows(2).position(|pair| pair[1] < pair[0]) {

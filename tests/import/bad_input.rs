@@ -94,6 +94,10 @@ fn bad_numbers_are_refused() {
     let mut file = Gltf::skinned();
     (0..2).for_each(|node| file.json["nodes"][node]["scale"] = json!([1e30, 1, 1]));
     assert_refused(file.try_load(), "overflow");
+
+    let mut file = Gltf::skinned();
+    file.clip((1, "translation"), "CUBICSPLINE", &[0.0, 1e20], &[[1e20, 0.0, 0.0]; 6]);
+    assert_refused(file.try_load(), "overflow");
 }
 
 #[test]

@@ -28,7 +28,8 @@ pub(super) fn shell(soup: &Mesh, triangles: usize) -> Option<Mesh> {
     let shell = compacted(&Mesh::new("", corners, Vec::new()), &indices);
     let options = SimplifyOptions::PreserveFolds;
     let positions = adapter(&shell.positions);
-    let indices = meshopt::simplify(&shell.indices, &positions, triangles * 3, 1.0, options, None);
+    let target = shell.indices.len().min(triangles * 3);
+    let indices = meshopt::simplify(&shell.indices, &positions, target, 1.0, options, None);
     Some(compacted(&shell, &indices))
 }
 
