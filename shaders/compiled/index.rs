@@ -1,158 +1,189 @@
-// Written by `cargo shaders`. Digest: 301c35344a4426cb4d5c276bac0dcc4a3979cbe525c3e6963c2ce4c2cf343676
+// Written by `cargo shaders`.
 
 pub static CHARACTER: Code = Code {
     name: "character",
     spirv: include_bytes!("character.spv"),
+    msl: Some(include_str!("character.metal")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_HOST: Code = Code {
     name: "character_host",
     spirv: include_bytes!("character_host.spv"),
+    msl: Some(include_str!("character_host.metal")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_READBACK: Code = Code {
     name: "character_readback",
     spirv: include_bytes!("character_readback.spv"),
+    msl: Some(include_str!("character_readback.metal")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE: Code = Code {
     name: "character_wide",
     spirv: include_bytes!("character_wide.spv"),
+    msl: Some(include_str!("character_wide.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_HOST: Code = Code {
     name: "character_wide_host",
     spirv: include_bytes!("character_wide_host.spv"),
+    msl: Some(include_str!("character_wide_host.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_READBACK: Code = Code {
     name: "character_wide_readback",
     spirv: include_bytes!("character_wide_readback.spv"),
+    msl: Some(include_str!("character_wide_readback.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD: Code = Code {
     name: "character_crowd",
     spirv: include_bytes!("character_crowd.spv"),
+    msl: Some(include_str!("character_crowd.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_HOST: Code = Code {
     name: "character_crowd_host",
     spirv: include_bytes!("character_crowd_host.spv"),
+    msl: Some(include_str!("character_crowd_host.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_READBACK: Code = Code {
     name: "character_crowd_readback",
     spirv: include_bytes!("character_crowd_readback.spv"),
+    msl: Some(include_str!("character_crowd_readback.metal")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE: Code = Code {
     name: "character_crowd_wide",
     spirv: include_bytes!("character_crowd_wide.spv"),
+    msl: Some(include_str!("character_crowd_wide.metal")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_HOST: Code = Code {
     name: "character_crowd_wide_host",
     spirv: include_bytes!("character_crowd_wide_host.spv"),
+    msl: Some(include_str!("character_crowd_wide_host.metal")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {
     name: "character_crowd_wide_readback",
     spirv: include_bytes!("character_crowd_wide_readback.spv"),
+    msl: Some(include_str!("character_crowd_wide_readback.metal")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT: Code = Code {
     name: "lit",
     spirv: include_bytes!("lit.spv"),
+    msl: Some(include_str!("lit.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_SHADOWED: Code = Code {
     name: "lit_shadowed",
     spirv: include_bytes!("lit_shadowed.spv"),
+    msl: Some(include_str!("lit_shadowed.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED: Code = Code {
     name: "lit_textured",
     spirv: include_bytes!("lit_textured.spv"),
+    msl: Some(include_str!("lit_textured.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_SHADOWED: Code = Code {
     name: "lit_textured_shadowed",
     spirv: include_bytes!("lit_textured_shadowed.spv"),
+    msl: Some(include_str!("lit_textured_shadowed.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED: Code = Code {
     name: "lit_textured_mapped",
     spirv: include_bytes!("lit_textured_mapped.spv"),
+    msl: Some(include_str!("lit_textured_mapped.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_shadowed",
     spirv: include_bytes!("lit_textured_mapped_shadowed.spv"),
+    msl: Some(include_str!("lit_textured_mapped_shadowed.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_MASKED: Code = Code {
     name: "lit_textured_mapped_masked",
     spirv: include_bytes!("lit_textured_mapped_masked.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_masked_shadowed",
     spirv: include_bytes!("lit_textured_mapped_masked_shadowed.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_shadowed.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static DEPTH: Code = Code {
     name: "depth",
     spirv: include_bytes!("depth.spv"),
+    msl: Some(include_str!("depth.metal")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
 };
 pub static DEPTH_TEXTURED_MASKED: Code = Code {
     name: "depth_textured_masked",
     spirv: include_bytes!("depth_textured_masked.spv"),
+    msl: Some(include_str!("depth_textured_masked.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static SILHOUETTE: Code = Code {
     name: "silhouette",
     spirv: include_bytes!("silhouette.spv"),
+    msl: Some(include_str!("silhouette.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static SILHOUETTE_TEXTURED_MASKED: Code = Code {
     name: "silhouette_textured_masked",
     spirv: include_bytes!("silhouette_textured_masked.spv"),
+    msl: Some(include_str!("silhouette_textured_masked.metal")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static READBACK: Code = Code {
     name: "readback",
     spirv: include_bytes!("readback.spv"),
+    msl: Some(include_str!("readback.metal")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
 };
 pub static CLEAR: Code = Code {
     name: "clear",
     spirv: include_bytes!("clear.spv"),
+    msl: Some(include_str!("clear.metal")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 2, uniforms: 1 },
 };
 pub static CLASSIFY: Code = Code {
     name: "classify",
     spirv: include_bytes!("classify.spv"),
+    msl: Some(include_str!("classify.metal")),
     resources: Resources { samplers: 0, read_buffers: 6, write_buffers: 3, uniforms: 2 },
 };
 pub static SUM: Code = Code {
     name: "sum",
     spirv: include_bytes!("sum.spv"),
+    msl: Some(include_str!("sum.metal")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 1, uniforms: 1 },
 };
 pub static DRAWS: Code = Code {
     name: "draws",
     spirv: include_bytes!("draws.spv"),
+    msl: Some(include_str!("draws.metal")),
     resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
 };
 pub static SCATTER: Code = Code {
     name: "scatter",
     spirv: include_bytes!("scatter.spv"),
+    msl: Some(include_str!("scatter.metal")),
     resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
 };
 pub static POSE: Code = Code {
     name: "pose",
     spirv: include_bytes!("pose.spv"),
+    msl: Some(include_str!("pose.metal")),
     resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 1, uniforms: 1 },
 };
 

@@ -5,6 +5,7 @@ mod picture;
 mod vertices;
 
 use sdl3::gpu::{CommandBuffer, Device, Fence, ShaderFormat};
+use sdl3_sys::gpu::SDL_GPUShaderFormat;
 
 pub use offscreen::Offscreen;
 pub use picture::Picture;
@@ -13,8 +14,10 @@ pub use vertices::{Poses, VertexReader};
 use super::RenderError;
 use super::sdl::system;
 
-/// The shader formats that throng ships. Ask for them when you create the device.
-pub const SHADER_FORMATS: ShaderFormat = ShaderFormat::SPIRV;
+/// The shader formats that throng ships: SPIR-V for Vulkan and MSL for Metal. Ask for them when you
+/// create the device.
+pub const SHADER_FORMATS: ShaderFormat =
+    ShaderFormat(SDL_GPUShaderFormat(ShaderFormat::SPIRV.0.0 | ShaderFormat::MSL.0.0));
 
 /// A GPU device with no window, and a frame loop that keeps two frames in flight.
 ///

@@ -14,7 +14,20 @@ use crate::renderer::{RenderError, Targets};
 pub struct Code<'a> {
     pub name: &'a str,
     pub spirv: &'a [u8],
+    /// Its entry point is `main0`.
+    pub msl: Option<&'a str>,
     pub resources: Resources,
+}
+
+/// A shader in one format, and its entry point.
+type Form<'a> = (ShaderFormat, &'a [u8], &'static CStr);
+
+impl<'a> Code<'a> {
+    fn form(&self, formats: SDL_GPUShaderFormat) -> Option<Form<'a>> {
+        let spirv = (ShaderFormat::SPIRV, self.spirv, c"main");
+        let msl = self.msl.map(|source| (ShaderFormat::MSL, source.as_bytes(), c"main0"));
+        [spirv].into_iter().chain(msl).find(|(format, ..)| (formats & format.0).0 != 0)
+    }
 }
 
 /// How many of each thing a shader binds.
@@ -27,17 +40,11 @@ pub struct Resources {
 }
 
 impl Gpu {
-    /// The form of `code` that this device takes, with its entry point.
-    pub fn choose<'a>(
-        &self,
-        code: &Code<'a>,
-    ) -> Result<(ShaderFormat, &'a [u8], &'static CStr), RenderError> {
+    /// The form of `code` that this device takes.
+    pub fn choose<'a>(&self, code: &Code<'a>) -> Result<Form<'a>, RenderError> {
         // SAFETY: the device is live.
         let formats = unsafe { SDL_GetGPUShaderFormats(self.raw()) };
-        if (formats & SDL_GPU_SHADERFORMAT_SPIRV).0 != 0 {
-            return Ok((ShaderFormat::SPIRV, code.spirv, c"main"));
-        }
-        Err(RenderError::NoShaderFormat(code.name.to_owned()))
+        code.form(formats).ok_or_else(|| RenderError::NoShaderFormat(code.name.to_owned()))
     }
 
     fn shader(
@@ -238,4 +245,16 @@ fn describe_vertices(
         }
     }
     (buffers, attributes)
+}
+
+#[test]
+fn a_device_gets_the_form_that_it_takes() {
+    let code = crate::renderer::shaders::POSE;
+    let (_, spirv, _) = code.form(SDL_GPU_SHADERFORMAT_SPIRV).unwrap();
+    assert_eq!(spirv[..4], 0x0723_0203_u32.to_le_bytes());
+    let (_, msl, entry) =
+        code.form(SDL_GPU_SHADERFORMAT_MSL | SDL_GPU_SHADERFORMAT_METALLIB).unwrap();
+    let kernel = format!("kernel void {}(", entry.to_str().unwrap());
+    assert!(str::from_utf8(msl).unwrap().contains(&kernel));
+    assert!(code.form(SDL_GPU_SHADERFORMAT_DXIL).is_none());
 }

@@ -31,13 +31,26 @@ pub fn spirv(
         Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
     });
     variant.defines.iter().for_each(|name| options.add_macro_definition(name, None));
-    let source = std::fs::read_to_string(folder.join(variant.file))?;
+    let source = std::fs::read_to_string(folder.join(&variant.file))?;
     let module = Compiler::new()?.compile_into_spirv(
         &source,
         stage(variant)?,
-        variant.file,
+        &variant.file,
         "main",
         Some(&options),
     )?;
     Ok(module.as_binary().to_vec())
+}
+
+/// A file's text, followed by that of everything it includes.
+pub fn sources(path: &Path) -> Result<String> {
+    let text = std::fs::read_to_string(path)?;
+    let includes = text.lines().filter_map(|line| line.strip_prefix("#include")?.split('"').nth(1));
+    let included: Result<String> =
+        includes.map(|name| sources(&path.with_file_name(name))).collect();
+    Ok(text + &included?)
+}
+
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }

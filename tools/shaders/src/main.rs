@@ -1,54 +1,71 @@
-//! Compiles `shaders/` into `shaders/compiled/`: run `cargo shaders`.
+//! Compiles each folder of shaders into its `compiled/`, as SPIR-V and MSL: run `cargo shaders`.
 
 mod compile;
+mod metal;
 mod reflect;
+#[cfg(test)]
+mod tests;
 mod variants;
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use shaderc::OptimizationLevel;
 
+use variants::{Folder, Variant};
+
 const INDEX: &str = "index.rs";
 
-fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders")
+fn main() -> Result<()> {
+    for folder in variants::folders()? {
+        let mut files = BTreeMap::new();
+        for variant in &folder.variants {
+            let (spirv, msl) = build(&folder.path, variant).context(variant.name.clone())?;
+            let heading = heading(&folder.path, variant, &spirv, &msl)?;
+            files.insert(format!("{}.spv", variant.name), spirv);
+            files.insert(format!("{}.metal", variant.name), (heading + &msl).into());
+        }
+        if folder.is_indexed {
+            files.insert(INDEX.into(), index(&folder)?.into());
+        }
+        replace(&folder.compiled(), &files)?;
+    }
+    Ok(())
 }
 
-fn main() -> Result<()> {
-    let (sources, out) = (folder(), folder().join("compiled"));
-    let mut files = Vec::new();
-    for variant in variants::all() {
-        let words = compile::spirv(&sources, &variant, OptimizationLevel::Performance)?;
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        files.push((format!("{}.spv", variant.name()), bytes));
-    }
-    if out.exists() {
-        fs::remove_dir_all(&out)?;
-    }
-    fs::create_dir(&out)?;
-    files.iter().try_for_each(|(name, bytes)| fs::write(out.join(name), bytes))?;
-    Ok(fs::write(out.join(INDEX), index(&sources)?)?)
+fn build(folder: &Path, variant: &Variant) -> Result<(Vec<u8>, String)> {
+    let optimized = compile::spirv(folder, variant, OptimizationLevel::Performance)?;
+    // Metal's compiler does its own optimising, and this way the MSL can be read.
+    let plain = compile::spirv(folder, variant, OptimizationLevel::Zero)?;
+    let stage = compile::stage(variant)?;
+    let resources = reflect::inspect(&plain, stage, &mut reflect::Layouts::new())?;
+    Ok((compile::to_bytes(&optimized), metal::translate(&plain, stage, &resources)?))
+}
+
+/// The first line of a shader's MSL. Versions of the compilers differ in the bytes they emit, so
+/// freshness rests on a digest of the sources and both outputs together.
+fn heading(folder: &Path, variant: &Variant, spirv: &[u8], msl: &str) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(compile::sources(&folder.join(&variant.file))?.as_bytes());
+    hasher.update(spirv).update(msl.as_bytes());
+    Ok(format!("// Written by `cargo shaders`. Digest: {}\n", hasher.finalize()))
 }
 
 /// Rust source that embeds each shader with its resource counts, and gives each struct's layout.
-///
-/// Versions of shaderc differ in the bytes they emit, so freshness rests on a digest of the sources
-/// and the output together.
-fn index(sources: &Path) -> Result<String> {
-    let mut text = format!("// Written by `cargo shaders`. Digest: {}\n\n", digest(sources)?);
+fn index(folder: &Folder) -> Result<String> {
+    let mut text = String::from("// Written by `cargo shaders`.\n\n");
     let mut layouts = reflect::Layouts::new();
-    for variant in variants::all() {
-        let name = variant.name();
-        let module = compile::spirv(sources, &variant, OptimizationLevel::Zero)?;
-        let resources = reflect::inspect(&module, compile::stage(&variant)?, &mut layouts)
-            .with_context(|| name.clone())?;
+    for variant in &folder.variants {
+        let name = &variant.name;
+        let module = compile::spirv(&folder.path, variant, OptimizationLevel::Zero)?;
+        let resources = reflect::inspect(&module, compile::stage(variant)?, &mut layouts)?;
         writeln!(
             text,
             "pub static {}: Code = Code {{\n    name: {name:?},\n    spirv: include_bytes!(\"{name}.spv\"),\n    \
-             resources: {resources:?},\n}};",
+             msl: Some(include_str!(\"{name}.metal\")),\n    resources: {resources:?},\n}};",
             name.to_uppercase(),
         )?;
     }
@@ -63,23 +80,24 @@ fn index(sources: &Path) -> Result<String> {
     Ok(text + "}\n")
 }
 
-fn digest(folder: &Path) -> Result<blake3::Hash> {
-    let mut entries =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    entries.sort();
-    let mut hasher = blake3::Hasher::new();
-    for path in entries.iter().filter(|path| !path.ends_with(INDEX)) {
-        let contents = if path.is_dir() { digest(path)? } else { blake3::hash(&fs::read(path)?) };
-        hasher.update(contents.as_bytes());
+/// Leaves `folder` with exactly these files. Unchanged ones are not touched, so nothing is rebuilt.
+fn replace(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for name in names_in(folder)?.iter().filter(|&name| !files.contains_key(name)) {
+        fs::remove_file(folder.join(name))?;
     }
-    Ok(hasher.finalize())
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        if fs::read(&path).ok().as_ref() != Some(bytes) {
+            fs::write(path, bytes)?;
+        }
+    }
+    Ok(())
 }
 
-#[test]
-fn compiled_shaders_are_fresh() {
-    let committed = fs::read_to_string(folder().join("compiled").join(INDEX)).unwrap();
-    assert!(
-        committed == index(&folder()).unwrap(),
-        "shaders/compiled is stale: run `cargo shaders`"
-    );
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let mut names: Vec<_> = fs::read_dir(folder)?.map(|e| e.map(name)).collect::<Result<_, _>>()?;
+    names.sort();
+    Ok(names)
 }

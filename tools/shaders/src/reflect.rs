@@ -16,30 +16,45 @@ pub struct Resources {
     pub uniforms: u32,
 }
 
+/// The descriptor sets that SDL gives a stage.
+pub struct Sets {
+    pub read: u32,
+    pub write: Option<u32>,
+    pub uniform: u32,
+}
+
+impl Sets {
+    pub fn of(stage: ShaderKind) -> Self {
+        match stage {
+            ShaderKind::Vertex => Self { read: 0, write: None, uniform: 1 },
+            ShaderKind::Fragment => Self { read: 2, write: None, uniform: 3 },
+            _ => Self { read: 0, write: Some(1), uniform: 2 },
+        }
+    }
+}
+
 /// For each struct, its members' offsets and, as `SIZE`, its length.
 pub type Layouts = BTreeMap<String, BTreeMap<String, u32>>;
 
 /// Counts a module's resources, checks that each is in the set that SDL wants, and notes its structs.
 pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Result<Resources> {
     let module = ShaderModule::load_u32_data(spirv).map_err(|error| anyhow!(error))?;
-    let (read_set, write_set, uniform_set) = match stage {
-        ShaderKind::Vertex => (0, None, 1),
-        ShaderKind::Fragment => (2, None, 3),
-        _ => (0, Some(1), 2),
-    };
+    let sets = Sets::of(stage);
     let mut resources = Resources::default();
     for binding in module.enumerate_descriptor_bindings(None).map_err(|error| anyhow!(error))? {
         use ReflectDescriptorType::{CombinedImageSampler, StorageBuffer, UniformBuffer};
         let count = match (binding.descriptor_type, binding.set) {
-            (CombinedImageSampler, set) if set == read_set => &mut resources.samplers,
-            (StorageBuffer, set) if set == read_set => &mut resources.read_buffers,
-            (StorageBuffer, set) if Some(set) == write_set => &mut resources.write_buffers,
-            (UniformBuffer, set) if set == uniform_set => &mut resources.uniforms,
+            (CombinedImageSampler, set) if set == sets.read => &mut resources.samplers,
+            (StorageBuffer, set) if set == sets.read => &mut resources.read_buffers,
+            (StorageBuffer, set) if Some(set) == sets.write => &mut resources.write_buffers,
+            (UniformBuffer, set) if set == sets.uniform => &mut resources.uniforms,
             (kind, set) => bail!("{}: SDL has no {kind:?} in set {set}", binding.name),
         };
         *count = (binding.binding + 1).max(*count);
         note_structs(&binding.block, binding.descriptor_type == UniformBuffer, layouts);
     }
+    // In their set, buffers are numbered on from the samplers.
+    resources.read_buffers = resources.read_buffers.saturating_sub(resources.samplers);
     Ok(resources)
 }
 

@@ -1,17 +1,32 @@
 //! Every shader that throng ships.
 
-/// A source file, compiled with some macros defined.
-pub struct Variant {
-    pub file: &'static str,
-    pub defines: Vec<&'static str>,
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+/// Folders whose every `NAME.vert` and `NAME.frag` becomes `compiled/NAME.vert.spv` and so on.
+const APPLICATIONS: [&str; 3] = ["cli/shaders", "examples/shaders", "tests/host/shaders"];
+
+/// Shaders that are compiled into one place.
+pub struct Folder {
+    pub path: PathBuf,
+    pub variants: Vec<Variant>,
+    /// Whether it gets Rust source that embeds them.
+    pub is_indexed: bool,
 }
 
-impl Variant {
-    /// Such as `character_crowd_wide`.
-    pub fn name(&self) -> String {
-        let stem = self.file.split('.').take(1);
-        stem.chain(self.defines.iter().copied()).collect::<Vec<_>>().join("_").to_lowercase()
+impl Folder {
+    pub fn compiled(&self) -> PathBuf {
+        self.path.join("compiled")
     }
+}
+
+/// A source file, compiled with some macros defined.
+pub struct Variant {
+    /// Of its compiled files, such as `character_crowd_wide`.
+    pub name: String,
+    pub file: String,
+    pub defines: Vec<&'static str>,
 }
 
 /// A file's variants: one choice of macros from each axis.
@@ -35,7 +50,21 @@ const FILES: &[(&str, Axes)] = &[
     ("pose.comp", &[]),
 ];
 
-pub fn all() -> Vec<Variant> {
+pub fn folders() -> Result<Vec<Folder>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut folders =
+        vec![Folder { path: root.join("shaders"), variants: library(), is_indexed: true }];
+    for path in APPLICATIONS.map(|name| root.join(name)).into_iter().filter(|path| path.exists()) {
+        let variants = (crate::names_in(&path)?.into_iter())
+            .filter(|file| file.ends_with(".vert") || file.ends_with(".frag"))
+            .map(|file| Variant { name: file.clone(), file, defines: Vec::new() })
+            .collect();
+        folders.push(Folder { path, variants, is_indexed: false });
+    }
+    Ok(folders)
+}
+
+fn library() -> Vec<Variant> {
     let mut variants = Vec::new();
     for &(file, axes) in FILES {
         let combinations = axes.iter().fold(vec![Vec::new()], |so_far, axis| {
@@ -44,7 +73,10 @@ pub fn all() -> Vec<Variant> {
                 .flat_map(|chosen| axis.iter().map(move |more| [chosen, *more].concat()))
                 .collect()
         });
-        variants.extend(combinations.into_iter().map(|defines| Variant { file, defines }));
+        variants.extend(combinations.into_iter().map(|defines| {
+            let parts: Vec<_> = file.split('.').take(1).chain(defines.iter().copied()).collect();
+            Variant { name: parts.join("_").to_lowercase(), file: file.into(), defines }
+        }));
     }
     variants
 }

@@ -1,0 +1,94 @@
+// Written by `cargo shaders`. Digest: 26e47960c75231c93f6203ea60cd565fdab28a7f14b0c7ac2a9ab982bd07f8e3
+#include <metal_stdlib>
+#include <simd/simd.h>
+
+using namespace metal;
+
+struct Plan
+{
+    uint characters;
+    uint states;
+    uint views;
+    uint levels;
+    uint lists_per_view;
+    uint batches;
+    uint block_size;
+    uint blocks;
+    uint cells;
+    uint first_entry;
+    uint first_own_row;
+    uint own_rows;
+    uint first_extras_row;
+    uint serial;
+    float pose_error;
+    float level_error;
+};
+
+struct Cells
+{
+    uint4 cells[1];
+};
+
+struct ViewTally
+{
+    uint levels[12];
+    uint triangles[2];
+};
+
+struct Tally
+{
+    uint serial;
+    uint poses_wanted;
+    uint poses_refused;
+    ViewTally views[16];
+};
+
+struct Counts
+{
+    Tally tally;
+};
+
+constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
+
+kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _46 [[buffer(1)]], device Counts& _80 [[buffer(2)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+{
+    uint index = gl_GlobalInvocationID.x;
+    uint i = 0u;
+    for (;;)
+    {
+        bool _25 = i < 64u;
+        bool _41;
+        if (_25)
+        {
+            _41 = (index * 256u) < plan.cells;
+        }
+        else
+        {
+            _41 = _25;
+        }
+        if (_41)
+        {
+            _46.cells[(index * 64u) + i] = uint4(0u);
+            i++;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    if (index < 16u)
+    {
+        for (uint level0 = 0u; level0 < 12u; level0++)
+        {
+            _80.tally.views[index].levels[level0] = 0u;
+        }
+        _80.tally.views[index].triangles[0] = 0u;
+        _80.tally.views[index].triangles[1] = 0u;
+    }
+    if (index == 0u)
+    {
+        _80.tally.serial = plan.serial;
+        _80.tally.poses_refused = 0u;
+    }
+}

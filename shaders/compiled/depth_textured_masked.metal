@@ -1,0 +1,86 @@
+// Written by `cargo shaders`. Digest: 40d9ae93e80648b70c771a0fb9e8955f209f5de5445f9375defa466eef05ccf6
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+
+#include <metal_stdlib>
+#include <simd/simd.h>
+
+using namespace metal;
+
+struct Material
+{
+    float4 base_color;
+    float4 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float alpha_cutoff;
+    float tint;
+    uint tint_by_vertex_alpha;
+    uint blended;
+};
+
+struct Scene
+{
+    float4x4 to_shadow;
+    float4 eye;
+    float4 to_sun;
+    float4 sun_color;
+    float4 sky_color;
+    float4 ground_color;
+    float4 highlight_color;
+    float4 silhouette_color;
+    float ghost_opacity;
+    float shadow_normal_offset;
+    uint encode_srgb;
+    uint color_by_level;
+};
+
+struct main0_in
+{
+    float2 v_uv [[user(locn2)]];
+    float4 v_color [[user(locn3)]];
+    float4 v_tint [[user(locn4), flat]];
+};
+
+static inline __attribute__((always_inline))
+float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, thread float4& v_tint)
+{
+    bool by_alpha = material.tint_by_vertex_alpha != 0u;
+    float _42;
+    if (by_alpha)
+    {
+        _42 = 1.0;
+    }
+    else
+    {
+        _42 = v_color.w;
+    }
+    float4 color = material.base_color * float4(v_color.xyz, _42);
+    float _59;
+    if (by_alpha)
+    {
+        _59 = v_color.w;
+    }
+    else
+    {
+        _59 = material.tint;
+    }
+    float tint = _59;
+    color *= base_color_map.sample(base_color_mapSmplr, v_uv);
+    return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
+}
+
+static inline __attribute__((always_inline))
+void cut_holes(thread const float& alpha, constant Material& material)
+{
+    if (alpha < material.alpha_cutoff)
+    {
+        discard_fragment();
+    }
+}
+
+fragment void main0(main0_in in [[stage_in]], constant Material& material [[buffer(1)]], texture2d<float> base_color_map [[texture(0)]], sampler base_color_mapSmplr [[sampler(0)]])
+{
+    float param = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint).w;
+    cut_holes(param, material);
+}

@@ -1,0 +1,244 @@
+// Written by `cargo shaders`. Digest: 335351ef6d24b8e4965b9e71c4d27116890b8380330780ec81d37e187e738fd9
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+#pragma clang diagnostic ignored "-Wunused-variable"
+
+#include <metal_stdlib>
+#include <simd/simd.h>
+#include <metal_atomic>
+
+using namespace metal;
+
+struct Plan
+{
+    uint characters;
+    uint states;
+    uint views;
+    uint levels;
+    uint lists_per_view;
+    uint batches;
+    uint block_size;
+    uint blocks;
+    uint cells;
+    uint first_entry;
+    uint first_own_row;
+    uint own_rows;
+    uint first_extras_row;
+    uint serial;
+    float pose_error;
+    float level_error;
+};
+
+struct Cells
+{
+    uint cells[1];
+};
+
+struct Lists
+{
+    uint lists[1];
+};
+
+struct ResType
+{
+    uint _m0;
+    uint _m1;
+};
+
+struct ViewTally
+{
+    uint levels[12];
+    uint triangles[2];
+};
+
+struct Tally
+{
+    uint serial;
+    uint poses_wanted;
+    uint poses_refused;
+    ViewTally views[16];
+};
+
+struct Counts
+{
+    Tally tally;
+};
+
+struct Batch
+{
+    uint list;
+    uint level0;
+    uint index_count;
+    uint copies;
+    uint opaque_triangles;
+};
+
+struct Batch_1
+{
+    uint list;
+    uint level0;
+    uint index_count;
+    uint copies;
+    uint opaque_triangles;
+};
+
+struct Batches
+{
+    Batch_1 batches[1];
+};
+
+struct Commands
+{
+    uint commands[1];
+};
+
+constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
+
+static inline __attribute__((always_inline))
+uint segment_total(thread const uint& segment, constant Plan& plan)
+{
+    return plan.cells + (4u * segment);
+}
+
+static inline __attribute__((always_inline))
+uint saturating_add(thread const uint& a, thread const uint& b)
+{
+    return min((a + b), 2147483647u);
+}
+
+static inline __attribute__((always_inline))
+void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_78, threadgroup uint (&shares)[64])
+{
+    uint segments = plan.cells / 256u;
+    uint each = ((segments + 64u) - 1u) / 64u;
+    uint first = thread0 * each;
+    uint end = min((first + each), segments);
+    uint total = 0u;
+    for (uint segment = first; segment < end; segment++)
+    {
+        uint param = segment;
+        uint param_1 = total;
+        uint param_2 = v_78.cells[segment_total(param, plan)];
+        total = saturating_add(param_1, param_2);
+    }
+    shares[thread0] = total;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    total = 0u;
+    for (uint earlier = 0u; earlier < thread0; earlier++)
+    {
+        uint param_3 = total;
+        uint param_4 = shares[earlier];
+        total = saturating_add(param_3, param_4);
+    }
+    for (uint segment_1 = first; segment_1 < end; segment_1++)
+    {
+        uint param_5 = segment_1;
+        uint own = v_78.cells[segment_total(param_5, plan)];
+        uint param_6 = segment_1;
+        v_78.cells[segment_total(param_6, plan)] = total;
+        uint param_7 = total;
+        uint param_8 = own;
+        total = saturating_add(param_7, param_8);
+    }
+    threadgroup_barrier(mem_flags::mem_device);
+}
+
+static inline __attribute__((always_inline))
+uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_78)
+{
+    uint param = cell / 256u;
+    uint param_1 = v_78.cells[cell];
+    uint param_2 = v_78.cells[segment_total(param, plan)];
+    return saturating_add(param_1, param_2);
+}
+
+static inline __attribute__((always_inline))
+uint write_range(thread const uint& list, thread const uint& end, constant Plan& plan, volatile device Cells& v_78, device Lists& v_217)
+{
+    uint param = list * plan.blocks;
+    uint start = sum_before(param, plan, v_78);
+    uint param_1 = end * plan.blocks;
+    uint count = sum_before(param_1, plan, v_78) - start;
+    v_217.lists[2u * list] = plan.first_entry + start;
+    v_217.lists[(2u * list) + 1u] = count;
+    return count;
+}
+
+static inline __attribute__((always_inline))
+void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_250)
+{
+    ResType _239;
+    _239._m0 = characters * each;
+    _239._m1 = mulhi(characters, each);
+    uint low = _239._m0;
+    uint high = _239._m1;
+    uint _255 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[view].triangles[0], low, memory_order_relaxed);
+    ResType _258;
+    _258._m0 = _255 + low;
+    _258._m1 = select(uint(1), uint(0), _258._m0 >= max(_255, low));
+    uint carry = _258._m1;
+    uint _266 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
+}
+
+static inline __attribute__((always_inline))
+uint first_pose_list(constant Plan& plan)
+{
+    return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint first_rows_list(constant Plan& plan)
+{
+    return first_pose_list(plan) + 16u;
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _307 [[buffer(1)]], volatile device Cells& v_78 [[buffer(2)]], device Lists& v_217 [[buffer(3)]], device Commands& _354 [[buffer(4)]], device Counts& v_250 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
+{
+    threadgroup uint shares[64];
+    uint thread0 = gl_LocalInvocationID.x;
+    uint param = thread0;
+    sum_segments(param, plan, v_78, shares);
+    uint sides = plan.lists_per_view / plan.levels;
+    Batch batch;
+    for (uint draw = thread0; draw < ((plan.views * sides) * plan.batches); draw += 64u)
+    {
+        uint _311 = draw % plan.batches;
+        batch.list = _307.batches[_311].list;
+        batch.level0 = _307.batches[_311].level0;
+        batch.index_count = _307.batches[_311].index_count;
+        batch.copies = _307.batches[_311].copies;
+        batch.opaque_triangles = _307.batches[_311].opaque_triangles;
+        uint side = draw / plan.batches;
+        uint list = (side * plan.levels) + batch.list;
+        uint param_1 = list;
+        uint param_2 = list + 1u;
+        uint _344 = write_range(param_1, param_2, plan, v_78, v_217);
+        uint count = _344;
+        uint at = 3u + (5u * draw);
+        _354.commands[at] = batch.index_count * min(count, batch.copies);
+        _354.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+        _354.commands[at + 2u] = 0u;
+        _354.commands[at + 3u] = 0u;
+        _354.commands[at + 4u] = 0u;
+        uint param_3 = side / sides;
+        uint param_4 = count;
+        uint param_5 = batch.opaque_triangles;
+        add_triangles(param_3, param_4, param_5, v_250);
+        if (batch.level0 != 4294967295u)
+        {
+            uint _407 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
+        }
+    }
+    if (thread0 == 0u)
+    {
+        uint param_6 = first_pose_list(plan);
+        uint param_7 = first_rows_list(plan);
+        uint _419 = write_range(param_6, param_7, plan, v_78, v_217);
+        uint wanted = _419;
+        uint param_8 = first_rows_list(plan) * plan.blocks;
+        v_217.lists[2u * first_rows_list(plan)] = sum_before(param_8, plan, v_78);
+        v_250.tally.poses_wanted = wanted;
+        _354.commands[0] = ((wanted + 64u) - 1u) / 64u;
+        _354.commands[1] = 1u;
+        _354.commands[2] = 1u;
+    }
+}

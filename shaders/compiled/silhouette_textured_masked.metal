@@ -1,0 +1,102 @@
+// Written by `cargo shaders`. Digest: 5e2d33f223fc466ed7593146e9589391cde795b3bec0a50927846a6064421cba
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+
+#include <metal_stdlib>
+#include <simd/simd.h>
+
+using namespace metal;
+
+struct Material
+{
+    float4 base_color;
+    float4 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float alpha_cutoff;
+    float tint;
+    uint tint_by_vertex_alpha;
+    uint blended;
+};
+
+struct Scene
+{
+    float4x4 to_shadow;
+    float4 eye;
+    float4 to_sun;
+    float4 sun_color;
+    float4 sky_color;
+    float4 ground_color;
+    float4 highlight_color;
+    float4 silhouette_color;
+    float ghost_opacity;
+    float shadow_normal_offset;
+    uint encode_srgb;
+    uint color_by_level;
+};
+
+struct main0_out
+{
+    float4 out_color [[color(0)]];
+};
+
+struct main0_in
+{
+    float2 v_uv [[user(locn2)]];
+    float4 v_color [[user(locn3)]];
+    float4 v_tint [[user(locn4), flat]];
+};
+
+static inline __attribute__((always_inline))
+float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, thread float4& v_tint)
+{
+    bool by_alpha = material.tint_by_vertex_alpha != 0u;
+    float _47;
+    if (by_alpha)
+    {
+        _47 = 1.0;
+    }
+    else
+    {
+        _47 = v_color.w;
+    }
+    float4 color = material.base_color * float4(v_color.xyz, _47);
+    float _64;
+    if (by_alpha)
+    {
+        _64 = v_color.w;
+    }
+    else
+    {
+        _64 = material.tint;
+    }
+    float tint = _64;
+    color *= base_color_map.sample(base_color_mapSmplr, v_uv);
+    return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
+}
+
+static inline __attribute__((always_inline))
+void cut_holes(thread const float& alpha, constant Material& material)
+{
+    if (alpha < material.alpha_cutoff)
+    {
+        discard_fragment();
+    }
+}
+
+static inline __attribute__((always_inline))
+float3 for_target(thread const float3& color, constant Scene& scene)
+{
+    float3 encoded = select(color * 12.9200000762939453125, (pow(color, float3(0.4166666567325592041015625)) * 1.05499994754791259765625) - float3(0.054999999701976776123046875), color > float3(0.003130800090730190277099609375));
+    return select(color, encoded, bool3(scene.encode_srgb != 0u));
+}
+
+fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], texture2d<float> base_color_map [[texture(0)]], sampler base_color_mapSmplr [[sampler(0)]])
+{
+    main0_out out = {};
+    float param = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint).w;
+    cut_holes(param, material);
+    float3 param_1 = scene.silhouette_color.xyz * in.v_tint.xyz;
+    out.out_color = float4(for_target(param_1, scene), 1.0);
+    return out;
+}

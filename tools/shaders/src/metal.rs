@@ -1,0 +1,56 @@
+//! SPIR-V to MSL, by the `spirv-cross` program, with each resource where SDL binds it.
+
+use std::collections::HashMap;
+use std::io::Write as _;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use shaderc::ShaderKind;
+
+use crate::compile;
+use crate::reflect::{Resources, Sets};
+
+pub fn translate(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Result<String> {
+    // 2.1 is the first version with invariant positions.
+    let mut child = Command::new("spirv-cross")
+        .args(["-", "--msl", "--msl-version", "20100", "--msl-decoration-binding"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("cannot run spirv-cross; on Debian or Ubuntu, `apt install spirv-cross`")?;
+    let module = compile::to_bytes(&rebound(spirv, stage, resources));
+    child.stdin.take().expect("piped").write_all(&module)?;
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "spirv-cross failed");
+    Ok(String::from_utf8(output.stdout)?.trim_end().to_owned() + "\n")
+}
+
+/// The module with Metal's indices for its bindings. Metal has no sets, but one list of buffers: SDL
+/// puts the uniforms first, then those that are read, then those that are written.
+fn rebound(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Vec<u32> {
+    const HEADER_WORDS: usize = 5;
+    const OP_DECORATE: u32 = 4 << 16 | 71;
+    const BINDING: u32 = 33;
+    const DESCRIPTOR_SET: u32 = 34;
+
+    let (mut set_of, mut bindings) = (HashMap::new(), Vec::new());
+    let mut at = HEADER_WORDS;
+    while at < spirv.len() {
+        match spirv[at..] {
+            [OP_DECORATE, id, DESCRIPTOR_SET, set, ..] => _ = set_of.insert(id, set),
+            [OP_DECORATE, id, BINDING, ..] => bindings.push((id, at + 3)),
+            _ => {}
+        }
+        at += (spirv[at] >> 16) as usize;
+    }
+
+    let (sets, mut module) = (Sets::of(stage), spirv.to_vec());
+    for (id, at) in bindings {
+        if set_of[&id] == sets.read && module[at] >= resources.samplers {
+            module[at] = resources.uniforms + module[at] - resources.samplers;
+        } else if Some(set_of[&id]) == sets.write {
+            module[at] += resources.uniforms + resources.read_buffers;
+        }
+    }
+    module
+}

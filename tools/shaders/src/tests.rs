@@ -1,0 +1,77 @@
+use std::fs;
+
+use shaderc::OptimizationLevel;
+use spirv_reflect::ShaderModule;
+use spirv_reflect::types::ReflectDescriptorType::{CombinedImageSampler, UniformBuffer};
+
+use crate::{INDEX, compile, heading, index, names_in, variants};
+
+#[test]
+fn compiled_shaders_are_fresh() {
+    for folder in variants::folders().unwrap() {
+        let out = folder.compiled();
+        let stale = format!("{} is stale: run `cargo shaders`", out.display());
+        let read = |name: &str| fs::read(out.join(name)).expect(&stale);
+        for variant in &folder.variants {
+            let spirv = read(&format!("{}.spv", variant.name));
+            let msl = String::from_utf8(read(&format!("{}.metal", variant.name))).unwrap();
+            let (_, body) = msl.split_once('\n').unwrap();
+            let expected = heading(&folder.path, variant, &spirv, body).unwrap();
+            assert!(msl.starts_with(&expected), "{stale}");
+        }
+        assert!(!folder.is_indexed || read(INDEX) == index(&folder).unwrap().as_bytes(), "{stale}");
+        let files = 2 * folder.variants.len() + usize::from(folder.is_indexed);
+        assert_eq!(names_in(&out).unwrap().len(), files, "{stale}");
+    }
+}
+
+/// The rules are those in the documentation of `SDL_CreateGPUShader` and
+/// `SDL_CreateGPUComputePipeline`.
+#[test]
+fn metal_shaders_bind_where_sdl_does() {
+    let mut checked = 0;
+    for folder in variants::folders().unwrap() {
+        for variant in &folder.variants {
+            let spirv = compile::spirv(&folder.path, variant, OptimizationLevel::Zero).unwrap();
+            let module = ShaderModule::load_u32_data(&spirv).unwrap();
+            let mut bindings = module.enumerate_descriptor_bindings(None).unwrap();
+            bindings.sort_by_key(|b| (b.descriptor_type != UniformBuffer, b.set, b.binding));
+
+            // A binding that a shader skips still takes its slot.
+            let (mut expected, mut set, mut set_start, mut next) = (Vec::new(), None, 0, 0);
+            let mut samplers = 0;
+            for binding in &bindings {
+                let (name, slot) = (&binding.name, binding.binding);
+                if set.replace(binding.set) != Some(binding.set) {
+                    (set_start, samplers) = (next, 0);
+                }
+                if binding.descriptor_type == CombinedImageSampler {
+                    expected.push((format!(" {name} "), format!("[[texture({slot})]]")));
+                    expected.push((format!(" {name}Smplr "), format!("[[sampler({slot})]]")));
+                    samplers = slot + 1;
+                } else {
+                    let block = &binding.type_description.as_ref().unwrap().type_name;
+                    let index = set_start + slot - samplers;
+                    expected.push((format!(" {block}& "), format!("[[buffer({index})]]")));
+                    next = index + 1;
+                }
+            }
+
+            let path = folder.compiled().join(format!("{}.metal", variant.name));
+            let msl = fs::read_to_string(path).unwrap();
+            let entry = msl.lines().find(|line| line.contains(" main0(")).unwrap();
+            for parameter in entry.split(',').filter(|parameter| is_resource(parameter)) {
+                let found = expected.iter().any(|(name, slot)| {
+                    parameter.contains(name.as_str()) && parameter.contains(slot.as_str())
+                });
+                assert!(found, "{}: {parameter} is not among {expected:?}", variant.name);
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 100);
+}
+
+fn is_resource(parameter: &str) -> bool {
+    ["[[buffer(", "[[texture(", "[[sampler("].iter().any(|kind| parameter.contains(kind))
+}
