@@ -9,6 +9,7 @@ mod rigs;
 mod scene;
 mod stage;
 mod wander;
+mod window;
 
 use std::process::ExitCode;
 

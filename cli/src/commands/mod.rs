@@ -3,6 +3,7 @@
 mod bench;
 mod completions;
 mod convert;
+mod demo;
 mod diff;
 mod extract;
 mod inspect;
@@ -17,6 +18,7 @@ use crate::args::Poses;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Demo(demo::Args),
     Inspect(inspect::Args),
     Pose(pose::Args),
     Render(render::Args),
@@ -30,6 +32,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, poses: Poses) -> Result<Outcome> {
         match self {
+            Self::Demo(args) => demo::run(&args, poses)?,
             Self::Inspect(args) => inspect::run(&args)?,
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,

@@ -1,0 +1,238 @@
+//! `throng demo`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use throng::glam::{Vec3, uvec2};
+use throng::sdl3::event::Event;
+use throng::sdl3::keyboard::Keycode;
+use throng::{Headless, MAX_CHARACTERS, RenderError};
+
+use crate::args::{self, Poses, Size};
+use crate::drawer::Drawer;
+use crate::output::{printable, write_png};
+use crate::wander::Wander;
+use crate::window::{Corner, FrameTimes, Orbit, Outdoors, Panel, Quality, Window};
+
+const FALLBACK_PICTURE: &str = "throng-demo.png";
+/// After a stall, the crowd carries on from where it was.
+const LONGEST_STEP: f64 = 0.25;
+/// Radians a second that the camera circles by, until it is touched.
+const DRIFT: f32 = 0.03;
+
+const KEYS: [(&str, &str); 8] = [
+    ("drag", "look around"),
+    ("right-drag", "move"),
+    ("wheel", "zoom"),
+    ("up, down", "double, halve the crowd"),
+    ("L", "levels of detail"),
+    ("space", "pause"),
+    ("H", "hide this"),
+    ("esc", "quit"),
+];
+
+/// Shows a wandering crowd in a window. With no display, writes throng-demo.png instead.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  throng demo knight.glb fox.glb --characters 10000")]
+pub struct Args {
+    /// .glb, .gltf or .fbx files, or rig manifests, to mix [default: the built-in mannequin]
+    #[arg(value_name = "RIG")]
+    rigs: Vec<PathBuf>,
+    /// How many to start with [default: 100000, or fewer without a GPU or with CPU poses]
+    #[arg(long, value_parser = args::characters)]
+    characters: Option<usize>,
+    /// Exit after this many frames.
+    #[arg(long)]
+    frames: Option<u64>,
+    /// The size of the window or picture.
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// Write a PNG picture instead of opening a window.
+    #[arg(long)]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    let crowd = Wander::load(&args.rigs, poses == Poses::Gpu)?;
+    if let Some(path) = &args.out {
+        return photograph(args, poses, crowd, path);
+    }
+    let Some(mut window) = Window::open("throng", args.size.map(|size| size.0))? else {
+        photograph(args, poses, crowd, Path::new(FALLBACK_PICTURE))?;
+        return Ok(writeln!(
+            io::stdout(),
+            "There is no display, so the demo wrote {FALLBACK_PICTURE}"
+        )?);
+    };
+    let count = args.characters.unwrap_or_else(|| live_count(window.gpu(), poses));
+    let mut demo = Demo::new(&window, poses, crowd, count)?;
+    let mut frames = 0;
+    while args.frames != Some(frames) && demo.take_input(&mut window) {
+        demo.show(&mut window)?;
+        frames += 1;
+    }
+    Ok(writeln!(io::stdout(), "{frames} frames; at the end, {}", demo.summary())?)
+}
+
+/// A crowd that stays interactive.
+fn live_count(gpu: &Headless, poses: Poses) -> usize {
+    let (count, reason) = match (gpu.is_software(), poses) {
+        (false, Poses::Gpu) => return 100_000,
+        (false, Poses::Cpu) => (2000, "CPU poses draw everybody in full".to_owned()),
+        (true, _) => (
+            if poses == Poses::Gpu { 200 } else { 20 },
+            format!("{} is a software adapter", printable(&gpu.adapter())),
+        ),
+    };
+    eprintln!("throng: {reason}, so the crowd starts at {count}; --characters sets its size");
+    count
+}
+
+fn photograph(args: &Args, poses: Poses, mut crowd: Wander, path: &Path) -> Result<()> {
+    let mut gpu = Headless::new()?;
+    crowd.resize(args.characters.unwrap_or(match (gpu.is_software(), poses) {
+        (false, Poses::Gpu) => 100_000,
+        (true, Poses::Gpu) => 10_000,
+        (false, Poses::Cpu) => 2000,
+        (true, Poses::Cpu) => 200,
+    }));
+    crowd.step(0.0);
+    let size = args.size.map_or([1280, 720], |size| size.0);
+    let mut scene = Outdoors::new(gpu.device(), poses, Quality::Fine)?;
+    let camera = opening_shot(&crowd);
+    write_png(path, &scene.picture(&mut gpu, (&crowd.rigs, &crowd.frame), &camera, size)?)
+}
+
+/// A small crowd is seen whole, and a large one from within, out to the horizon.
+fn opening_shot(crowd: &Wander) -> Orbit {
+    match crowd.radius() {
+        radius @ ..25.0 => Orbit::new(Vec3::Y, 1.3 * radius + 4.0, 0.28),
+        _ => Orbit::new(Vec3::Y, 13.0, 0.23),
+    }
+}
+
+struct Demo {
+    crowd: Wander,
+    /// How large the crowd was when it was last drawn.
+    drawn: Option<usize>,
+    scene: Outdoors,
+    camera: Orbit,
+    times: FrameTimes,
+    adapter: String,
+    drifting: bool,
+    paused: bool,
+    show_keys: bool,
+}
+
+impl Demo {
+    fn new(window: &Window, poses: Poses, mut crowd: Wander, count: usize) -> Result<Self> {
+        crowd.resize(count);
+        Ok(Self {
+            scene: Outdoors::new(window.device(), poses, Quality::live(window.gpu()))?,
+            camera: opening_shot(&crowd),
+            crowd,
+            drawn: None,
+            times: FrameTimes::start(),
+            adapter: window.gpu().adapter(),
+            drifting: true,
+            paused: false,
+            show_keys: true,
+        })
+    }
+
+    /// False once it is time to quit.
+    fn take_input(&mut self, window: &mut Window) -> bool {
+        while let Some(event) = window.poll() {
+            self.drifting &= !self.camera.handle(&event);
+            let key = match event {
+                Event::Quit { .. } => return false,
+                Event::KeyDown { keycode: Some(key), repeat: false, .. } => key,
+                _ => continue,
+            };
+            let count = self.crowd.count();
+            match key {
+                Keycode::Escape | Keycode::Q => return false,
+                Keycode::Up | Keycode::Plus | Keycode::Equals | Keycode::KpPlus => {
+                    self.crowd.resize((2 * count).clamp(1, MAX_CHARACTERS));
+                }
+                Keycode::Down | Keycode::Minus | Keycode::KpMinus => {
+                    self.crowd.resize(count.div_ceil(2));
+                }
+                Keycode::L => self.scene.drawer.look_mut().color_by_level ^= true,
+                Keycode::Space => self.paused ^= true,
+                Keycode::H => self.show_keys ^= true,
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn show(&mut self, window: &mut Window) -> Result<()> {
+        let elapsed = self.times.tick().min(LONGEST_STEP);
+        let seconds = if self.paused { 0.0 } else { elapsed };
+        self.crowd.step(seconds);
+        if self.drifting {
+            self.camera.yaw += DRIFT * seconds as f32;
+        }
+        self.scene.panels = vec![self.readings()];
+        self.scene.panels.extend(self.show_keys.then(|| Panel::keys(Corner::BottomLeft, &KEYS)));
+        window.set_title(&format!("throng: {}", self.summary()))?;
+
+        let crowd = (&self.crowd.rigs, &self.crowd.frame);
+        let shown =
+            window.show(|commands, size| self.scene.draw(commands, crowd, &self.camera, size));
+        let is_too_many = |error: &anyhow::Error| {
+            matches!(error.downcast_ref(), Some(RenderError::OverLimit { .. }))
+        };
+        match (shown, self.drawn) {
+            (Err(error), Some(drawn)) if drawn < self.crowd.count() && is_too_many(&error) => {
+                eprintln!("throng: the crowd cannot grow: {error}");
+                self.crowd.resize(drawn);
+            }
+            (shown, _) => shown?,
+        }
+        self.drawn = Some(self.crowd.count());
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        format!("{} characters, {:.1} ms", grouped(self.crowd.count() as u64), self.times.typical())
+    }
+
+    fn readings(&self) -> Panel {
+        let time = self.times.typical();
+        let work = match &self.scene.drawer {
+            Drawer::Cpu(_) => "posed on the CPU".to_owned(),
+            Drawer::Gpu(crowd) => {
+                let seen = crowd.counts().views.first().copied().unwrap_or_default();
+                format!(
+                    "{} seen, {} triangles",
+                    grouped(seen.drawn as u64),
+                    grouped(seen.triangles)
+                )
+            }
+        };
+        let lines = [
+            (Panel::ACCENT, format!("{} characters", grouped(self.crowd.count() as u64))),
+            (Panel::BRIGHT, format!("{time:.1} ms a frame, {:.0} a second", 1000.0 / time)),
+            (Panel::DIM, work),
+            (Panel::DIM, self.adapter.clone()),
+        ];
+        let graph_at = uvec2(0, lines.len() as u32 * Panel::LETTER.y + 4);
+        let mut panel = Panel::new(Corner::TopLeft, graph_at + FrameTimes::GRAPH_SIZE);
+        for (line, (color, text)) in (0..).zip(lines) {
+            panel.text(uvec2(0, line) * Panel::LETTER, color, &text);
+        }
+        self.times.graph(&mut panel, graph_at);
+        panel
+    }
+}
+
+/// With a comma between thousands.
+fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

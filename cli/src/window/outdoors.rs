@@ -1,0 +1,133 @@
+//! A crowd on sunlit ground, drawn the same way for a window and for a file.
+
+use anyhow::{Context, Result};
+use throng::glam::vec3;
+use throng::sdl3::gpu::{CommandBuffer, CompareOp, Device, SampleCount, Texture};
+use throng::{
+    CrowdOptions, Frame, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, ShadowMap,
+    Targets,
+};
+
+use super::backdrop::{Backdrop, Uniforms};
+use super::overlay::Overlay;
+use super::{Orbit, Panel, pipeline, shadows};
+use crate::args::Poses;
+use crate::drawer::Drawer;
+
+const CAMERA: usize = 0;
+const SUN: usize = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quality {
+    /// Smooth edges and sharp shadows.
+    Fine,
+    /// For a CPU that stands in for a GPU and has to keep up.
+    Draft,
+}
+
+impl Quality {
+    /// The best that `gpu` can do in real time.
+    pub fn live(gpu: &Headless) -> Self {
+        if gpu.is_software() { Self::Draft } else { Self::Fine }
+    }
+}
+
+pub struct Outdoors {
+    pub drawer: Drawer,
+    /// Shown over the scene.
+    pub panels: Vec<Panel>,
+    opaque: Pipeline,
+    blended: Pipeline,
+    casting: Pipeline,
+    backdrop: Backdrop,
+    overlay: Overlay,
+    shadows: Offscreen,
+    target: Offscreen,
+    device: Device,
+}
+
+impl Outdoors {
+    pub fn new(device: &Device, poses: Poses, quality: Quality) -> Result<Self> {
+        let mut options = CrowdOptions::default();
+        let (samples, texels) = match quality {
+            Quality::Fine => (SampleCount::MSAA4x, 3072),
+            Quality::Draft => {
+                options.level_error = 2.0;
+                (SampleCount::NoMultiSampling, 1024)
+            }
+        };
+        let mut drawer = Drawer::new(device, poses, options)?;
+        let look = drawer.look_mut();
+        look.sun_direction = vec3(-1.0, 0.95, 0.55);
+        look.sun_color = vec3(1.05, 0.92, 0.74);
+        look.sky_color = vec3(0.27, 0.33, 0.46);
+        look.ground_color = vec3(0.24, 0.20, 0.16);
+
+        let (targets, depth) = (pipeline::targets(samples), Targets::depth_only(pipeline::DEPTH));
+        let reversed = |mut desc: PipelineDesc| {
+            desc.depth_compare = CompareOp::GreaterOrEqual;
+            drawer.pipeline(desc)
+        };
+        let mut casting = PipelineDesc::depth(depth.clone());
+        casting.depth_bias_slope = 2.0;
+        Ok(Self {
+            opaque: reversed(PipelineDesc::opaque(targets.clone()))?,
+            blended: reversed(PipelineDesc::blended(targets.clone()))?,
+            casting: drawer.pipeline(casting)?,
+            drawer,
+            panels: Vec::new(),
+            backdrop: Backdrop::new(device, samples)?,
+            overlay: Overlay::new(device, samples)?,
+            shadows: Offscreen::new(device, [texels; 2], depth)?,
+            target: Offscreen::new(device, [1, 1], targets)?.with_reversed_depth(true),
+            device: device.clone(),
+        })
+    }
+
+    /// Records a frame, and gives the texture that will hold it.
+    pub fn draw(
+        &mut self,
+        commands: &CommandBuffer,
+        (rigs, frame): (&Rigs, &Frame),
+        camera: &Orbit,
+        size: [u32; 2],
+    ) -> Result<Texture<'static>> {
+        if self.target.size() != size {
+            let targets = self.target.targets().clone();
+            self.target = Offscreen::new(&self.device, size, targets)?.with_reversed_depth(true);
+        }
+        let shadow_texture = self.shadows.depth().context("shadows need depth")?.clone();
+        let look = self.drawer.look_mut();
+        // Understating the map's size gets coarser casters, which is enough for a shadow.
+        let sun = shadows::sun_view(camera, size, look.sun_direction, self.shadows.size()[0] / 3);
+        let map = ShadowMap::new(&shadow_texture, &sun);
+        look.shadow_map = Some(map.with_normal_offset(0.02 + 0.002 * camera.distance));
+        let uniforms = Uniforms::new(camera, size, &sun, look);
+
+        self.drawer.prepare(commands, rigs, frame, &[camera.view(size), sun])?;
+        self.overlay.upload(commands, &self.panels)?;
+        self.shadows.pass(commands, |pass| self.drawer.draw(pass, commands, SUN, &self.casting))?;
+        self.target.pass(commands, |pass| {
+            self.drawer.draw(pass, commands, CAMERA, &self.opaque)?;
+            self.backdrop.draw(pass, commands, &uniforms, &shadow_texture);
+            self.drawer.draw(pass, commands, CAMERA, &self.blended)?;
+            self.overlay.draw(pass, commands, size);
+            anyhow::Ok(())
+        })?;
+        self.target.color(0).cloned().context("the target needs colour")
+    }
+
+    /// Draws one frame and waits for its picture.
+    pub fn picture(
+        &mut self,
+        gpu: &mut Headless,
+        crowd: (&Rigs, &Frame),
+        camera: &Orbit,
+        size: [u32; 2],
+    ) -> Result<Picture> {
+        let mut commands = gpu.begin()?;
+        self.draw(&commands, crowd, camera, size).inspect_err(|_| commands.cancel())?;
+        gpu.submit(commands)?;
+        Ok(self.target.read()?)
+    }
+}
