@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Installs what throng needs on Debian or Ubuntu. Sourced by the other scripts.
+
+# To build SDL from source, and to draw without a graphics card.
+RUN_PACKAGES=(
+    build-essential ca-certificates cmake curl ninja-build pkg-config
+    libvulkan1 mesa-vulkan-drivers
+    libx11-dev libxcursor-dev libxext-dev libxfixes-dev libxi-dev libxkbcommon-dev libxrandr-dev
+    libxss-dev libxtst-dev
+)
+# To validate Vulkan calls, check the compiled shaders, and drive windows on a virtual display.
+# shellcheck disable=SC2034 # used by the scripts that source this one
+TEST_PACKAGES=(
+    "${RUN_PACKAGES[@]}"
+    vulkan-validationlayers libshaderc-dev glslang-dev spirv-tools spirv-cross
+    xvfb xauth xdotool x11-apps openbox
+)
+
+# Installs those of the named packages that are missing, through sudo unless run as root.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so no packages are installed. See the README." >&2
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Puts cargo on the path, installing Rust for this user through rustup if there is none.
+install_rust() {
+    PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    if ! command -v cargo >/dev/null; then
+        echo "Installing Rust with rustup" >&2
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+    fi
+}
