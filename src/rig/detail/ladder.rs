@@ -28,6 +28,8 @@ const COLOR_TOLERANCE: f32 = 0.12;
 const AREA_SLACK: f32 = 0.01;
 /// With more triangles than this, simplified meshes keep their mean colour without fitting.
 const MOST_PAINTED: usize = 700;
+/// Triangles past which a rig is simplified once before anything else.
+const DENSE: usize = 30_000;
 /// See [`thinned`].
 const LEAST_WORTH: f32 = 0.05;
 /// A layer that is seen less than this joins the other one.
@@ -76,6 +78,10 @@ pub(super) fn rank<'a>(
 
 pub(super) fn generate<'a>(rig: &Rig, full: &[Piece<'a>], judge: &Judge) -> Vec<Candidate<'a>> {
     let (rest, poses) = (Pose::rest(rig), Pose::spread(rig, STUDIED_POSES, 0.75));
+    // Every later step is as good from a dense rig's first level, and much quicker.
+    let is_dense = triangles(full) > DENSE;
+    let first = is_dense.then(|| simplify(full, TEXTURED_STEPS[0], &rest, judge));
+    let full = first.as_deref().unwrap_or(full);
     let study = Study::new(full, &poses);
     let textured = || simplified(full.to_vec(), &TEXTURED_STEPS, &rest, judge, None);
     let untextured = || {
@@ -89,6 +95,9 @@ pub(super) fn generate<'a>(rig: &Rig, full: &[Piece<'a>], judge: &Judge) -> Vec<
     let ((mut all, untextured), merged) =
         rayon::join(|| rayon::join(textured, untextured), || merged(&study, &rest, judge));
     all.extend(untextured.into_iter().chain(merged));
+    if is_dense {
+        all.extend(Candidate::new(full.to_vec(), judge.verdict(full)));
+    }
 
     // From the coarsest up, keep each that is better than all cheaper ones.
     all.sort_by(|a, b| a.triangles.cmp(&b.triangles).then(a.error.total_cmp(&b.error)));
@@ -123,6 +132,12 @@ fn thinned<'a>(mut ladder: Vec<Candidate<'a>>, rig: &Rig, least_worth: f32) -> V
     }
 }
 
+fn simplify<'a>(pieces: &[Piece<'a>], step: f32, rest: &Pose, judge: &Judge) -> Vec<Piece<'a>> {
+    let error = step * judge.frame_width();
+    let simpler = pieces.par_iter().map(|piece| parts::simplify(piece, rest, error));
+    simpler.filter(|piece| !piece.mesh.indices.is_empty()).collect()
+}
+
 /// Simplifies each piece step by step. With a `study`, vertex colours and normals are fitted too.
 fn simplified<'a>(
     mut pieces: Vec<Piece<'a>>,
@@ -132,10 +147,8 @@ fn simplified<'a>(
     study: Option<&Study>,
 ) -> Vec<Candidate<'a>> {
     let (mut drafts, mut finer) = (Vec::new(), triangles(&pieces));
-    for step in steps {
-        let error = step * judge.frame_width();
-        pieces = pieces.par_iter().map(|piece| parts::simplify(piece, rest, error)).collect();
-        pieces.retain(|piece| !piece.mesh.indices.is_empty());
+    for &step in steps {
+        pieces = simplify(&pieces, step, rest, judge);
         if triangles(&pieces) as f32 <= finer as f32 * LEAST_SAVING {
             finer = triangles(&pieces);
             drafts.push(pieces.clone());

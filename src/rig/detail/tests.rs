@@ -271,6 +271,13 @@ fn too_many_supplied_levels_are_thinned() {
 }
 
 #[test]
+fn a_dense_rig_gets_fine_levels_too() {
+    let rig = built(builder_of([unit_ball("body", 90)]));
+    assert_reaches_a_handful(&rig);
+    assert!(rig.levels[0].error < 0.01, "{}", rig.levels[0].error);
+}
+
+#[test]
 fn the_option_turns_levels_off() {
     let mut builder = builder_of([unit_ball("body", 8)]);
     builder.options_mut().levels_of_detail = false;
