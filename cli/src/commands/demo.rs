@@ -22,13 +22,13 @@ const LONGEST_STEP: f64 = 0.25;
 const DRIFT: f32 = 0.03;
 
 const KEYS: [(&str, &str); 8] = [
-    ("drag", "look around"),
+    ("drag", "turn"),
     ("right-drag", "move"),
     ("wheel", "zoom"),
-    ("up, down", "double, halve the crowd"),
+    ("up/down", "more/fewer"),
     ("L", "levels of detail"),
     ("space", "pause"),
-    ("H", "hide this"),
+    ("H", "hide"),
     ("esc", "quit"),
 ];
 

@@ -48,15 +48,11 @@ pub struct Outdoors {
 
 impl Outdoors {
     pub fn new(device: &Device, poses: Poses, quality: Quality) -> Result<Self> {
-        let mut options = CrowdOptions::default();
         let (samples, texels) = match quality {
             Quality::Fine => (SampleCount::MSAA4x, 3072),
-            Quality::Draft => {
-                options.level_error = 2.0;
-                (SampleCount::NoMultiSampling, 1024)
-            }
+            Quality::Draft => (SampleCount::NoMultiSampling, 1024),
         };
-        let mut drawer = Drawer::new(device, poses, options)?;
+        let mut drawer = Drawer::new(device, poses, CrowdOptions::default())?;
         let look = drawer.look_mut();
         look.sun_direction = vec3(-1.0, 0.95, 0.55);
         look.sun_color = vec3(1.05, 0.92, 0.74);

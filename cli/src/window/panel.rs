@@ -36,14 +36,21 @@ impl Panel {
         Self { corner, size, pixels: vec![Self::CARD; size.element_product() as usize] }
     }
 
-    /// A line for each key, and what it does.
+    /// Keys and what they do, in as few lines as fit a small window.
     pub fn keys(corner: Corner, keys: &[(&str, &str)]) -> Self {
-        let indent = keys.iter().map(|(key, _)| key.len() + 2).max().unwrap_or(0) as u32;
-        let rest = keys.iter().map(|(_, effect)| effect.len()).max().unwrap_or(0) as u32;
-        let mut panel = Self::new(corner, uvec2(indent + rest, keys.len() as u32) * Self::LETTER);
-        for (line, (key, effect)) in (0..).zip(keys) {
-            panel.text(uvec2(0, line) * Self::LETTER, Self::ACCENT, key);
-            panel.text(uvec2(indent, line) * Self::LETTER, Self::BRIGHT, effect);
+        const COLUMNS: u32 = 128;
+        let (mut next, mut extent, mut places) = (UVec2::ZERO, UVec2::ZERO, Vec::new());
+        for (key, effect) in keys {
+            let length = (key.len() + 1 + effect.len()) as u32;
+            let at = if next.x + length > COLUMNS { uvec2(0, next.y + 1) } else { next };
+            places.push(at);
+            extent = extent.max(at + uvec2(length, 1));
+            next = at + uvec2(length + 3, 0);
+        }
+        let mut panel = Self::new(corner, extent * Self::LETTER);
+        for (at, (key, effect)) in places.into_iter().zip(keys) {
+            panel.text(at * Self::LETTER, Self::ACCENT, key);
+            panel.text((at + uvec2(key.len() as u32 + 1, 0)) * Self::LETTER, Self::BRIGHT, effect);
         }
         panel
     }

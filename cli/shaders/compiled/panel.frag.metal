@@ -1,0 +1,22 @@
+// Written by `cargo shaders`. Digest: 8351f40e0d78a4bf26b2b12468f32000a5d1636cdbb10a117c1eb166e7e93c6c
+#include <metal_stdlib>
+#include <simd/simd.h>
+
+using namespace metal;
+
+struct main0_out
+{
+    float4 out_color [[color(0)]];
+};
+
+struct main0_in
+{
+    float2 v_uv [[user(locn0)]];
+};
+
+fragment main0_out main0(main0_in in [[stage_in]], texture2d<float> picture [[texture(0)]], sampler pictureSmplr [[sampler(0)]])
+{
+    main0_out out = {};
+    out.out_color = picture.sample(pictureSmplr, in.v_uv);
+    return out;
+}
