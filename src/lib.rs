@@ -1,6 +1,7 @@
 //! throng draws crowds of skinned characters inside a host engine's SDL3 GPU frame.
 
 mod animation;
+pub mod check;
 #[cfg(feature = "hecs")]
 pub mod ecs;
 mod parallel;

@@ -99,7 +99,7 @@ pub enum RenderError {
 }
 
 impl RenderError {
-    pub(super) fn sdl(action: &'static str, error: sdl3::Error) -> Self {
+    pub(crate) fn sdl(action: &'static str, error: sdl3::Error) -> Self {
         Self::Sdl { action, message: error.to_string() }
     }
 

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod bench;
+mod check;
 mod completions;
 mod convert;
 mod demo;
@@ -22,6 +23,7 @@ pub enum Command {
     Inspect(inspect::Args),
     Pose(pose::Args),
     Render(render::Args),
+    Check(check::Args),
     Bench(bench::Args),
     Convert(convert::Args),
     Extract(extract::Args),
@@ -36,6 +38,7 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args)?,
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,
+            Self::Check(args) => return check::run(&args, poses),
             Self::Bench(args) => bench::run(&args, poses)?,
             Self::Convert(args) => convert::run(&args)?,
             Self::Extract(args) => extract::run(&args)?,

@@ -1,0 +1,3 @@
+//! Runs the `throng` binary.
+
+mod check;
