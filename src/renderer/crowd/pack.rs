@@ -156,8 +156,9 @@ impl Chunk {
     /// Two plain layers fit in the state. Anything more moves the second into an extension.
     fn pack_layers(&mut self, rig: &Rig, layers: &[Layer], extras: Option<u32>) -> (u32, [u32; 4]) {
         let mix = Mix::new(rig, layers);
-        // The GPU starts from the rest pose by itself.
-        let plain = mix.plain().iter().filter(|layer| layer.clip != rig.table.rest());
+        // Under overlays, which may need all four places, the GPU starts from the rest pose by itself.
+        let implied = |layer: &Layer| layer.clip == rig.table.rest() && !mix.overlays().is_empty();
+        let plain = mix.plain().iter().filter(|layer| !implied(layer));
         let (mut words, mut modes) = ([[0; 2]; 4], 0);
         for (rank, layer) in plain.chain(mix.overlays()).enumerate() {
             // A weight that rounded to zero would end the list.
