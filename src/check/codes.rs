@@ -107,6 +107,7 @@ const REPAIRS: &[&str] = &[
     "texture-forbidden",
     "texture-unreadable",
     "texture-mapping-differs",
+    "materials-invisible",
 ];
 
 /// Stands for every code that is a warning by default.

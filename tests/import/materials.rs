@@ -97,3 +97,24 @@ fn a_texture_that_cannot_be_had_is_only_a_warning() {
         assert_eq!((codes(&rig), rig.materials()[0].base_color_texture), (vec![code], None));
     }
 }
+
+#[test]
+fn a_model_that_is_wholly_transparent_is_revealed() {
+    for mode in ["MASK", "BLEND"] {
+        let mut file = Gltf::skinned();
+        let clear = json!({"baseColorFactor": [0.5, 0.5, 0.5, 0]});
+        file.push("materials", json!({"alphaMode": mode, "pbrMetallicRoughness": clear}));
+        file.primitive()["material"] = 0.into();
+        let rig = file.load();
+        let material = &rig.materials()[0];
+        assert_eq!(codes(&rig), ["materials-invisible"]);
+        assert_eq!(material.base_color, Vec4::new(0.5, 0.5, 0.5, 1.0));
+        assert_eq!(material.alpha, AlphaMode::Opaque);
+
+        // Beside a mesh that shows, it may be meant.
+        let mesh = file.push("meshes", json!({"primitives": [{"attributes": {"POSITION": 0}}]}));
+        file.show(json!({"mesh": mesh}));
+        let rig = file.load();
+        assert_eq!((rig.materials()[0].base_color.w, rig.warnings()), (0.0, &[][..]));
+    }
+}

@@ -167,8 +167,8 @@ fn picture(side: u32) -> String {
 fn a_rig_that_shows_nothing_fails() {
     let collapsed = changed(|rig| rig.json["nodes"][0]["scale"] = json!([0, 0, 0]));
     let clear = changed(|rig| {
-        let color = json!({"baseColorFactor": [1, 1, 1, 0]});
-        rig.push("materials", json!({"alphaMode": "BLEND", "pbrMetallicRoughness": color}));
+        rig.attribute("COLOR_0", F32, &[[1.0_f32, 1.0, 1.0, 0.0]; 3]);
+        rig.push("materials", json!({"alphaMode": "BLEND"}));
         rig.primitive()["material"] = 0.into();
     });
     assert_eq!(collapsed.findings("--no-gpu", 1), ["error draws-nothing"]);

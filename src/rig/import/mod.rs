@@ -5,6 +5,7 @@ pub(super) mod files;
 pub(super) mod format;
 mod manifest;
 mod morphs;
+mod opacity;
 mod picture;
 mod skin;
 
@@ -197,6 +198,7 @@ impl<'a> Import<'a> {
         let finest = self.builder.meshes.iter().map(|pending| pending.level).min().unwrap_or(0);
         self.builder.meshes.iter_mut().for_each(|pending| pending.level -= finest);
         morphs::merge_namesakes(&mut self.builder);
+        opacity::reveal_if_invisible(&mut self.builder);
         self.builder
     }
 }
