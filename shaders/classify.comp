@@ -99,7 +99,7 @@ void main() {
     bool present = index < plan.characters;
     uint subject = present ? index : index - plan.characters;
     Character c;
-    uint rig, levels;
+    uint rig;
     float largest = -1.0; // pixels to a unit of model space
 
     // The loop reads the subject first, and ends with this thread's own state in `c`.
@@ -109,7 +109,7 @@ void main() {
             break;
         }
         rig = rig_of(c.head);
-        levels = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : rigs[rig].level_count;
+        uint usable = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
         vec3 stretch = abs(c.scale);
         bvec3 flipped = lessThan(c.scale, vec3(0.0));
         uint first_list = rigs[rig].first_level + (flipped.x != flipped.y != flipped.z ? plan.levels : 0u);
@@ -123,8 +123,8 @@ void main() {
             float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
 
             // From the coarsest up: nearly everybody in a large crowd stops at once.
-            uint level = seen ? levels - 1u : 0u;
-            while (level > 0u && !(rigs[rig].level_errors[level] * pixels < plan.level_error)) {
+            uint level = seen ? rigs[rig].level_count - 1u : 0u;
+            while (level > 0u && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
                 level--;
             }
             largest = seen ? max(largest, pixels) : largest;

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 892e952ddbfb792a2580bc53ed73db5f819e74caa99b65643fb66200873d2124
+// Written by `cargo shaders`. Digest: 5983461dd302b0d57eb47098dc0e475da5c62a7c67ba03e14162142c90e2dd43
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -437,7 +437,7 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _811 [[buffer(1)]], const device States& v_89 [[buffer(2)]], const device Extensions& v_158 [[buffer(3)]], const device Rigs& v_468 [[buffer(4)]], const device Words& v_534 [[buffer(5)]], const device Vectors& v_514 [[buffer(6)]], const device Poses& v_668 [[buffer(7)]], device Cells& _963 [[buffer(8)]], device Keys& _947 [[buffer(9)]], device Instances& _1075 [[buffer(10)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _809 [[buffer(1)]], const device States& v_89 [[buffer(2)]], const device Extensions& v_158 [[buffer(3)]], const device Rigs& v_468 [[buffer(4)]], const device Words& v_534 [[buffer(5)]], const device Vectors& v_514 [[buffer(6)]], const device Poses& v_668 [[buffer(7)]], device Cells& _970 [[buffer(8)]], device Keys& _954 [[buffer(9)]], device Instances& _1082 [[buffer(10)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -460,10 +460,10 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _811 [[buff
     Character c;
     uint rig;
     uint _752;
-    uint _785;
-    uint _877;
-    float _908;
-    uint _927;
+    uint _783;
+    uint _875;
+    float _916;
+    uint _935;
     uint reading = subject;
     for (;;)
     {
@@ -481,66 +481,76 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _811 [[buff
         }
         else
         {
-            _752 = v_468.rigs[rig].level_count;
+            _752 = 4294967295u;
         }
-        uint levels = _752;
+        uint usable = _752;
         float3 stretch = abs(c.scale);
         bool3 flipped = c.scale < float3(0.0);
         if ((flipped.x != flipped.y) != flipped.z)
         {
-            _785 = plan.levels;
+            _783 = plan.levels;
         }
         else
         {
-            _785 = 0u;
+            _783 = 0u;
         }
-        uint first_list = v_468.rigs[rig].first_level + _785;
+        uint first_list = v_468.rigs[rig].first_level + _783;
         for (uint view = 0u; view < plan.views; view++)
         {
-            bool seen = (c.head & _811.frustums[view].mask) != 0u;
+            bool seen = (c.head & _809.frustums[view].mask) != 0u;
             for (int i = 0; i < 6; i++)
             {
-                bool _841;
+                bool _839;
                 if (seen)
                 {
-                    float4 param_2 = _811.frustums[view].planes[i];
+                    float4 param_2 = _809.frustums[view].planes[i];
                     Box param_3 = c.bounds;
                     float3x4 param_4 = c.world;
-                    _841 = furthest_along(param_2, param_3, param_4) >= 0.0;
+                    _839 = furthest_along(param_2, param_3, param_4) >= 0.0;
                 }
                 else
                 {
-                    _841 = seen;
+                    _839 = seen;
                 }
-                seen = _841;
+                seen = _839;
             }
-            float4 param_5 = -_811.frustums[view].w_row;
+            float4 param_5 = -_809.frustums[view].w_row;
             Box param_6 = c.typical;
             float3x4 param_7 = c.world;
             float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
-            float pixels = (_811.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+            float pixels = (_809.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
             if (seen)
             {
-                _877 = levels - 1u;
+                _875 = v_468.rigs[rig].level_count - 1u;
             }
             else
             {
-                _877 = 0u;
+                _875 = 0u;
             }
-            uint level0 = _877;
+            uint level0 = _875;
             for (;;)
             {
                 bool _890 = level0 > 0u;
-                bool _904;
+                bool _912;
                 if (_890)
                 {
-                    _904 = !((v_468.rigs[rig].level_errors[level0] * pixels) < plan.level_error);
+                    bool _897 = ((usable >> level0) & 1u) != 0u;
+                    bool _910;
+                    if (_897)
+                    {
+                        _910 = (v_468.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    }
+                    else
+                    {
+                        _910 = _897;
+                    }
+                    _912 = !_910;
                 }
                 else
                 {
-                    _904 = _890;
+                    _912 = _890;
                 }
-                if (_904)
+                if (_912)
                 {
                     level0--;
                     continue;
@@ -552,37 +562,37 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _811 [[buff
             }
             if (seen)
             {
-                _908 = fast::max(largest, pixels);
+                _916 = fast::max(largest, pixels);
             }
             else
             {
-                _908 = largest;
+                _916 = largest;
             }
-            largest = _908;
-            bool _926;
+            largest = _916;
+            bool _934;
             if (seen)
             {
-                _926 = (c.head & 536870912u) == 0u;
+                _934 = (c.head & 536870912u) == 0u;
             }
             else
             {
-                _926 = seen;
+                _934 = seen;
             }
-            if (_926)
+            if (_934)
             {
-                _927 = ((view * plan.lists_per_view) + first_list) + level0;
+                _935 = ((view * plan.lists_per_view) + first_list) + level0;
             }
             else
             {
-                _927 = 4294967295u;
+                _935 = 4294967295u;
             }
-            uint key = _927;
+            uint key = _935;
             if (present)
             {
-                _947.keys[(view * plan.characters) + index] = key;
+                _954.keys[(view * plan.characters) + index] = key;
                 if (key != 4294967295u)
                 {
-                    uint _971 = atomic_fetch_add_explicit((device atomic_uint*)&_963.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
+                    uint _978 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
                 }
             }
         }
@@ -594,49 +604,49 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _811 [[buff
         continue;
     }
     uint pose_key = 4294967295u;
-    bool _981 = largest >= 0.0;
-    bool _988;
-    if (_981)
-    {
-        _988 = (c.details & 128u) == 0u;
-    }
-    else
-    {
-        _988 = _981;
-    }
-    bool _999;
+    bool _988 = largest >= 0.0;
+    bool _995;
     if (_988)
     {
-        _999 = !((c.pose_error * largest) < plan.pose_error);
+        _995 = (c.details & 128u) == 0u;
     }
     else
     {
-        _999 = _988;
+        _995 = _988;
     }
-    if (_999)
+    bool _1006;
+    if (_995)
+    {
+        _1006 = !((c.pose_error * largest) < plan.pose_error);
+    }
+    else
+    {
+        _1006 = _995;
+    }
+    if (_1006)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
         uint rows = v_468.rigs[rig].pose_rows;
-        uint _1032 = atomic_fetch_add_explicit((device atomic_uint*)&_963.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1043 = atomic_fetch_add_explicit((device atomic_uint*)&_963.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint _1039 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1050 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _947.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1058 = largest >= 0.0;
-    bool _1067;
-    if (!_1058)
+    _954.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1065 = largest >= 0.0;
+    bool _1074;
+    if (!_1065)
     {
-        _1067 = (c.head & 1073741824u) != 0u;
+        _1074 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1067 = _1058;
+        _1074 = _1065;
     }
-    if (_1067)
+    if (_1074)
     {
-        spvUnsafeArray<float4, 3> _1083 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1075.instances[index].world, _1083.elements);
-        _1075.instances[index].details = uint4(v_89.states[index].tint[0], v_89.states[index].tint[1], c.pose, c.details);
+        spvUnsafeArray<float4, 3> _1090 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1082.instances[index].world, _1090.elements);
+        _1082.instances[index].details = uint4(v_89.states[index].tint[0], v_89.states[index].tint[1], c.pose, c.details);
     }
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4e05b37a23092ed4988f5cd61ba69102c8e9e95199b4510b9435fcd38bd97ff2
+// Written by `cargo shaders`. Digest: 3a6c8101452d13304b26390aed2d7dadf472f5f3c66dbe52a393f391495f9b89
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

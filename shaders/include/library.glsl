@@ -25,7 +25,7 @@ struct Rig {
     uint pose_rows;
     uint first_level;      // among all rigs' levels
     uint level_count;
-    uint separable_levels; // how many, from the finest, let a character hide meshes
+    uint separable_levels; // a bit for each level at which a character can hide meshes
     uint hidden_rows;
     uint walk;             // in `words`, as are the next two
     uint masks;

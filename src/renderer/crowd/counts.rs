@@ -95,7 +95,7 @@ impl Counter {
             Some(known) if known.reached_gpu => {
                 let commands = gpu.commands()?;
                 commands.copy(|pass| pass.download(&self.tally, &self.download))?;
-                self.pending = Some((known, commands.submit()?));
+                self.pending = Some((known, commands.submit_with_fence()?));
             }
             Some(known) => self.latest.set(&known, &Tally::default()),
             None => {}

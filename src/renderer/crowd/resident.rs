@@ -75,7 +75,7 @@ impl Resident {
 
         record.baked = baked as u32;
         record.level_count = level_count as u32;
-        record.separable_levels = record.separable_levels.min(record.level_count);
+
         for offset in [&mut record.walk, &mut record.masks, &mut record.clips] {
             *offset += 4 * first_row as u32;
         }
@@ -93,8 +93,9 @@ impl Resident {
     /// The coarsest level that strays by less than `max_error` pixels, as `classify.comp` picks it.
     pub fn level_for(&self, pixels_per_unit: f32, max_error: f32, hides_meshes: bool) -> usize {
         let Rig { level_count, separable_levels, level_errors, .. } = self.record;
-        let count = if hides_meshes { separable_levels } else { level_count } as usize;
-        (1..count).rfind(|&level| level_errors[level] * pixels_per_unit < max_error).unwrap_or(0)
+        let usable = (1..level_count as usize)
+            .filter(|level| !hides_meshes || separable_levels >> level & 1 == 1);
+        usable.rev().find(|&level| level_errors[level] * pixels_per_unit < max_error).unwrap_or(0)
     }
 }
 
@@ -135,7 +136,7 @@ fn serialize(rig: &rig::Rig, shared: &SharedPoses) -> (Vec<u32>, Rig) {
     }
 
     let separable =
-        rig.levels.iter().take_while(|level| level.meshes.iter().all(|(id, _)| id.is_some()));
+        (1..).zip(&rig.levels).filter(|(_, level)| level.meshes.iter().all(|(id, _)| id.is_some()));
     let error = |level: usize| {
         level.checked_sub(1).and_then(|coarser| rig.levels.get(coarser)).map_or(0.0, |l| l.error)
     };
@@ -144,7 +145,7 @@ fn serialize(rig: &rig::Rig, shared: &SharedPoses) -> (Vec<u32>, Rig) {
         morphs: rig.morphs().len() as u32,
         rest_clip: rig.table.rest().index() as u32,
         pose_rows: rows_per_pose(rig) as u32,
-        separable_levels: 1 + separable.count() as u32,
+        separable_levels: separable.fold(1, |bits, (level, _)| bits | 1 << level),
         hidden_rows: hidden_rows(rig.meshes().len()) as u32,
         walk,
         masks,

@@ -86,6 +86,13 @@ impl Headless {
     }
 }
 
+/// A fence must not be released before it is reached.
+impl Drop for Headless {
+    fn drop(&mut self) {
+        _ = self.wait();
+    }
+}
+
 impl std::fmt::Debug for Headless {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Headless").field(&self.adapter()).finish()

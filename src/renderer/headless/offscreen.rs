@@ -152,7 +152,7 @@ impl Offscreen {
         let mut download = Transfer::for_download(&gpu, bytes)?;
         let commands = gpu.commands()?;
         commands.copy(|pass| pass.download_texture(texture, layout.pixel_bytes(), &download))?;
-        commands.submit()?.wait()?;
+        commands.submit_with_fence()?.wait()?;
         Ok(Picture { size: self.size, layout, bytes: download.read(bytes, <[u8]>::to_vec)? })
     }
 }

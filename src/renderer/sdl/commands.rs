@@ -130,7 +130,7 @@ impl Commands<'_> {
     }
 
     pub fn make_mipmaps(self, texture: &Texture) {
-        if texture.size != [1, 1] {
+        if Texture::mip_levels(texture.size) > 1 {
             // SAFETY: the command buffer is open, and the texture is live and has several levels.
             unsafe { SDL_GenerateMipmapsForGPUTexture(self.0, texture.raw()) };
         }
@@ -269,7 +269,13 @@ impl Gpu {
 }
 
 impl OwnCommands<'_> {
-    pub fn submit(self) -> Result<Fence, RenderError> {
+    pub fn submit(self) -> Result<(), RenderError> {
+        let this = std::mem::ManuallyDrop::new(self);
+        // SAFETY: the command buffer is open, and is not used again.
+        check(unsafe { SDL_SubmitGPUCommandBuffer(this.commands.0) }, "submit a command buffer")
+    }
+
+    pub fn submit_with_fence(self) -> Result<Fence, RenderError> {
         let this = std::mem::ManuallyDrop::new(self);
         // SAFETY: the command buffer is open, and is not used again.
         let fence = unsafe { SDL_SubmitGPUCommandBufferAndAcquireFence(this.commands.0) };
@@ -309,5 +315,12 @@ impl Fence {
             unsafe { SDL_WaitForGPUFences(self.0.gpu.raw(), true, &self.0.raw, 1) },
             "wait for the GPU",
         )
+    }
+}
+
+/// SDL hands a released fence to the next command buffer even while its own is still running.
+impl Drop for Fence {
+    fn drop(&mut self) {
+        _ = self.wait();
     }
 }

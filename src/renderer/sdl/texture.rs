@@ -14,7 +14,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Four bytes to a pixel, with room for every mipmap.
+    /// Four bytes to a pixel, with room for its mipmaps.
     pub fn color(gpu: &Gpu, size: [u32; 2], srgb: bool) -> Result<Self, RenderError> {
         let format =
             if srgb { TextureFormat::R8g8b8a8UnormSrgb } else { TextureFormat::R8g8b8a8Unorm };
@@ -39,7 +39,7 @@ impl Texture {
             width,
             height,
             layer_count_or_depth: 1,
-            num_levels: width.max(height).ilog2() + 1,
+            num_levels: Self::mip_levels([width, height]),
             ..Default::default()
         };
         // SAFETY: the device is live.
@@ -47,6 +47,12 @@ impl Texture {
         let held = Held { buffers: 0, bytes: u64::from(width) * u64::from(height) * 16 / 3 };
         let owned = gpu.own(raw, SDL_ReleaseGPUTexture, "create a texture", held)?;
         Ok(Self { owned, size: [width, height] })
+    }
+
+    /// Mipmaps stop at 64 pixels. Characters' textures are atlases, and smaller ones would bleed each
+    /// part's colour into the others, and the unused space into all.
+    pub(super) fn mip_levels([width, height]: [u32; 2]) -> u32 {
+        (width.max(height) / 64).max(1).ilog2() + 1
     }
 
     pub(super) fn raw(&self) -> *mut SDL_GPUTexture {
