@@ -3,7 +3,7 @@
 use throng::Frame;
 use throng::replay::{ConvertOptions, Form, Precision, ReplayFault};
 
-use crate::session::{Session, converted, open, read_all, try_open, walker};
+use crate::session::{Session, converted, open, read_all, try_open, walker, write};
 
 const CHUNK_FRAMES: usize = 121;
 
@@ -32,6 +32,32 @@ fn chunks(file: &[u8]) -> Vec<std::ops::Range<usize>> {
 fn section(tag: &[u8; 4], body: &[u8]) -> Vec<u8> {
     let head = [*tag, (body.len() as u32).to_le_bytes(), crc32fast::hash(body).to_le_bytes()];
     [head.as_flattened(), &crc32fast::hash(head.as_flattened()).to_le_bytes(), body].concat()
+}
+
+/// A section's body with its packed part stored as it is, where a changed byte is a changed value.
+fn uncompressed(body: &[u8]) -> Vec<u8> {
+    let Some(packed) = body.windows(5).position(|bytes| bytes == b"\x01\x28\xb5\x2f\xfd") else {
+        return body.to_vec();
+    };
+    [&body[..packed], &[0], &zstd::decode_all(&body[packed + 1..]).unwrap()].concat()
+}
+
+#[test]
+#[ignore = "writes the fuzzer's first inputs"]
+fn corpus() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus/recording");
+    for seed in 0..12 {
+        let precision = [Precision::Compact, Precision::Lossless][seed % 2];
+        let file = Session::eventful(seed as u64, 1 + seed * seed / 3, 10.0).bytes(precision);
+        let mut stored = file[..12].to_vec();
+        for (tag, start, end) in sections(&file) {
+            stored.extend(section(tag.try_into().unwrap(), &uncompressed(&file[start + 16..end])));
+        }
+        let text = converted(&file, Form::Text, &ConvertOptions::default()).unwrap();
+        for (kind, bytes) in [("packed", file), ("stored", stored), ("text", text)] {
+            write(&folder, &format!("{kind}-{seed}"), bytes);
+        }
+    }
 }
 
 #[test]
@@ -92,9 +118,7 @@ fn a_damaged_chunk_is_named_and_converts_to_a_gap() {
 fn nonsense_with_right_checksums_never_panics() {
     let sound = Session::eventful(5, 12, 10.0).bytes(Precision::Compact);
     let chunk = chunks(&sound)[0].clone();
-    let body = &sound[chunk.start + 16..chunk.end];
-    let packed = body.windows(4).position(|bytes| bytes == b"\x28\xb5\x2f\xfd").unwrap();
-    let stored = [&body[..packed - 1], &[0], &zstd::decode_all(&body[packed..]).unwrap()].concat();
+    let stored = uncompressed(&sound[chunk.start + 16..chunk.end]);
     let with_body = |body: &[u8]| open(&[&sound[..chunk.start], &section(b"CHNK", body)].concat());
     assert_eq!(read_all(&mut with_body(&stored)), read_all(&mut open(&sound)));
 

@@ -57,6 +57,8 @@ fn errors_give_the_line_and_the_cause() {
     let cases = [
         (with_character(r#", "yaw": "left""#), "line 3", "expected a number"),
         (with_character(r#", "yaw": 1e39"#), "line 3", "1e39 is too large for a 32-bit float"),
+        (with_character(r#", "yaw": NaN"#), "line 3", "NaN and Infinity need quotes"),
+        (with_character(r#", "views": 1.5"#), "line 3", "`1.5`, expected a whole number"),
         (with_character(r#", "tint": [1]"#), "line 3", "a tint is three numbers or four"),
         (with_character(r#", "rig": 1"#), "line 3", "character 7: rig 1 is not declared"),
         (with_character(r#", "id": 8"#), "line 3", "duplicate field `id`"),

@@ -117,7 +117,6 @@ impl<'a, R: BufRead> TextReader<'a, R> {
         moment.check(self.last.replace((number, time)).map_or(f64::MIN, |(_, time)| time))?;
         self.declare_all(line.rigs)?;
 
-        within("characters", line.characters.len() as u64, limits::CHARACTERS_PER_FRAME)?;
         frame.clear();
         self.ids.clear();
         for json in &line.characters {
@@ -235,7 +234,16 @@ fn check_start(start: &[u8]) -> Parsed<()> {
 fn describe(error: serde_json::Error) -> ReplayFault {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let cause = if error.is_eof() { "the line ends before its object does" } else { cause };
+    let cause = match cause.rsplit_once("expected ") {
+        _ if error.is_eof() => "the line ends before its object does".into(),
+        _ if cause == "trailing characters" => {
+            "more follows the object; write one to a line".into()
+        }
+        Some(("", "value")) => "expected a JSON value; NaN and Infinity need quotes".into(),
+        Some((found, "u16" | "u32" | "u64")) => format!("{found}expected a whole number in range"),
+        Some((found, "f64")) => format!("{found}expected a number"),
+        _ => cause.to_owned(),
+    };
     let cause = cause.replace(char::is_control, "\u{fffd}");
     ReplayFault::invalid(format_args!("column {}: {cause}", error.column()))
 }

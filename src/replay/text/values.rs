@@ -7,6 +7,9 @@ use base64::prelude::BASE64_STANDARD;
 use serde::de::{self, SeqAccess, Unexpected, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::replay::error::within;
+use crate::replay::limits;
+
 /// An `f32`. Those that JSON lacks are the strings `NaN`, `Infinity` and `-Infinity`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Number(pub f32);
@@ -161,9 +164,31 @@ impl<'de> Deserialize<'de> for Base64 {
     }
 }
 
-/// A list that may also be `null`, as Go and C# write an empty one.
+/// A list that may also be `null`, as Go and C# write an empty one. None may be longer than the
+/// list of characters.
 pub(super) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     from: D,
 ) -> Result<Vec<T>, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or_default())
+    struct ListVisitor<T>(Vec<T>);
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_unit<E: de::Error>(self) -> Result<Vec<T>, E> {
+            Ok(self.0)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Vec<T>, A::Error> {
+            while let Some(item) = items.next_element()? {
+                within("entries", self.0.len() as u64 + 1, limits::CHARACTERS_PER_FRAME)
+                    .map_err(de::Error::custom)?;
+                self.0.push(item);
+            }
+            Ok(self.0)
+        }
+    }
+    from.deserialize_any(ListVisitor(Vec::new()))
 }
