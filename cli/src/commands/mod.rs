@@ -10,6 +10,7 @@ mod extract;
 mod inspect;
 mod inspect_recording;
 mod pose;
+mod record;
 mod render;
 
 use anyhow::Result;
@@ -25,6 +26,7 @@ pub enum Command {
     Render(render::Args),
     Check(check::Args),
     Bench(bench::Args),
+    Record(record::Args),
     Convert(convert::Args),
     Extract(extract::Args),
     Diff(diff::Args),
@@ -40,6 +42,7 @@ impl Command {
             Self::Render(args) => render::run(&args, poses)?,
             Self::Check(args) => return check::run(&args, poses),
             Self::Bench(args) => bench::run(&args, poses)?,
+            Self::Record(args) => record::run(&args)?,
             Self::Convert(args) => convert::run(&args)?,
             Self::Extract(args) => extract::run(&args)?,
             Self::Diff(args) => return diff::run(&args),

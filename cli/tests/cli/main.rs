@@ -1,3 +1,4 @@
 //! Runs the `throng` binary.
 
 mod check;
+mod recordings;
