@@ -1,0 +1,4 @@
+#version 450
+// For the shadow map, which has no colour.
+
+void main() {}
