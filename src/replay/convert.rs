@@ -211,10 +211,10 @@ impl Declarer<'_> {
         frame: &mut Frame,
         sink: &mut dyn Sink,
     ) -> Result<(), ReplayError> {
-        for index in self.numbers.len()..rigs.len() {
+        for (index, rig) in rigs.iter().enumerate().skip(self.numbers.len()) {
             self.numbers.push(None);
             if self.options.character.is_none() {
-                self.number(index, &rigs[index], sink)?;
+                self.number(index, rig, sink)?;
             }
         }
         for state in frame.characters_mut() {

@@ -136,9 +136,10 @@ impl Worker {
                 if self.declared.len() > next {
                     let mut declaration = RigDeclaration::of(rig);
                     // A recording without one of its rigs is better than none.
-                    match self.embed_rigs.then(|| resolve::embed(rig, &mut declaration)) {
-                        Some(Err(why)) => log::warn!("cannot embed rig {:?}: {why}", rig.name()),
-                        Some(Ok(())) | None => {}
+                    if self.embed_rigs
+                        && let Err(why) = resolve::embed(rig, &mut declaration)
+                    {
+                        log::warn!("cannot embed rig {:?}: {why}", rig.name());
                     }
                     self.writer.declare(&declaration)?;
                 }
