@@ -97,49 +97,39 @@ void main() {
     uint block = index / plan.block_size;
     // A frame-old state is needed exactly where the present one is, so that is the one judged.
     bool present = index < plan.characters;
-    uint subject = present ? index : index - plan.characters;
-    Character c;
-    uint rig;
+    Character c = read_character(present ? index : index - plan.characters);
     float largest = -1.0; // pixels to a unit of model space
+    uint rig = rig_of(c.head);
+    uint usable = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
+    vec3 stretch = abs(c.scale);
+    bvec3 flipped = lessThan(c.scale, vec3(0.0));
+    uint first_list = rigs[rig].first_level + (flipped.x != flipped.y != flipped.z ? plan.levels : 0u);
 
-    // The loop reads the subject first, and ends with this thread's own state in `c`.
-    for (uint reading = subject; ; reading = index) {
-        c = read_character(reading);
-        if (reading != subject) {
-            break;
+    for (uint view = 0u; view < plan.views; view++) {
+        bool seen = (c.head & frustums[view].mask) != 0u;
+        for (int i = 0; i < 6; i++) {
+            seen = seen && furthest_along(frustums[view].planes[i], c.bounds, c.world) >= 0.0;
         }
-        rig = rig_of(c.head);
-        uint usable = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
-        vec3 stretch = abs(c.scale);
-        bvec3 flipped = lessThan(c.scale, vec3(0.0));
-        uint first_list = rigs[rig].first_level + (flipped.x != flipped.y != flipped.z ? plan.levels : 0u);
+        float depth = max(-furthest_along(-frustums[view].w_row, c.typical, c.world), 1e-6);
+        float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
 
-        for (uint view = 0u; view < plan.views; view++) {
-            bool seen = (c.head & frustums[view].mask) != 0u;
-            for (int i = 0; i < 6; i++) {
-                seen = seen && furthest_along(frustums[view].planes[i], c.bounds, c.world) >= 0.0;
-            }
-            float depth = max(-furthest_along(-frustums[view].w_row, c.typical, c.world), 1e-6);
-            float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
-
-            // From the coarsest up: nearly everybody in a large crowd stops at once.
-            uint level = seen ? rigs[rig].level_count - 1u : 0u;
-            while (level > 0u && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
-                level--;
-            }
-            largest = seen ? max(largest, pixels) : largest;
-
-            uint key = seen && (c.head & STATE_GHOST) == 0u ? view * plan.lists_per_view + first_list + level : NONE;
-            if (present) {
-                keys[view * plan.characters + index] = key;
-                if (key != NONE) {
-                    atomicAdd(cells[key * plan.blocks + block], 1u);
-                }
-            }
+        // From the coarsest up: nearly everybody in a large crowd stops at once.
+        uint level = seen ? rigs[rig].level_count - 1u : 0u;
+        while (level > 0u && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
+            level--;
         }
+        largest = seen ? max(largest, pixels) : largest;
+
+        uint key = seen && (c.head & STATE_GHOST) == 0u ? view * plan.lists_per_view + first_list + level : NONE;
         if (present) {
-            break;
+            keys[view * plan.characters + index] = key;
+            if (key != NONE) {
+                atomicAdd(cells[key * plan.blocks + block], 1u);
+            }
         }
+    }
+    if (!present) {
+        c = read_character(index);
     }
 
     uint pose_key = NONE;

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5983461dd302b0d57eb47098dc0e475da5c62a7c67ba03e14162142c90e2dd43
+// Written by `cargo shaders`. Digest: 53f5dcf51489c40312f2ab2a40341a40c1632cfcee90bbaf1243a897bacd52ff
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -437,7 +437,7 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _809 [[buffer(1)]], const device States& v_89 [[buffer(2)]], const device Extensions& v_158 [[buffer(3)]], const device Rigs& v_468 [[buffer(4)]], const device Words& v_534 [[buffer(5)]], const device Vectors& v_514 [[buffer(6)]], const device Poses& v_668 [[buffer(7)]], device Cells& _970 [[buffer(8)]], device Keys& _954 [[buffer(9)]], device Instances& _1082 [[buffer(10)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _795 [[buffer(1)]], const device States& v_89 [[buffer(2)]], const device Extensions& v_158 [[buffer(3)]], const device Rigs& v_468 [[buffer(4)]], const device Words& v_534 [[buffer(5)]], const device Vectors& v_514 [[buffer(6)]], const device Poses& v_668 [[buffer(7)]], device Cells& _956 [[buffer(8)]], device Keys& _940 [[buffer(9)]], device Instances& _1070 [[buffer(10)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -455,198 +455,186 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _809 [[buff
     {
         _714 = index - plan.characters;
     }
-    uint subject = _714;
+    uint param = _714;
+    Character c = read_character(param, plan, v_89, v_158, v_468, v_514, v_534, v_668);
     float largest = -1.0;
-    Character c;
-    uint rig;
-    uint _752;
-    uint _783;
-    uint _875;
-    float _916;
-    uint _935;
-    uint reading = subject;
-    for (;;)
+    uint param_1 = c.head;
+    uint rig = rig_of(param_1);
+    uint _738;
+    if ((c.details & 4u) != 0u)
     {
-        uint param = reading;
-        c = read_character(param, plan, v_89, v_158, v_468, v_514, v_534, v_668);
-        if (reading != subject)
+        _738 = v_468.rigs[rig].separable_levels;
+    }
+    else
+    {
+        _738 = 4294967295u;
+    }
+    uint usable = _738;
+    float3 stretch = abs(c.scale);
+    bool3 flipped = c.scale < float3(0.0);
+    uint _769;
+    if ((flipped.x != flipped.y) != flipped.z)
+    {
+        _769 = plan.levels;
+    }
+    else
+    {
+        _769 = 0u;
+    }
+    uint first_list = v_468.rigs[rig].first_level + _769;
+    uint _861;
+    float _902;
+    uint _921;
+    for (uint view = 0u; view < plan.views; view++)
+    {
+        bool seen = (c.head & _795.frustums[view].mask) != 0u;
+        for (int i = 0; i < 6; i++)
         {
-            break;
+            bool _825;
+            if (seen)
+            {
+                float4 param_2 = _795.frustums[view].planes[i];
+                Box param_3 = c.bounds;
+                float3x4 param_4 = c.world;
+                _825 = furthest_along(param_2, param_3, param_4) >= 0.0;
+            }
+            else
+            {
+                _825 = seen;
+            }
+            seen = _825;
         }
-        uint param_1 = c.head;
-        rig = rig_of(param_1);
-        if ((c.details & 4u) != 0u)
+        float4 param_5 = -_795.frustums[view].w_row;
+        Box param_6 = c.typical;
+        float3x4 param_7 = c.world;
+        float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
+        float pixels = (_795.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        if (seen)
         {
-            _752 = v_468.rigs[rig].separable_levels;
+            _861 = v_468.rigs[rig].level_count - 1u;
         }
         else
         {
-            _752 = 4294967295u;
+            _861 = 0u;
         }
-        uint usable = _752;
-        float3 stretch = abs(c.scale);
-        bool3 flipped = c.scale < float3(0.0);
-        if ((flipped.x != flipped.y) != flipped.z)
+        uint level0 = _861;
+        for (;;)
         {
-            _783 = plan.levels;
+            bool _876 = level0 > 0u;
+            bool _898;
+            if (_876)
+            {
+                bool _883 = ((usable >> level0) & 1u) != 0u;
+                bool _896;
+                if (_883)
+                {
+                    _896 = (v_468.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                }
+                else
+                {
+                    _896 = _883;
+                }
+                _898 = !_896;
+            }
+            else
+            {
+                _898 = _876;
+            }
+            if (_898)
+            {
+                level0--;
+                continue;
+            }
+            else
+            {
+                break;
+            }
+        }
+        if (seen)
+        {
+            _902 = fast::max(largest, pixels);
         }
         else
         {
-            _783 = 0u;
+            _902 = largest;
         }
-        uint first_list = v_468.rigs[rig].first_level + _783;
-        for (uint view = 0u; view < plan.views; view++)
+        largest = _902;
+        bool _920;
+        if (seen)
         {
-            bool seen = (c.head & _809.frustums[view].mask) != 0u;
-            for (int i = 0; i < 6; i++)
-            {
-                bool _839;
-                if (seen)
-                {
-                    float4 param_2 = _809.frustums[view].planes[i];
-                    Box param_3 = c.bounds;
-                    float3x4 param_4 = c.world;
-                    _839 = furthest_along(param_2, param_3, param_4) >= 0.0;
-                }
-                else
-                {
-                    _839 = seen;
-                }
-                seen = _839;
-            }
-            float4 param_5 = -_809.frustums[view].w_row;
-            Box param_6 = c.typical;
-            float3x4 param_7 = c.world;
-            float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
-            float pixels = (_809.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
-            if (seen)
-            {
-                _875 = v_468.rigs[rig].level_count - 1u;
-            }
-            else
-            {
-                _875 = 0u;
-            }
-            uint level0 = _875;
-            for (;;)
-            {
-                bool _890 = level0 > 0u;
-                bool _912;
-                if (_890)
-                {
-                    bool _897 = ((usable >> level0) & 1u) != 0u;
-                    bool _910;
-                    if (_897)
-                    {
-                        _910 = (v_468.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
-                    }
-                    else
-                    {
-                        _910 = _897;
-                    }
-                    _912 = !_910;
-                }
-                else
-                {
-                    _912 = _890;
-                }
-                if (_912)
-                {
-                    level0--;
-                    continue;
-                }
-                else
-                {
-                    break;
-                }
-            }
-            if (seen)
-            {
-                _916 = fast::max(largest, pixels);
-            }
-            else
-            {
-                _916 = largest;
-            }
-            largest = _916;
-            bool _934;
-            if (seen)
-            {
-                _934 = (c.head & 536870912u) == 0u;
-            }
-            else
-            {
-                _934 = seen;
-            }
-            if (_934)
-            {
-                _935 = ((view * plan.lists_per_view) + first_list) + level0;
-            }
-            else
-            {
-                _935 = 4294967295u;
-            }
-            uint key = _935;
-            if (present)
-            {
-                _954.keys[(view * plan.characters) + index] = key;
-                if (key != 4294967295u)
-                {
-                    uint _978 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
-                }
-            }
+            _920 = (c.head & 536870912u) == 0u;
         }
+        else
+        {
+            _920 = seen;
+        }
+        if (_920)
+        {
+            _921 = ((view * plan.lists_per_view) + first_list) + level0;
+        }
+        else
+        {
+            _921 = 4294967295u;
+        }
+        uint key = _921;
         if (present)
         {
-            break;
+            _940.keys[(view * plan.characters) + index] = key;
+            if (key != 4294967295u)
+            {
+                uint _964 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
+            }
         }
-        reading = index;
-        continue;
+    }
+    if (!present)
+    {
+        uint param_8 = index;
+        c = read_character(param_8, plan, v_89, v_158, v_468, v_514, v_534, v_668);
     }
     uint pose_key = 4294967295u;
-    bool _988 = largest >= 0.0;
-    bool _995;
-    if (_988)
+    bool _976 = largest >= 0.0;
+    bool _983;
+    if (_976)
     {
-        _995 = (c.details & 128u) == 0u;
+        _983 = (c.details & 128u) == 0u;
     }
     else
     {
-        _995 = _988;
+        _983 = _976;
     }
-    bool _1006;
-    if (_995)
+    bool _994;
+    if (_983)
     {
-        _1006 = !((c.pose_error * largest) < plan.pose_error);
+        _994 = !((c.pose_error * largest) < plan.pose_error);
     }
     else
     {
-        _1006 = _995;
+        _994 = _983;
     }
-    if (_1006)
+    if (_994)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
         uint rows = v_468.rigs[rig].pose_rows;
-        uint _1039 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1050 = atomic_fetch_add_explicit((device atomic_uint*)&_970.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint _1027 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1038 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _954.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1065 = largest >= 0.0;
-    bool _1074;
-    if (!_1065)
+    _940.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1053 = largest >= 0.0;
+    bool _1062;
+    if (!_1053)
     {
-        _1074 = (c.head & 1073741824u) != 0u;
+        _1062 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1074 = _1065;
+        _1062 = _1053;
     }
-    if (_1074)
+    if (_1062)
     {
-        spvUnsafeArray<float4, 3> _1090 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1082.instances[index].world, _1090.elements);
-        _1082.instances[index].details = uint4(v_89.states[index].tint[0], v_89.states[index].tint[1], c.pose, c.details);
+        spvUnsafeArray<float4, 3> _1078 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1070.instances[index].world, _1078.elements);
+        _1070.instances[index].details = uint4(v_89.states[index].tint[0], v_89.states[index].tint[1], c.pose, c.details);
     }
 }
