@@ -24,6 +24,15 @@ pub enum RenderError {
     /// The device takes none of the forms that this shader comes in.
     #[error("the device takes none of the formats of shader {0:?}")]
     NoShaderFormat(String),
+    /// The host's fragment shader does not fit throng, SDL or the pipeline's targets.
+    #[error("fragment shader {name:?} does not fit: {cause}")]
+    #[non_exhaustive]
+    Shader {
+        /// The name it was given.
+        name: String,
+        /// The mismatch.
+        cause: String,
+    },
     /// The device cannot draw into these targets, or the pipeline cannot use them.
     #[error("unusable targets: {0}")]
     Targets(String),

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod error;
+mod fragment;
 mod headless;
 mod instance;
 mod look;
@@ -21,6 +22,7 @@ pub use crowd::{
     Crowd, CrowdCounts, CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS, ViewCounts,
 };
 pub use error::RenderError;
+pub use fragment::FragmentShader;
 pub use headless::{Headless, Offscreen, Picture, Poses, SHADER_FORMATS, VertexReader};
 pub use look::{Look, ShadowMap};
 pub use pipeline::{Phase, Pipeline, PipelineDesc};

@@ -6,11 +6,12 @@ use std::collections::hash_map::Entry;
 
 use sdl3::gpu::{CompareOp, CullMode};
 
+use super::fragment::holds_integers;
 use super::materials::Surface;
 use super::sdl::{Code, Gpu, GraphicsPipeline, Raster, RenderPass};
 use super::targets::needs_srgb_encoding;
 use super::vertices::VertexKind;
-use super::{RenderError, Targets, shaders};
+use super::{FragmentShader, RenderError, Targets, shaders};
 
 /// Which part of a frame a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +48,9 @@ pub struct PipelineDesc {
     /// Whether the built-in shaders encode their output as sRGB. By default they do for formats that a
     /// swapchain shows as sRGB without encoding, such as `B8g8r8a8Unorm`.
     pub encode_srgb: bool,
+    /// The host's shader, in place of the phase's built-in one. The phase still decides what is drawn,
+    /// and how it is tested and blended.
+    pub fragment_shader: Option<FragmentShader>,
 }
 
 impl PipelineDesc {
@@ -60,6 +64,7 @@ impl PipelineDesc {
             depth_bias: 0.0,
             depth_bias_slope: 0.0,
             cull_back_faces: true,
+            fragment_shader: None,
         }
     }
 
@@ -76,6 +81,25 @@ impl PipelineDesc {
     /// See [`Phase::Silhouette`].
     pub fn silhouette(targets: Targets) -> Self {
         Self { phase: Phase::Silhouette, ..Self::opaque(targets) }
+    }
+
+    /// See [`fragment_shader`](Self::fragment_shader).
+    #[must_use]
+    pub fn with_fragment_shader(self, shader: FragmentShader) -> Self {
+        Self { fragment_shader: Some(shader), ..self }
+    }
+
+    fn check_outputs(&self) -> Result<(), RenderError> {
+        let cause = match (&self.fragment_shader, &self.targets.colors[..]) {
+            (Some(shader), _) => return shader.check_outputs(self),
+            _ if self.phase == Phase::Depth => return Ok(()),
+            (None, &[format]) if !holds_integers(format) => return Ok(()),
+            (None, [format]) => format!("the built-in shaders cannot write {format:?}"),
+            (None, all) => {
+                format!("the built-in shaders write one colour target, not {}", all.len())
+            }
+        };
+        Err(RenderError::Targets(cause))
     }
 }
 
@@ -116,16 +140,18 @@ impl Pipeline {
         if desc.depth_compare == CompareOp::Invalid {
             return Err(RenderError::Targets("the depth comparison is `Invalid`".into()));
         }
-        let colors = desc.targets.colors.len();
-        if desc.phase != Phase::Depth && colors != 1 {
-            let cause = format!("the built-in shaders write one colour target, not {colors}");
-            return Err(RenderError::Targets(cause));
-        }
+        desc.check_outputs()?;
+        gpu.choose(&desc.fragment_shader.as_ref().map_or(shaders::LIT, FragmentShader::code))?;
         gpu.choose(&shaders::CHARACTER)?;
         Ok(Self { gpu: gpu.clone(), desc, made: RefCell::default() })
     }
 
     pub(super) fn bind(&self, pass: RenderPass, variant: Variant) -> Result<(), RenderError> {
+        // One shader of the host's serves every material.
+        let variant = match self.desc.fragment_shader {
+            Some(_) => Variant { surface: Surface::Plain, shadowed: false, ..variant },
+            None => variant,
+        };
         match self.made.borrow_mut().entry(variant) {
             Entry::Occupied(made) => pass.pipeline(made.get()),
             Entry::Vacant(place) => pass.pipeline(place.insert(self.make(variant)?)),
@@ -155,7 +181,10 @@ impl Pipeline {
             color_write: phase != Phase::Depth,
             blend: phase == Phase::Blended,
         };
-        let code = [variant.vertex_shader(), variant.fragment_shader(phase)];
+        let own = self.desc.fragment_shader.as_ref();
+        let vertex = variant.vertex_shader(own.is_some_and(|shader| shader.needs_host_varyings));
+        let fragment = own.map_or(*variant.fragment_shader(phase), FragmentShader::code);
+        let code = [vertex, &fragment];
         GraphicsPipeline::new(&self.gpu, code, &variant.vertices.inputs(variant.wide), &raster)
     }
 }
@@ -167,12 +196,16 @@ impl std::fmt::Debug for Pipeline {
 }
 
 impl Variant {
-    fn vertex_shader(self) -> &'static Code<'static> {
-        match (self.vertices, self.wide) {
-            (VertexKind::Model, false) => &shaders::CHARACTER,
-            (VertexKind::Model, true) => &shaders::CHARACTER_WIDE,
-            (VertexKind::Crowd, false) => &shaders::CHARACTER_CROWD,
-            (VertexKind::Crowd, true) => &shaders::CHARACTER_CROWD_WIDE,
+    fn vertex_shader(self, host_varyings: bool) -> &'static Code<'static> {
+        match (self.vertices, self.wide, host_varyings) {
+            (VertexKind::Model, false, false) => &shaders::CHARACTER,
+            (VertexKind::Model, false, true) => &shaders::CHARACTER_HOST,
+            (VertexKind::Model, true, false) => &shaders::CHARACTER_WIDE,
+            (VertexKind::Model, true, true) => &shaders::CHARACTER_WIDE_HOST,
+            (VertexKind::Crowd, false, false) => &shaders::CHARACTER_CROWD,
+            (VertexKind::Crowd, false, true) => &shaders::CHARACTER_CROWD_HOST,
+            (VertexKind::Crowd, true, false) => &shaders::CHARACTER_CROWD_WIDE,
+            (VertexKind::Crowd, true, true) => &shaders::CHARACTER_CROWD_WIDE_HOST,
         }
     }
 

@@ -1,0 +1,6 @@
+//! A host's own fragment shaders, on both renderers.
+
+mod fixture;
+mod gbuffer;
+mod mismatch;
+mod motion;

@@ -1,0 +1,7 @@
+#version 450
+
+layout(location = 0) out vec2 pixel;
+
+void main() {
+    pixel = gl_FragCoord.xy;
+}
