@@ -7,6 +7,7 @@ mod output;
 mod recordings;
 mod rigs;
 mod scene;
+mod shaders;
 mod sheet;
 mod stage;
 mod wander;

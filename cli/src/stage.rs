@@ -11,7 +11,7 @@ use crate::args::Poses;
 use crate::drawer::Drawer;
 
 /// Linear: a dark blue that few characters wear.
-const BACKGROUND: Color = Color::RGB(3, 8, 22);
+pub const BACKGROUND: Color = Color::RGB(3, 8, 22);
 
 pub struct Stage {
     pub drawer: Drawer,

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use throng::Palettes;
+use throng::{Headless, Offscreen, Palettes, Targets};
 
+use super::statues::Statues;
 use crate::args::Poses;
 use crate::drawer::Drawer;
 use crate::output::{print_json, write_png};
 use crate::scene::{Scene, SceneArgs};
-use crate::stage::Stage;
+use crate::stage::{BACKGROUND, Stage};
 
 const STEP_SECONDS: f64 = 1.0 / 60.0;
 
@@ -31,6 +32,9 @@ pub struct Args {
     /// How much of a frame to run.
     #[arg(long, value_enum, default_value_t)]
     stage: Part,
+    /// Draw the same triangles, at full detail, as plain instances with no skinning: a baseline.
+    #[arg(long = "static", conflicts_with = "stage")]
+    statues: bool,
     /// Threads for the CPU's share [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -56,10 +60,12 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
         args.png.is_none() || args.stage != Part::Pose,
         "`--stage pose` draws no picture for `--png`"
     );
-    let mut scene = Scene::new(&args.scene, poses == Poses::Gpu && args.stage != Part::Pose)?;
+    let levels_of_detail = poses == Poses::Gpu && args.stage != Part::Pose && !args.statues;
+    let mut scene = Scene::new(&args.scene, levels_of_detail)?;
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
     let mut report = pool.install(|| match args.stage {
+        _ if args.statues => time_statues(args, &mut scene),
         Part::Pose => time_poses(args, &mut scene),
         Part::Upload | Part::Frame => time_frames(args, poses, &mut scene),
     })?;
@@ -115,19 +121,12 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
     })?;
 
     let stats = stage.drawer.stats();
-    let cpu_ms = percentile(timings.iter().map(|timing| timing.cpu), 0.5);
-    let mut report = json!({
-        "adapter": stage.gpu.adapter(),
-        "poses": poses,
-        "frame_ms_median": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.5)),
-        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
-        "cpu_ms_median": rounded(cpu_ms),
-        "cpu_ns_per_character": rounded(cpu_ms * 1e6 / args.scene.characters.max(1) as f64),
-        "upload_bytes_per_frame": stats.upload_bytes,
-        "draw_calls": stats.draw_calls,
-        "gpu_mib": stats.gpu_bytes >> 20,
-        "triangles": args.scene.characters * scene.rigs[scene.rig].triangle_count(),
-    });
+    let mut report = frame_report(args, &stage.gpu, &timings);
+    report["poses"] = json!(poses);
+    report["upload_bytes_per_frame"] = json!(stats.upload_bytes);
+    report["draw_calls"] = json!(stats.draw_calls);
+    report["gpu_mib"] = json!(stats.gpu_bytes >> 20);
+    report["triangles"] = json!(args.scene.characters * scene.rigs[scene.rig].triangle_count());
     if let Drawer::Gpu(crowd) = &mut stage.drawer {
         let counts = crowd.wait_for_counts()?;
         report["triangles"] = json!(counts.views[0].triangles);
@@ -148,6 +147,49 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
     }
     stage.gpu.wait()?;
     Ok(report)
+}
+
+fn time_statues(args: &Args, scene: &mut Scene) -> Result<Value> {
+    let mut gpu = Headless::new()?;
+    let mut target = Offscreen::new(gpu.device(), args.scene.size.0, Targets::default())?
+        .with_background(BACKGROUND);
+    scene.advance(0.0);
+    let statues = Statues::new(gpu.device(), &scene.rigs[scene.rig], scene.frame.characters())?;
+    let view = scene.view(args.scene.camera.unwrap_or_default());
+    let timings = measure(args.frames, || {
+        let start = Instant::now();
+        let commands = gpu.begin()?;
+        target.pass(&commands, |pass| {
+            statues.draw(pass, &commands, &view);
+            anyhow::Ok(())
+        })?;
+        let cpu = start.elapsed();
+        gpu.submit(commands)?;
+        Ok(cpu)
+    })?;
+    gpu.wait()?;
+    if let Some(path) = &args.png {
+        write_png(path, &target.read()?)?;
+    }
+    let mut report = frame_report(args, &gpu, &timings);
+    report["poses"] = json!("static");
+    report["upload_bytes_per_frame"] = json!(0);
+    report["draw_calls"] = json!(statues.draw_calls());
+    report["gpu_mib"] = json!(statues.gpu_bytes >> 20);
+    report["triangles"] = json!(statues.triangles());
+    report["drawn"] = json!(args.scene.characters);
+    Ok(report)
+}
+
+fn frame_report(args: &Args, gpu: &Headless, timings: &[Timing]) -> Value {
+    let cpu_ms = percentile(timings.iter().map(|timing| timing.cpu), 0.5);
+    json!({
+        "adapter": gpu.adapter(),
+        "frame_ms_median": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.5)),
+        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
+        "cpu_ms_median": rounded(cpu_ms),
+        "cpu_ns_per_character": rounded(cpu_ms * 1e6 / args.scene.characters.max(1) as f64),
+    })
 }
 
 struct Timing {

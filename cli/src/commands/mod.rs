@@ -12,6 +12,7 @@ mod inspect_recording;
 mod pose;
 mod record;
 mod render;
+mod statues;
 
 use anyhow::Result;
 

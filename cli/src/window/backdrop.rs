@@ -6,7 +6,8 @@ use throng::sdl3::gpu::*;
 use throng::{Look, View};
 
 use super::Orbit;
-use super::pipeline::{self, code};
+use super::pipeline;
+use crate::shaders::code;
 
 /// Fills whatever the crowd has left uncovered, so the ground never hides anybody.
 pub struct Backdrop {

@@ -4,8 +4,9 @@ use anyhow::Result;
 use throng::glam::{UVec2, Vec2, vec2};
 use throng::sdl3::gpu::*;
 
-use super::pipeline::{self, code};
+use super::pipeline;
 use super::{Corner, Panel};
+use crate::shaders::code;
 
 /// Pixels between a panel and the screen's edge.
 const MARGIN: f32 = 10.0;

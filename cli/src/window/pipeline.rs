@@ -4,50 +4,14 @@ use anyhow::Result;
 use throng::Targets;
 use throng::sdl3::gpu::*;
 
+use crate::shaders::Code;
+
 /// The shaders encode sRGB themselves, so a blit to the swapchain is a plain copy.
 pub const COLOR: TextureFormat = TextureFormat::R8g8b8a8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::D32Float;
 
 pub fn targets(samples: SampleCount) -> Targets {
     Targets::new(COLOR, DEPTH).with_samples(samples)
-}
-
-/// A shader from `cli/shaders/`, and how many of each thing it binds.
-pub struct Code {
-    pub spirv: &'static [u8],
-    pub msl: &'static [u8],
-    pub samplers: u32,
-    pub uniforms: u32,
-}
-
-macro_rules! code {
-    ($file:literal, samplers: $samplers:literal, uniforms: $uniforms:literal) => {
-        $crate::window::pipeline::Code {
-            spirv: include_bytes!(concat!("../../shaders/compiled/", $file, ".spv")),
-            msl: include_bytes!(concat!("../../shaders/compiled/", $file, ".metal")),
-            samplers: $samplers,
-            uniforms: $uniforms,
-        }
-    };
-}
-pub(super) use code;
-
-impl Code {
-    fn load(&self, device: &Device, stage: ShaderStage) -> Result<Shader> {
-        let takes_spirv = (device.get_shader_formats().0 & ShaderFormat::SPIRV.0).0 != 0;
-        let (format, code, entry) = if takes_spirv {
-            (ShaderFormat::SPIRV, self.spirv, c"main")
-        } else {
-            (ShaderFormat::MSL, self.msl, c"main0")
-        };
-        Ok(device
-            .create_shader()
-            .with_code(format, code, stage)
-            .with_entrypoint(entry)
-            .with_samplers(self.samplers)
-            .with_uniform_buffers(self.uniforms)
-            .build()?)
-    }
 }
 
 /// Draws triangles into [`targets`], testing reversed depth and writing none.
