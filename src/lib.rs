@@ -25,6 +25,10 @@ pub use {sdl3, sdl3_sys};
 #[doc = include_str!("../docs/animation.md")]
 struct AnimationGuide;
 
+#[cfg(all(doctest, feature = "renderer"))]
+#[doc = include_str!("../docs/engine.md")]
+struct EngineGuide;
+
 // The random rigs are shared with the integration tests, and name the crate as those do.
 #[cfg(test)]
 extern crate self as throng;

@@ -1,0 +1,4 @@
+#version 450
+// SDL wants a fragment shader even for depth alone.
+
+void main() {}
