@@ -221,6 +221,22 @@ pub fn with_textures(textures: &[(&str, &str)]) -> Fbx {
     file
 }
 
+#[test]
+fn a_sheet_is_double_sided_and_a_solid_is_not() {
+    let is_double_sided = |file: &Fbx| file.load().materials()[0].double_sided;
+    assert!(is_double_sided(&with_textures(&[])));
+    for (faces, expected) in [(3, true), (4, false)] {
+        let mut file = Fbx::new(METRES);
+        let corners = array("Vertices", &[0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]);
+        let tetrahedron = [0, 2, !1, 0, 1, !3, 0, 3, !2, 1, 2, !3];
+        let body = corners + &array("PolygonVertexIndex", &tetrahedron[..3 * faces]);
+        let (node, geometry) =
+            (file.node("body", ROOT, &[]), file.add("Geometry", "", "Mesh", &body));
+        file.connect(geometry, node);
+        assert_eq!(is_double_sided(&file), expected);
+    }
+}
+
 pub fn embedded(name: &str, color: [u8; 4]) -> String {
     let content =
         base64::engine::general_purpose::STANDARD.encode(picture(ImageFormat::Png, color));

@@ -4,6 +4,7 @@ mod animation;
 mod material;
 mod mesh;
 mod shapes;
+mod sides;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -47,6 +48,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
         let name = shortened(&artists_node(holder.node).element.name);
         reader.mesh(name, holder).map_err(|e| e.inside(format_args!("mesh {name:?}")))?;
     }
+    sides::show_backs_of_open_meshes(&mut reader.import.builder);
     for stack in &scene.anim_stacks {
         let in_clip = |e: RigError| e.inside(format_args!("clip {:?}", &*stack.element.name));
         let clip = reader.clip(stack).map_err(in_clip)?;
