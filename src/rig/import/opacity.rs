@@ -16,14 +16,15 @@ pub(super) fn reveal_if_invisible(builder: &mut RigBuilder) {
             material.alpha = AlphaMode::Opaque;
         }
     }
-    let message = "their opacity hid every mesh, and is now one";
+    let message = "an opacity of zero hid every mesh, and is now one";
     warnings.push(Warning::new("materials-invisible", "materials", message));
 }
 
 fn is_invisible(material: &Material) -> bool {
-    match material.alpha {
+    let uses_alpha = match material.alpha {
         AlphaMode::Opaque => false,
-        AlphaMode::Mask(cutoff) => material.base_color.w < cutoff.min(1.0),
-        AlphaMode::Blend => material.base_color.w <= 0.0,
-    }
+        AlphaMode::Mask(cutoff) => cutoff > 0.0,
+        AlphaMode::Blend => true,
+    };
+    uses_alpha && material.base_color.w <= 0.0
 }
