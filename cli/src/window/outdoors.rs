@@ -16,6 +16,8 @@ use crate::drawer::Drawer;
 
 const CAMERA: usize = 0;
 const SUN: usize = 1;
+/// In pixels. At the default, faces blur while they are still large enough to look at.
+const LEVEL_ERROR: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quality {
@@ -52,7 +54,9 @@ impl Outdoors {
             Quality::Fine => (SampleCount::MSAA4x, 3072),
             Quality::Draft => (SampleCount::NoMultiSampling, 1024),
         };
-        let mut drawer = Drawer::new(device, poses, CrowdOptions::default())?;
+        let mut options = CrowdOptions::default();
+        options.level_error = LEVEL_ERROR;
+        let mut drawer = Drawer::new(device, poses, options)?;
         let look = drawer.look_mut();
         look.sun_direction = vec3(-1.0, 0.95, 0.55);
         look.sun_color = vec3(1.05, 0.92, 0.74);
@@ -95,7 +99,7 @@ impl Outdoors {
         let shadow_texture = self.shadows.depth().context("shadows need depth")?.clone();
         let look = self.drawer.look_mut();
         // Understating the map's size gets coarser casters, which is enough for a shadow.
-        let sun = shadows::sun_view(camera, size, look.sun_direction, self.shadows.size()[0] / 3);
+        let sun = shadows::sun_view(camera, size, look.sun_direction, self.shadows.size()[0] / 4);
         let map = ShadowMap::new(&shadow_texture, &sun);
         look.shadow_map = Some(map.with_normal_offset(0.02 + 0.002 * camera.distance));
         let uniforms = Uniforms::new(camera, size, &sun, look);
