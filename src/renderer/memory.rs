@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use sdl3_sys::gpu::SDL_GPUBufferUsageFlags as Usage;
 
 use super::RenderError;
+use super::meter::Work;
 use super::sdl::{Buffer, CopyPass, Gpu, OwnCommands, Transfer};
 
 /// Makes a buffer that holds `data` once `commands` have run.
@@ -30,8 +31,10 @@ pub(super) fn write_at<T: Pod>(
     commands.copy(|pass| pass.upload(&transfer, buffer, offset, size_of_val(data), false))
 }
 
-/// Half as much again as `old`, so that a growing crowd reallocates only now and then.
-pub(super) fn grown(old: usize, needed: usize, max: usize) -> usize {
+/// Counts a growth, and gives the new size: half as much again as `old`, so that a growing crowd
+/// reallocates only now and then.
+pub(super) fn grow(gpu: &Gpu, old: usize, needed: usize, max: usize) -> usize {
+    gpu.meter().count(|stats| stats.buffer_growths += 1);
     (old + old / 2).min(max).max(needed)
 }
 
@@ -50,7 +53,7 @@ impl Scratch {
     pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> Result<&Buffer, RenderError> {
         let old = self.buffer.as_ref().map(Buffer::bytes);
         if old.is_none_or(|old| old < bytes) {
-            let size = grown(old.unwrap_or(0), bytes, Buffer::MAX_STORAGE);
+            let size = grow(gpu, old.unwrap_or(0), bytes, Buffer::MAX_STORAGE);
             self.buffer = Some(Buffer::new(gpu, self.name, self.usage, size)?);
         }
         Ok(self.buffer())
@@ -71,7 +74,8 @@ pub(super) struct Outbox {
 }
 
 impl Outbox {
-    /// Lends out mapped memory for `count` items, all of which `fill` must write.
+    /// Lends out mapped memory for `count` items, all of which `fill` must write. Its time counts as
+    /// packing, unless it starts a timer of its own.
     pub fn write<T: Pod, R>(
         &mut self,
         gpu: &Gpu,
@@ -83,14 +87,19 @@ impl Outbox {
         if bytes == 0 {
             return Ok(fill(&mut []));
         }
+        let _timer = gpu.meter().time(Work::Map);
         let transfer = match self.transfer.take() {
             Some(roomy) if roomy.bytes() >= bytes => roomy,
             small => {
-                let size = grown(small.map_or(0, |old| old.bytes()), bytes, Buffer::MAX_STORAGE);
+                let size =
+                    grow(gpu, small.map_or(0, |old| old.bytes()), bytes, Buffer::MAX_STORAGE);
                 Transfer::for_upload(gpu, size)?
             }
         };
-        let result = self.transfer.insert(transfer).write(count, fill)?;
+        let result = self.transfer.insert(transfer).write(count, |mapped| {
+            let _timer = gpu.meter().time(Work::Pack);
+            fill(mapped)
+        })?;
         self.bytes = bytes;
         Ok(result)
     }

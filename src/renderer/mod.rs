@@ -8,6 +8,7 @@ mod instance;
 mod look;
 mod materials;
 mod memory;
+mod meter;
 mod motion;
 mod painter;
 mod pipeline;
@@ -27,6 +28,6 @@ pub use headless::{Headless, Offscreen, Picture, Poses, SHADER_FORMATS, VertexRe
 pub use look::{Look, ShadowMap};
 pub use pipeline::{Phase, Pipeline, PipelineDesc};
 pub use skinned::{RawMesh, SkinnedInstance, SkinnedRenderer};
-pub use stats::FrameStats;
+pub use stats::{FrameStats, Uploads};
 pub use targets::Targets;
 pub use vertices::{BoneInfluence, ModelVertex};

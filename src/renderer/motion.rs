@@ -1,5 +1,7 @@
 //! The frame before, lined up with the present one, for motion vectors.
 
+use super::meter::Work;
+use super::sdl::Gpu;
 use crate::animation::Frame;
 use crate::animation::matcher::Matcher;
 use crate::rig::Rigs;
@@ -13,7 +15,8 @@ pub(super) struct Motion {
 impl Motion {
     /// A frame with `present`'s characters, in its order, as they were in `previous`. One that is new,
     /// has teleported, or was invalid or of another rig is where it is now.
-    pub fn align(&mut self, rigs: &Rigs, previous: &Frame, present: &Frame) -> &Frame {
+    pub fn align(&mut self, gpu: &Gpu, rigs: &Rigs, previous: &Frame, present: &Frame) -> &Frame {
+        let _timer = gpu.meter().time(Work::Pack);
         self.matcher.prepare(previous, present);
         let source = |index: usize| {
             let now = &present.characters()[index];

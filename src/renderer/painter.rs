@@ -4,8 +4,9 @@ use glam::Mat4;
 
 use super::look::Scene;
 use super::materials::{GpuMaterial, Workshop};
+use super::meter::{Meter, Timer, Work};
 use super::pipeline::{Sides, Variant};
-use super::sdl::{Commands, Gpu, RenderPass};
+use super::sdl::{Commands, DebugGroup, Gpu, RenderPass};
 use super::shaders::shader_struct;
 use super::vertices::GpuMesh;
 use super::{Look, Phase, Pipeline, RenderError};
@@ -65,20 +66,28 @@ pub(super) struct Painter<'a> {
     clockwise: bool,
     shadowed: bool,
     bound: Option<Variant>,
-    /// How many draws it has been set up for.
-    pub draws: u32,
+    pub meter: &'a Meter,
+    _group: DebugGroup<'a>,
+    _timer: Timer,
 }
 
 impl<'a> Painter<'a> {
     pub fn begin(
         host: HostPass<'a>,
-        (gpu, workshop, look): (&Gpu, &Workshop, &Look),
+        (gpu, workshop, look): (&'a Gpu, &Workshop, &Look),
         view: &'a View,
         pipeline: &'a Pipeline,
     ) -> Result<Self, RenderError> {
         if !pipeline.gpu.is(gpu) {
             return Err(RenderError::OtherDevice);
         }
+        let _timer = gpu.meter().time(Work::Record);
+        let _group = host.commands.group(match pipeline.desc.phase {
+            Phase::Depth => c"throng: draw depth",
+            Phase::Opaque => c"throng: draw opaque",
+            Phase::Blended => c"throng: draw blended",
+            Phase::Silhouette => c"throng: draw silhouettes",
+        });
         let view_projection = view.view_projection();
         let previous_view_projection = view.previous.unwrap_or(view_projection);
         host.push_camera(&Camera { view_projection, previous_view_projection });
@@ -87,7 +96,8 @@ impl<'a> Painter<'a> {
         let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
         workshop.bind_shadow_map(host.pass, shadow_map);
         let (clockwise, shadowed) = (view.flips_winding(), shadow_map.is_some());
-        Ok(Self { host, pipeline, view, clockwise, shadowed, bound: None, draws: 0 })
+        let meter = gpu.meter();
+        Ok(Self { host, pipeline, view, clockwise, shadowed, bound: None, meter, _group, _timer })
     }
 
     pub fn is_blending(&self) -> bool {
@@ -120,7 +130,7 @@ impl<'a> Painter<'a> {
         material.bind_textures(self.host.pass);
         self.host.commands.fragment_uniform(1, &material.uniform);
         self.host.push_draw(draw);
-        self.draws += 1;
+        self.meter.count(|stats| stats.draw_calls += 1);
         Ok(self.host.pass)
     }
 }

@@ -11,6 +11,9 @@ mod poses;
 mod random;
 mod shading;
 mod skinned;
+#[cfg(feature = "tracing")]
+mod spans;
+mod stats;
 mod studio;
 
 #[cfg(target_os = "linux")]

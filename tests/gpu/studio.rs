@@ -205,6 +205,15 @@ impl Studio {
             .try_for_each(|(_, each)| each.draw_with(pass, commands, &views[view], pipeline))
     }
 
+    /// The latest frame's, once its counts are in.
+    pub fn stats(&mut self, poses: Poses) -> FrameStats {
+        if poses == Poses::Cpu {
+            return self.skinned.iter().map(|(_, renderer)| renderer.stats()).sum();
+        }
+        self.counts();
+        self.crowd.stats()
+    }
+
     pub fn counts(&mut self) -> CrowdCounts {
         self.crowd.wait_for_counts().unwrap().clone()
     }

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use sdl3_sys::gpu::SDL_GPUBufferUsageFlags as Usage;
 
 use crate::renderer::RenderError;
-use crate::renderer::memory::{grown, write_at};
+use crate::renderer::memory::{grow, write_at};
 use crate::renderer::sdl::{Buffer, Gpu, OwnCommands};
 
 /// Arenas count in rows of four words.
@@ -15,6 +15,8 @@ pub(super) const ROW_BYTES: usize = 16;
 
 pub(super) struct Arena {
     name: &'static CStr,
+    /// What errors call its size.
+    limit: &'static str,
     usage: Usage,
     pub max_rows: usize,
     pub buffer: Buffer,
@@ -23,15 +25,14 @@ pub(super) struct Arena {
 }
 
 impl Arena {
-    /// `name` is also that of the limit, in errors.
     pub fn new(
         gpu: &Gpu,
         name: &'static CStr,
         usage: Usage,
-        max_bytes: usize,
+        (limit, max_bytes): (&'static str, usize),
     ) -> Result<Self, RenderError> {
         let buffer = Buffer::new(gpu, name, usage, 0)?;
-        Ok(Self { name, usage, max_rows: max_bytes / ROW_BYTES, buffer, taken: Vec::new() })
+        Ok(Self { name, limit, usage, max_rows: max_bytes / ROW_BYTES, buffer, taken: Vec::new() })
     }
 
     /// The first row past every range.
@@ -67,10 +68,14 @@ impl Arena {
     /// Grows to at least `rows`, keeping what earlier command buffers stored.
     pub fn reserve(&mut self, gpu: &Gpu, rows: usize) -> Result<(), RenderError> {
         let (bytes, max) = (rows * ROW_BYTES, self.max_rows * ROW_BYTES);
-        RenderError::within(self.name.to_str().unwrap_or_default(), bytes, max)?;
+        RenderError::within(self.limit, bytes, max)?;
         if bytes > self.buffer.bytes() {
-            let larger =
-                Buffer::new(gpu, self.name, self.usage, grown(self.buffer.bytes(), bytes, max))?;
+            let larger = Buffer::new(
+                gpu,
+                self.name,
+                self.usage,
+                grow(gpu, self.buffer.bytes(), bytes, max),
+            )?;
             let commands = gpu.commands()?;
             commands.copy(|pass| pass.duplicate(&self.buffer, &larger, self.top() * ROW_BYTES))?;
             commands.submit()?;

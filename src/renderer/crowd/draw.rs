@@ -5,11 +5,12 @@ use super::blended::Run;
 use super::geometry::Batch;
 use super::passes::Plan;
 use super::resident::Resident;
+use crate::renderer::meter::span;
 use crate::renderer::painter::{Draw, HostPass, Painter};
 use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::{Buffer, RenderPass};
 use crate::renderer::vertices::GpuMesh;
-use crate::renderer::{FrameStats, Pipeline, RenderError};
+use crate::renderer::{Pipeline, RenderError};
 
 impl Crowd {
     pub(super) fn paint(
@@ -18,6 +19,7 @@ impl Crowd {
         index: usize,
         pipeline: &Pipeline,
     ) -> Result<(), RenderError> {
+        span!("Crowd::draw");
         let views = self
             .views
             .as_ref()
@@ -32,8 +34,6 @@ impl Crowd {
             Some(plan) => self.paint_opaque(&mut painter, plan, index as u32)?,
             None => {}
         }
-        self.stats
-            .update(|stats| FrameStats { draw_calls: stats.draw_calls + painter.draws, ..stats });
         Ok(())
     }
 

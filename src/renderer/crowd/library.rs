@@ -8,6 +8,7 @@ use super::resident::{Resident, Rig};
 use crate::renderer::RenderError;
 use crate::renderer::materials::Workshop;
 use crate::renderer::memory::filled;
+use crate::renderer::meter::span;
 use crate::renderer::sdl::{Buffer, Gpu};
 use crate::renderer::shaders::shader_struct;
 use crate::rig::{RigId, Rigs};
@@ -51,11 +52,16 @@ impl Library {
             workshop,
             clips: Arena::new(
                 gpu,
-                c"bytes of all rigs' baked clips",
+                c"throng clips",
                 Buffer::COMPUTE_READS,
-                Buffer::MAX_STORAGE,
+                ("bytes of all rigs' baked clips", Buffer::MAX_STORAGE),
             )?,
-            poses: Arena::new(gpu, c"bytes of poses (`pose_budget`)", pose_usage, pose_budget)?,
+            poses: Arena::new(
+                gpu,
+                c"throng poses",
+                pose_usage,
+                ("bytes of poses (`pose_budget`)", pose_budget),
+            )?,
             directory: None,
         })
     }
@@ -76,6 +82,7 @@ impl Library {
             RenderError::within("rigs in a crowd", slot + 1, MAX_RIGS)?;
             self.slots.resize_with(self.slots.len().max(slot + 1), || None);
             if self.slots[slot].is_none() {
+                span!("install rig");
                 self.directory = None;
                 let arenas = [&mut self.clips, &mut self.poses];
                 self.slots[slot] =

@@ -14,8 +14,6 @@ mod prepare;
 mod resident;
 mod shared_poses;
 
-use std::cell::Cell;
-
 use sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};
 
@@ -23,6 +21,7 @@ pub use counts::{CrowdCounts, ViewCounts};
 pub use options::{CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS};
 
 use super::memory::{Outbox, Stream};
+use super::meter::span;
 use super::motion::Motion;
 use super::painter::HostPass;
 use super::sdl::{Buffer, Commands, Gpu};
@@ -84,7 +83,6 @@ pub struct Crowd {
     views: Option<[Option<View>; MAX_VIEWS]>,
     /// `None` while there is nothing to draw.
     plan: Option<passes::Plan>,
-    stats: Cell<FrameStats>,
 }
 
 impl Crowd {
@@ -125,7 +123,6 @@ impl Crowd {
             serial: 0,
             views: None,
             plan: None,
-            stats: Cell::default(),
         })
     }
 
@@ -178,6 +175,19 @@ impl Crowd {
         self.prepare_on(unsafe { Commands::from_raw(commands) }?, rigs, frame, previous, views)
     }
 
+    /// Records the upload that [`prepare`](Self::prepare) would, and no compute passes, which leaves
+    /// nothing to draw. SDL has no GPU timers, so a profiler tells the two apart by timing both calls.
+    pub fn upload_only(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        frame: &Frame,
+        views: &[View],
+    ) -> Result<(), RenderError> {
+        self.gpu.meter().begin_frame();
+        self.upload_frames(Commands::new(commands)?, rigs, &[frame], views).map(drop)
+    }
+
     fn prepare_on(
         &mut self,
         commands: Commands,
@@ -186,16 +196,14 @@ impl Crowd {
         previous: Option<&Frame>,
         views: &[View],
     ) -> Result<(), RenderError> {
+        span!("Crowd::prepare");
+        self.gpu.meter().begin_frame();
         let Some(previous) = previous else {
             return self.prepare_frames(commands, rigs, &[frame], views);
         };
         let mut motion = std::mem::take(&mut self.motion);
-        let prepared = self.prepare_frames(
-            commands,
-            rigs,
-            &[frame, motion.align(rigs, previous, frame)],
-            views,
-        );
+        let aligned = motion.align(&self.gpu, rigs, previous, frame);
+        let prepared = self.prepare_frames(commands, rigs, &[frame, aligned], views);
         self.motion = motion;
         prepared
     }
@@ -240,7 +248,13 @@ impl Crowd {
 
     /// The latest frame's cost.
     pub fn stats(&self) -> FrameStats {
-        self.stats.get().with_memory(&self.gpu)
+        let mut stats = self.gpu.stats();
+        for view in &self.counts().views {
+            stats.drawn += view.drawn;
+            stats.culled += view.culled;
+            stats.triangles += view.triangles;
+        }
+        stats
     }
 
     /// The newest counts that the GPU has sent back, which are a few frames old.

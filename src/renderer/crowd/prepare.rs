@@ -8,8 +8,9 @@ use super::passes::{Inputs, Plan};
 use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS};
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, View};
+use crate::renderer::meter::Work;
 use crate::renderer::sdl::Commands;
-use crate::renderer::{FrameStats, RenderError};
+use crate::renderer::{RenderError, Uploads};
 use crate::rig::Rigs;
 
 impl Crowd {
@@ -21,39 +22,17 @@ impl Crowd {
         frames: &[&Frame],
         views: &[View],
     ) -> Result<(), RenderError> {
-        let frame = frames[0];
-        (self.views, self.plan) = (None, None);
-        RenderError::within("views (`MAX_VIEWS`)", views.len(), MAX_VIEWS)?;
-        RenderError::within(
-            "characters (`MAX_CHARACTERS`)",
-            frame.len(),
-            MAX_CHARACTERS / frames.len(),
-        )?;
+        let uploaded = self.upload_frames(commands, rigs, frames, views)?;
+        let _timer = self.gpu.meter().time(Work::Record);
         self.counter.poll(&self.gpu)?;
-        self.library.follow(&self.gpu, rigs)?;
-        self.serial += 1;
-
         let mut known = Known {
             frame: self.serial,
-            characters: frame.len(),
+            characters: frames[0].len(),
+            invalid: self.gpu.stats().invalid_characters,
             view_count: views.len(),
             ..Known::default()
         };
-        let mut upload_bytes = 0;
-        if frame.is_empty() || self.library.directory().level_count == 0 {
-            known.invalid = frame.len();
-        } else {
-            let frustums = self.frustums(views);
-            self.pack(rigs, frames)?;
-            self.blended.arrange(
-                self.packer.blended(),
-                (&self.library, &self.options),
-                frame,
-                views,
-                &frustums,
-            );
-            let plan = self.plan_for(frames, views.len())?;
-            upload_bytes = self.upload(commands, &plan)?;
+        if let Some((plan, frustums)) = uploaded {
             let inputs = Inputs {
                 library: &self.library,
                 states: self.states.buffer(),
@@ -63,17 +42,56 @@ impl Crowd {
             };
             self.passes.record(&self.gpu, commands, &plan, &inputs)?;
             self.count_blended(&mut known);
-            (known.invalid, known.reached_gpu, self.plan) =
-                (self.packer.invalid(), true, Some(plan));
+            (known.reached_gpu, self.plan) = (true, Some(plan));
         }
         self.counter.prepared = Some(known);
         self.views = Some(std::array::from_fn(|index| views.get(index).copied()));
-        self.stats.set(FrameStats {
-            upload_bytes,
-            invalid_characters: known.invalid,
-            ..FrameStats::default()
-        });
         Ok(())
+    }
+
+    /// Returns what the compute passes need, unless they have nothing to do.
+    pub(super) fn upload_frames(
+        &mut self,
+        commands: Commands,
+        rigs: &Rigs,
+        frames: &[&Frame],
+        views: &[View],
+    ) -> Result<Option<(Plan, [Frustum; MAX_VIEWS])>, RenderError> {
+        let frame = frames[0];
+        (self.views, self.plan) = (None, None);
+        RenderError::within("views (`MAX_VIEWS`)", views.len(), MAX_VIEWS)?;
+        RenderError::within(
+            "characters (`MAX_CHARACTERS`)",
+            frame.len(),
+            MAX_CHARACTERS / frames.len(),
+        )?;
+        self.library.follow(&self.gpu, rigs)?;
+        self.serial += 1;
+        if frame.is_empty() || self.library.directory().level_count == 0 {
+            self.gpu.meter().count(|stats| stats.invalid_characters = frame.len());
+            return Ok(None);
+        }
+
+        let packing = self.gpu.meter().time(Work::Pack);
+        let frustums = self.frustums(views);
+        self.pack(rigs, frames)?;
+        self.gpu.meter().count(|stats| stats.invalid_characters = self.packer.invalid());
+        self.blended.arrange(
+            self.packer.blended(),
+            (&self.library, &self.options),
+            frame,
+            views,
+            &frustums,
+        );
+        self.extras_outbox.copy_from(&self.gpu, &self.extras.rows)?;
+        self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
+        drop(packing);
+
+        let _timer = self.gpu.meter().time(Work::Record);
+        let plan = self.plan_for(frames, views.len())?;
+        let uploads = self.upload(commands, &plan)?;
+        self.gpu.meter().count(|stats| stats.uploads = uploads);
+        Ok(Some((plan, frustums)))
     }
 
     fn frustums(&self, views: &[View]) -> [Frustum; MAX_VIEWS] {
@@ -97,7 +115,9 @@ impl Crowd {
             frames.len() * frames[0].len(),
             |states: &mut [State]| {
                 for (frame, states) in frames.iter().zip(states.chunks_mut(frames[0].len())) {
+                    let posing = self.gpu.meter().time(Work::Pose);
                     self.extras.add(rigs, frame);
+                    drop(posing);
                     self.packer.pack(rigs, frame, &self.extras.owners, states);
                 }
             },
@@ -133,16 +153,16 @@ impl Crowd {
     }
 
     /// The transfer buffers cycle. The GPU's own need not, since it runs frames in order.
-    fn upload(&mut self, commands: Commands, plan: &Plan) -> Result<u64, RenderError> {
-        self.extras_outbox.copy_from(&self.gpu, &self.extras.rows)?;
-        self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
-        commands.label(c"throng: upload states");
+    fn upload(&mut self, commands: Commands, plan: &Plan) -> Result<Uploads, RenderError> {
+        let _group = commands.group(c"throng: upload states");
+        let offset = plan.first_extras_row as usize * ROW_BYTES;
         commands.copy(|pass| {
-            let offset = plan.first_extras_row as usize * ROW_BYTES;
-            let extras = self.extras_outbox.send(pass, &self.library.poses.buffer, offset, false);
-            let streams = [&mut self.states, &mut self.extensions, &mut self.blended_lists];
-            streams.into_iter().try_fold(extras, |bytes, stream| {
-                Ok(bytes + stream.upload(&self.gpu, pass, false)?)
+            Ok(Uploads {
+                palettes: self.extras_outbox.send(pass, &self.library.poses.buffer, offset, false),
+                states: self.states.upload(&self.gpu, pass, false)?,
+                extensions: self.extensions.upload(&self.gpu, pass, false)?,
+                blended_lists: self.blended_lists.upload(&self.gpu, pass, false)?,
+                instances: 0,
             })
         })?
     }

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use bytemuck::Pod;
 use sdl3_sys::gpu::*;
 
-use super::{Gpu, Held, Owned, check};
+use super::{Gpu, Held, Owned, check, named};
 use crate::renderer::RenderError;
 
 /// Memory on the GPU.
@@ -31,14 +31,14 @@ impl Buffer {
         let is_storage = usage != Self::VERTEX && usage != Self::INDEX;
         let size =
             checked_size(name, bytes, if is_storage { Self::MAX_STORAGE } else { MAX_BYTES })?;
-        let info = SDL_GPUBufferCreateInfo { usage, size, ..Default::default() };
-        // SAFETY: the device is live.
-        let raw = unsafe { SDL_CreateGPUBuffer(gpu.raw(), &info) };
+        let raw = named(SDL_PROP_GPU_BUFFER_CREATE_NAME_STRING, name, |props| {
+            // SAFETY: the device is live.
+            unsafe {
+                SDL_CreateGPUBuffer(gpu.raw(), &SDL_GPUBufferCreateInfo { usage, size, props })
+            }
+        });
         let held = Held { buffers: 1, bytes: size.into() };
-        let buffer = gpu.own(raw, SDL_ReleaseGPUBuffer, "create a buffer", held)?;
-        // SAFETY: both are live, and SDL copies the name.
-        unsafe { SDL_SetGPUBufferName(gpu.raw(), raw, name.as_ptr()) };
-        Ok(Self(buffer))
+        gpu.own(raw, SDL_ReleaseGPUBuffer, "create a buffer", held).map(Self)
     }
 
     pub fn bytes(&self) -> usize {
@@ -83,9 +83,12 @@ impl Transfer {
         bytes: usize,
     ) -> Result<Self, RenderError> {
         let size = checked_size(c"bytes in one transfer", bytes, MAX_BYTES)?;
-        let info = SDL_GPUTransferBufferCreateInfo { usage, size, ..Default::default() };
-        // SAFETY: the device is live.
-        let raw = unsafe { SDL_CreateGPUTransferBuffer(gpu.raw(), &info) };
+        let key = SDL_PROP_GPU_TRANSFERBUFFER_CREATE_NAME_STRING;
+        let raw = named(key, c"throng transfer", |props| {
+            let info = SDL_GPUTransferBufferCreateInfo { usage, size, props };
+            // SAFETY: the device is live.
+            unsafe { SDL_CreateGPUTransferBuffer(gpu.raw(), &info) }
+        });
         let held = Held { buffers: 0, bytes: size.into() };
         gpu.own(raw, SDL_ReleaseGPUTransferBuffer, "create a transfer buffer", held).map(Self)
     }

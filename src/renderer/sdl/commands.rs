@@ -54,7 +54,25 @@ pub enum Groups<'a> {
     Indirect(&'a Buffer),
 }
 
-impl Commands<'_> {
+/// Commands under one name, for tools such as RenderDoc. It must end in the pass where it began.
+pub struct DebugGroup<'a>(Commands<'a>);
+
+impl Drop for DebugGroup<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the command buffer is still open, and a group was pushed on it.
+        unsafe { SDL_PopGPUDebugGroup(self.0.0) };
+    }
+}
+
+impl<'a> Commands<'a> {
+    /// Names what is recorded until the result is dropped.
+    #[must_use]
+    pub fn group(self, name: &CStr) -> DebugGroup<'a> {
+        // SAFETY: the command buffer is open, and SDL copies the name.
+        unsafe { SDL_PushGPUDebugGroup(self.0, name.as_ptr()) };
+        DebugGroup(self)
+    }
+
     pub fn vertex_uniform<T: Pod>(self, slot: u32, value: &T) {
         self.push(SDL_PushGPUVertexUniformData, slot, value);
     }
@@ -75,12 +93,6 @@ impl Commands<'_> {
     ) {
         // SAFETY: the command buffer is open, and SDL copies exactly the bytes of `value`.
         unsafe { push(self.0, slot, std::ptr::from_ref(value).cast(), size_of::<T>() as u32) };
-    }
-
-    /// Names what follows, for tools such as RenderDoc.
-    pub fn label(self, name: &CStr) {
-        // SAFETY: the command buffer is open, and SDL copies the name.
-        unsafe { SDL_InsertGPUDebugLabel(self.0, name.as_ptr()) };
     }
 
     /// Records a copy pass.
@@ -110,7 +122,7 @@ impl Commands<'_> {
             buffer: buffer.raw(),
             ..Default::default()
         });
-        self.label(name);
+        let _group = self.group(name);
         // SAFETY: the command buffer is open and the buffers are live.
         let pass = unsafe {
             SDL_BeginGPUComputePass(self.0, std::ptr::null(), 0, write.as_ptr(), WRITE as u32)

@@ -10,16 +10,19 @@ pub mod system;
 mod texture;
 
 use std::cell::Cell;
+use std::ffi::{CStr, c_char};
 use std::rc::Rc;
 
 use sdl3_sys::gpu::*;
+use sdl3_sys::properties::*;
 
 pub use buffer::{Buffer, Transfer};
-pub use commands::{Commands, CopyPass, Fence, Groups, OwnCommands, RenderPass};
+pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, OwnCommands, RenderPass};
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
 pub use texture::{HostTexture, Sampled, Sampler, Texture};
 
 use super::RenderError;
+use super::meter::Meter;
 
 /// A device, alive for as long as anything made from it.
 #[derive(Clone)]
@@ -29,6 +32,7 @@ struct Shared {
     raw: *mut SDL_GPUDevice,
     _owner: Option<sdl3::gpu::Device>,
     held: Cell<Held>,
+    meter: Rc<Meter>,
 }
 
 /// What has been made through one [`Gpu`] and not yet released.
@@ -40,18 +44,17 @@ pub struct Held {
 
 impl Gpu {
     pub fn new(device: &sdl3::gpu::Device) -> Self {
-        Self(Rc::new(Shared {
-            raw: device.raw(),
-            _owner: Some(device.clone()),
-            held: Cell::default(),
-        }))
+        Self::sharing(device.raw(), Some(device.clone()))
     }
 
     /// # Safety
     /// `raw` is null, or a device that outlives the result and everything made from it.
     pub unsafe fn from_raw(raw: *mut SDL_GPUDevice) -> Result<Self, RenderError> {
-        let raw = given(raw, "device")?;
-        Ok(Self(Rc::new(Shared { raw, _owner: None, held: Cell::default() })))
+        Ok(Self::sharing(given(raw, "device")?, None))
+    }
+
+    fn sharing(raw: *mut SDL_GPUDevice, owner: Option<sdl3::gpu::Device>) -> Self {
+        Self(Rc::new(Shared { raw, _owner: owner, held: Cell::default(), meter: Rc::default() }))
     }
 
     fn raw(&self) -> *mut SDL_GPUDevice {
@@ -64,6 +67,11 @@ impl Gpu {
 
     pub fn held(&self) -> Held {
         self.0.held.get()
+    }
+
+    /// Each renderer makes its own `Gpu`, and so has its own meter.
+    pub fn meter(&self) -> &Rc<Meter> {
+        &self.0.meter
     }
 
     /// Takes ownership of what an SDL call has just made, or reports that the call failed.
@@ -100,6 +108,20 @@ impl<T> Drop for Owned<T> {
             bytes: held.bytes - self.size.bytes,
         });
     }
+}
+
+/// Runs `create` with properties that give its result a name, for tools such as RenderDoc.
+fn named<R>(key: *const c_char, name: &CStr, create: impl FnOnce(SDL_PropertiesID) -> R) -> R {
+    // SAFETY: `key` is one of SDL's constants, and SDL copies both strings.
+    let properties = unsafe {
+        let properties = SDL_CreateProperties();
+        SDL_SetStringProperty(properties, key, name.as_ptr());
+        properties
+    };
+    let made = create(properties);
+    // SAFETY: they were made above, and SDL has taken what it needs of them.
+    unsafe { SDL_DestroyProperties(properties) };
+    made
 }
 
 /// Turns SDL's report of failure into an error with its message.

@@ -3,7 +3,7 @@
 use sdl3::gpu::{SampleCount, TextureFormat};
 use sdl3_sys::gpu::*;
 
-use super::{Gpu, Held, Owned, given};
+use super::{Gpu, Held, Owned, given, named};
 use crate::renderer::RenderError;
 use crate::rig::Wrap;
 
@@ -42,8 +42,10 @@ impl Texture {
             num_levels: Self::mip_levels([width, height]),
             ..Default::default()
         };
-        // SAFETY: the device is live.
-        let raw = unsafe { SDL_CreateGPUTexture(gpu.raw(), &info) };
+        let raw = named(SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, c"throng texture", |props| {
+            // SAFETY: the device is live.
+            unsafe { SDL_CreateGPUTexture(gpu.raw(), &SDL_GPUTextureCreateInfo { props, ..info }) }
+        });
         let held = Held { buffers: 0, bytes: u64::from(width) * u64::from(height) * 16 / 3 };
         let owned = gpu.own(raw, SDL_ReleaseGPUTexture, "create a texture", held)?;
         Ok(Self { owned, size: [width, height] })

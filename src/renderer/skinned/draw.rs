@@ -47,6 +47,7 @@ impl Drawing<'_> {
 
     /// One instanced draw for each mesh, unless view masks break the instances into runs.
     pub fn opaque(&mut self) -> Result<(), RenderError> {
+        let mut drawn = 0;
         for (_, first, count) in self.frame.spans() {
             let (mut next, end) = (first, first + count);
             while let Some(start) = (next..end).find(|&instance| self.sees(instance)) {
@@ -57,8 +58,13 @@ impl Drawing<'_> {
                     (start..end).find(|&i| !self.sees(i)).unwrap_or(end)
                 };
                 self.run(start..next, Instance::GHOST, |material| !material.is_blended())?;
+                drawn += next - start;
             }
         }
+        self.painter.meter.count(|stats| {
+            stats.drawn += drawn;
+            stats.culled += self.frame.hidden + self.frame.instances.len() - drawn;
+        });
         Ok(())
     }
 
@@ -103,6 +109,8 @@ impl Drawing<'_> {
                 let pass = self.painter.set_up(mesh, material, outside, &draw)?;
                 pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
                 pass.draw(*indices, instances.len() as u32);
+                let triangles = u64::from(indices / 3) * instances.len() as u64;
+                self.painter.meter.count(|stats| stats.triangles += triangles);
             }
         }
         Ok(())

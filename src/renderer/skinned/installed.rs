@@ -2,6 +2,7 @@
 
 use crate::animation::palettes::{Row, rows_per_pose};
 use crate::renderer::materials::{GpuMaterial, Workshop};
+use crate::renderer::meter::span;
 use crate::renderer::sdl::Gpu;
 use crate::renderer::vertices::{GpuMesh, MeshData, VertexKind, WideVertex};
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
@@ -20,6 +21,7 @@ pub(super) struct Installed {
 
 impl Installed {
     pub fn new(gpu: &Gpu, rig: &Rig) -> Result<Self, RenderError> {
+        span!("install rig");
         let commands = gpu.commands()?;
         let mut workshop = Workshop::new(&commands)?;
         let materials = workshop.materials(&commands, rig)?;

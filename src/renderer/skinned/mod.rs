@@ -5,7 +5,7 @@ mod installed;
 mod raw;
 mod staging;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use glam::Mat4;
 use sdl3::gpu::{self, CommandBuffer, Device};
@@ -13,6 +13,7 @@ use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUCopyPass, SDL_GPUDevice, SDL_GP
 
 pub use raw::{RawMesh, SkinnedInstance};
 
+use super::meter::{Work, span};
 use super::motion::Motion;
 use super::painter::{HostPass, Painter};
 use super::sdl::{Commands, CopyPass, Gpu};
@@ -35,7 +36,6 @@ pub struct SkinnedRenderer {
     /// `None` after `shutdown`.
     live: Option<Live>,
     look: Look,
-    stats: Cell<FrameStats>,
 }
 
 struct Live {
@@ -46,6 +46,8 @@ struct Live {
     /// Kept for their memory.
     blend_order: RefCell<Vec<(f32, usize)>>,
     motion: Motion,
+    /// Whether a frame has been staged since the last upload, which then belongs to its statistics.
+    newly_staged: bool,
 }
 
 impl SkinnedRenderer {
@@ -72,8 +74,9 @@ impl SkinnedRenderer {
         let desc = PipelineDesc { cull_back_faces: false, ..PipelineDesc::opaque(targets) };
         let pipeline = Pipeline::new(&gpu, desc)?;
         let (frame, blend_order, motion) = Default::default();
-        let live = Live { gpu, pipeline, rig: None, frame, blend_order, motion };
-        Ok(Self { live: Some(live), look: Look::default(), stats: Cell::default() })
+        let live =
+            Live { gpu, pipeline, rig: None, frame, blend_order, motion, newly_staged: false };
+        Ok(Self { live: Some(live), look: Look::default() })
     }
 
     /// Makes a pipeline for [`draw_with`](Self::draw_with).
@@ -101,7 +104,10 @@ impl SkinnedRenderer {
         palette: &[Mat4],
         instances: &[SkinnedInstance],
     ) -> Result<(), RenderError> {
+        span!("SkinnedRenderer::set_frame");
         let live = self.live_mut()?;
+        live.begin_frame();
+        let _timer = live.gpu.meter().time(Work::Pack);
         live.frame.set(installed(&live.rig, "set_frame")?, palette, instances)
     }
 
@@ -152,12 +158,19 @@ impl SkinnedRenderer {
     }
 
     fn upload(&mut self, commands: Commands, pass: CopyPass) -> Result<(), RenderError> {
+        span!("SkinnedRenderer::upload_frame");
         let live = self.live_mut()?;
         let stride = installed(&live.rig, "upload_frame")?.pose_rows();
-        commands.label(c"throng: upload palettes");
-        let upload_bytes = live.frame.upload(&live.gpu, pass, stride)?;
-        let invalid_characters = live.frame.invalid;
-        self.stats.set(FrameStats { upload_bytes, invalid_characters, ..FrameStats::default() });
+        let meter = live.gpu.meter();
+        if !std::mem::take(&mut live.newly_staged) {
+            meter.begin_frame();
+        }
+        let (_timer, _group) =
+            (meter.time(Work::Record), commands.group(c"throng: upload palettes"));
+        let uploads = live.frame.upload(&live.gpu, pass, stride)?;
+        meter.count(|stats| {
+            (stats.uploads, stats.invalid_characters) = (uploads, live.frame.invalid)
+        });
         Ok(())
     }
 
@@ -211,6 +224,7 @@ impl SkinnedRenderer {
         view: &View,
         pipeline: Option<&Pipeline>,
     ) -> Result<(), RenderError> {
+        span!("SkinnedRenderer::draw");
         let live = self.live()?;
         let rig = installed(&live.rig, "draw")?;
         if !live.frame.uploaded && !live.frame.instances.is_empty() {
@@ -220,15 +234,10 @@ impl SkinnedRenderer {
         let painter = Painter::begin(host, (&live.gpu, &rig.workshop, &self.look), view, pipeline)?;
         let mut drawing = draw::Drawing { rig, frame: &live.frame, view, painter };
         if drawing.painter.is_blending() {
-            drawing.blended(&mut live.blend_order.borrow_mut())?;
+            drawing.blended(&mut live.blend_order.borrow_mut())
         } else {
-            drawing.opaque()?;
+            drawing.opaque()
         }
-        self.stats.update(|stats| FrameStats {
-            draw_calls: stats.draw_calls + drawing.painter.draws,
-            ..stats
-        });
-        Ok(())
     }
 
     /// The light and the colours of effects, for later draws.
@@ -259,9 +268,7 @@ impl SkinnedRenderer {
 
     /// The latest frame's cost.
     pub fn stats(&self) -> FrameStats {
-        self.live
-            .as_ref()
-            .map_or_else(FrameStats::default, |live| self.stats.get().with_memory(&live.gpu))
+        self.live.as_ref().map_or_else(FrameStats::default, |live| live.gpu.stats())
     }
 
     fn live(&self) -> Result<&Live, RenderError> {
@@ -278,6 +285,11 @@ impl SkinnedRenderer {
 }
 
 impl Live {
+    fn begin_frame(&mut self) {
+        self.gpu.meter().begin_frame();
+        self.newly_staged = true;
+    }
+
     fn pose(
         &mut self,
         rigs: &Rigs,
@@ -285,16 +297,20 @@ impl Live {
         frame: &Frame,
         previous: Option<&Frame>,
     ) -> Result<(), RenderError> {
+        span!("SkinnedRenderer::pose_frame");
+        self.begin_frame();
+        let _timer = self.gpu.meter().time(Work::Pack);
         let installed = installed(&self.rig, "pose_frame")?;
         let stride = installed.pose_rows();
         let is_installed = |rig: &&std::sync::Arc<Rig>| {
             rig.hash() == installed.hash && rows_per_pose(rig) == stride
         };
         let rig = rigs.get(id).filter(is_installed).ok_or(RenderError::OtherRig)?;
-        let posed = match previous.map(|previous| self.motion.align(rigs, previous, frame)) {
-            Some(aligned) => self.frame.pose(&self.gpu, id, rig, stride, &[frame, aligned]),
-            None => self.frame.pose(&self.gpu, id, rig, stride, &[frame]),
-        };
+        let posed =
+            match previous.map(|previous| self.motion.align(&self.gpu, rigs, previous, frame)) {
+                Some(aligned) => self.frame.pose(&self.gpu, id, rig, stride, &[frame, aligned]),
+                None => self.frame.pose(&self.gpu, id, rig, stride, &[frame]),
+            };
         // Half a frame must not be drawn.
         posed.inspect_err(|_| self.frame.instances.clear())
     }

@@ -7,10 +7,11 @@ use super::installed::Installed;
 use crate::animation::palettes::{Row, pose_into};
 use crate::animation::{Frame, Matrix3x4};
 use crate::parallel::{self, STATES_PER_TASK};
-use crate::renderer::RenderError;
 use crate::renderer::instance::{Instance, hidden_rows, push_extras};
 use crate::renderer::memory::Stream;
+use crate::renderer::meter::Work;
 use crate::renderer::sdl::{Buffer, CopyPass, Gpu};
+use crate::renderer::{RenderError, Uploads};
 use crate::rig::{Rig, RigId};
 
 /// As many characters as fit in one storage buffer. Few frames need a second.
@@ -30,6 +31,8 @@ pub(super) struct Staging {
     /// For each instance, the views that see it. Empty if all do.
     pub views: Vec<u16>,
     pub invalid: usize,
+    /// Characters that no view sees, which have no instance.
+    pub hidden: usize,
     pub any_mirrored: bool,
     pub uploaded: bool,
     /// Poses from `set_frame`. Those from a `Frame` are in the pages' outboxes already.
@@ -84,7 +87,7 @@ impl Staging {
         }
         self.previous.clear();
         self.views.clear();
-        self.invalid = 0;
+        (self.invalid, self.hidden) = (0, 0);
         self.any_mirrored = instances.iter().any(|instance| instance.transform.determinant() < 0.0);
         self.uploaded &= same;
         Ok(())
@@ -136,6 +139,7 @@ impl Staging {
                 gpu,
                 frames.len() * pose_rows + self.extras.len(),
                 |rows: &mut [Row]| {
+                    let _timer = gpu.meter().time(Work::Pose);
                     let (poses, extras) = rows.split_at_mut(frames.len() * pose_rows);
                     frames
                         .iter()
@@ -151,12 +155,14 @@ impl Staging {
     fn choose_cast(&mut self, id: RigId, rig: &Rig, frame: &Frame) {
         self.cast.clear();
         self.views.clear();
-        (self.invalid, self.any_mirrored) = (0, false);
+        (self.invalid, self.hidden, self.any_mirrored) = (0, 0, false);
         for (index, state) in frame.characters().iter().enumerate() {
-            if state.rig != id || state.views == 0 {
+            if state.rig != id {
                 continue;
             }
-            if frame.fits(index, rig) {
+            if state.views == 0 {
+                self.hidden += 1;
+            } else if frame.fits(index, rig) {
                 self.cast.push(index as u32);
                 self.views.push(state.views);
                 self.any_mirrored |= state.is_mirrored();
@@ -185,16 +191,20 @@ impl Staging {
             .map(|(n, (page, own))| (page, n * self.per_page, own.len()))
     }
 
-    /// Returns the bytes uploaded.
-    pub fn upload(&mut self, gpu: &Gpu, pass: CopyPass, stride: usize) -> Result<u64, RenderError> {
+    pub fn upload(
+        &mut self,
+        gpu: &Gpu,
+        pass: CopyPass,
+        stride: usize,
+    ) -> Result<Uploads, RenderError> {
+        let mut uploads = Uploads::default();
         if self.uploaded {
-            return Ok(0);
+            return Ok(uploads);
         }
         self.add_pages();
         let per_page = self.per_page.max(1);
         let (mut rows, mut previous) =
             (self.rows.chunks(per_page * stride), self.previous.chunks(per_page));
-        let mut bytes = 0;
         for (page, now) in self.pages.iter_mut().zip(self.instances.chunks(per_page)) {
             if let Some(rows) = rows.next() {
                 page.poses.outbox.copy_from(gpu, rows)?;
@@ -204,11 +214,11 @@ impl Staging {
                 mapped[..now.len()].copy_from_slice(now);
                 mapped[now.len()..].copy_from_slice(before);
             })?;
-            bytes +=
-                page.poses.upload(gpu, pass, true)? + page.instances.upload(gpu, pass, true)?;
+            uploads.palettes += page.poses.upload(gpu, pass, true)?;
+            uploads.instances += page.instances.upload(gpu, pass, true)?;
         }
         self.uploaded = true;
-        Ok(bytes)
+        Ok(uploads)
     }
 }
 
