@@ -28,6 +28,9 @@ struct Cli {
     /// Where characters are posed.
     #[arg(long, global = true, value_enum, default_value_t)]
     poses: args::Poses,
+    /// Let a rig named here read buffers and textures from outside its own folder.
+    #[arg(long, global = true)]
+    allow_outside_folder: bool,
     #[command(subcommand)]
     command: commands::Command,
 }
@@ -41,6 +44,7 @@ enum Outcome {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    rigs::configure(cli.allow_outside_folder);
     match cli.command.run(cli.poses) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),

@@ -1,16 +1,30 @@
 //! Rigs and clips, as the command line names them.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use throng::{ClipId, LoadOptions, Rig, RigBuilder};
 
 use crate::output::printable;
 
+static OPTIONS: OnceLock<LoadOptions> = OnceLock::new();
+
+/// Applies the global flags to every rig loaded from here on.
+pub fn configure(allow_outside_folder: bool) {
+    let mut options = LoadOptions::default();
+    options.allow_outside_folder = allow_outside_folder;
+    OPTIONS.set(options).expect("set once, before any rig is loaded");
+}
+
+pub fn options() -> &'static LoadOptions {
+    OPTIONS.get_or_init(LoadOptions::default)
+}
+
 /// Loads a rig, or without a path the mannequin.
 pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
     let mut builder = match path {
-        Some(path) => RigBuilder::load(path, &LoadOptions::default())?,
+        Some(path) => RigBuilder::load(path, options())?,
         None => RigBuilder::mannequin(),
     };
     builder.options_mut().levels_of_detail = levels_of_detail;

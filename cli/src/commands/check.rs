@@ -76,6 +76,7 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
 impl Args {
     fn to_check(&self) -> Result<Check> {
         let mut check = Check::default();
+        check.load = crate::rigs::options().clone();
         check.required_clips.clone_from(&self.require_clip);
         check.required_joints.clone_from(&self.require_joint);
         check.budgets.triangles = self.max_triangles;

@@ -1,14 +1,12 @@
 //! `check`
 
-#[path = "../../../tests/common/gltf_file.rs"]
-mod gltf_file;
-
 use std::fs;
 use std::process::{Command, Output, Stdio};
 
-use gltf_file::{F32, Gltf, TRIANGLE};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::gltf_file::{self, F32, Gltf, TRIANGLE};
 
 const MODES: [&str; 3] = ["--poses=gpu", "--poses=cpu", "--no-gpu"];
 

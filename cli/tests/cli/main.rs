@@ -1,6 +1,8 @@
 //! Runs the `throng` binary.
 
 mod check;
+#[path = "../../../tests/common/gltf_file.rs"]
+mod gltf_file;
 mod recordings;
 
 // These drive windows through X11.
@@ -10,3 +12,6 @@ mod demo;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod examples;
+
+mod rigs;
+mod statues;

@@ -7,20 +7,20 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A folder to run commands in, with `a.jsonl`: two characters, for 300 frames.
-struct Desk(TempDir);
+pub struct Desk(pub TempDir);
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         desk.write("a.jsonl", text(0.0));
         desk
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), bytes).unwrap();
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
@@ -30,7 +30,7 @@ impl Desk {
 
     /// Returns standard output and standard error.
     #[track_caller]
-    fn run(&self, line: &str, status: i32) -> [String; 2] {
+    pub fn run(&self, line: &str, status: i32) -> [String; 2] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
         let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
         let texts = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());

@@ -1,0 +1,150 @@
+//! `inspect`, `pose`, `render` and `bench`.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::gltf_file::{Gltf, TRIANGLE};
+use crate::recordings::Desk;
+
+/// With `a.glb`: a triangle, and a clip that lifts it a metre a second for two seconds.
+fn desk() -> Desk {
+    let (desk, mut file) = (Desk::new(), Gltf::skinned());
+    file.clip((1, "translation"), "LINEAR", &[0.0, 2.0], &[[0.0; 3], [0.0, 2.0, 0.0]])["name"] =
+        "lift".into();
+    file.json["nodes"][2]["name"] = "body\nv 9 9 9".into();
+    desk.write("a.glb", file.glb());
+    desk
+}
+
+fn report(desk: &Desk, line: &str) -> Value {
+    serde_json::from_str(&desk.run(line, 0)[0]).unwrap()
+}
+
+fn picture(desk: &Desk, line: &str) -> image::RgbImage {
+    desk.run(&format!("{line} --size 200x120 --out a.png"), 0);
+    image::load_from_memory(&desk.read("a.png")).unwrap().into_rgb8()
+}
+
+#[test]
+fn inspect_describes_a_rig() {
+    let rig = report(&desk(), "inspect a.glb --json");
+    assert_eq!((&rig["joints"], &rig["triangles"]), (&json!(2), &json!(1)));
+    assert_eq!(rig["clips"], json!([{"name": "lift", "duration": 2.0}]));
+    assert_eq!(rig["warnings"], json!([]));
+}
+
+#[test]
+fn pose_writes_the_posed_vertices_and_clamps_time() {
+    let desk = desk();
+    for (poses, time, lift) in
+        [("cpu", 0.5, 0.5), ("gpu", 0.5, 0.5), ("cpu", 7.0, 2.0), ("gpu", -1.0, 0.0)]
+    {
+        desk.run(&format!("pose a.glb --clip lift --time {time} --out a.obj --poses {poses}"), 0);
+        let text = String::from_utf8(desk.read("a.obj")).unwrap();
+        let vertices = text.lines().filter_map(|line| line.strip_prefix("v "));
+        let found: Vec<f32> =
+            vertices.flat_map(|v| v.split(' ')).map(|n| n.parse().unwrap()).collect();
+        let wanted = TRIANGLE.map(|[x, y, z]| [x, y + lift, z]).concat();
+        assert_eq!(found.len(), wanted.len(), "{text}");
+        assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-4), "{poses}: {text}");
+    }
+}
+
+#[test]
+fn render_draws_one_crowd_with_either_poses_and_with_no_culling() {
+    let desk = desk();
+    let scene = "render --characters 25 --clip walk --time 0.3 --camera street --no-lod";
+    let gpu = picture(&desk, scene);
+    assert_eq!(gpu.dimensions(), (200, 120));
+    assert!(gpu.pixels().filter(|&pixel| pixel != &gpu[(0, 0)]).count() > 1000);
+    assert_eq!(gpu, picture(&desk, &format!("{scene} --no-cull")));
+
+    let cpu = picture(&desk, &format!("--poses cpu {scene}"));
+    let unlike = gpu.iter().zip(cpu.iter()).filter(|(a, b)| a.abs_diff(**b) > 8).count();
+    assert!(unlike < 100, "{unlike} values differ");
+}
+
+#[test]
+fn bench_prints_the_promised_fields() {
+    let desk = desk();
+    let bench = "bench a.glb --characters 1000 --frames 2 --size 64x64";
+    for poses in ["gpu", "cpu"] {
+        let frame = report(&desk, &format!("{bench} --poses {poses}"));
+        assert!(frame["adapter"].as_str().is_some_and(|name| !name.is_empty()));
+        for field in ["frame_ms_median", "frame_ms_p95", "cpu_ms_median", "upload_bytes_per_frame"]
+        {
+            assert!(frame[field].as_f64().unwrap() > 0.0, "{field} in {frame}");
+        }
+        assert_eq!(frame["peak_rss_mib"].is_u64(), cfg!(target_os = "linux"));
+        assert_eq!((&frame["draw_calls"], &frame["triangles"]), (&json!(1), &json!(1000)));
+    }
+    let upload = report(&desk, &format!("{bench} --stage upload"));
+    assert_eq!(
+        (&upload["draw_calls"], &upload["upload_bytes_per_frame"]),
+        (&json!(0), &json!(60_000))
+    );
+    assert!(
+        report(&desk, &format!("{bench} --stage pose"))["ns_per_character"].as_f64().unwrap() > 0.0
+    );
+}
+
+#[test]
+fn bad_input_exits_with_2_and_says_why() {
+    let desk = desk();
+    desk.write("cut.glb", &desk.read("a.glb")[..100]);
+    for (line, why) in [
+        ("inspect missing.glb", "missing.glb"),
+        ("render cut.glb --out a.png", "cut.glb"),
+        ("pose a.glb --clip dance --out a.obj", "lift"),
+        ("pose a.glb --time NaN --out a.obj", "finite"),
+        ("render --size 0x5 --out a.png", "16384"),
+        ("bench --characters 2000000", "1900000"),
+        ("pose a.glb --poses cpu --out no/such/a.obj", "no/such/a.obj"),
+    ] {
+        let [out, errors] = desk.run(line, 2);
+        assert!(out.is_empty() && errors.contains(why), "{line}: {errors}");
+    }
+}
+
+#[test]
+fn files_outside_the_models_folder_need_a_flag() {
+    let (desk, file) = (desk(), Gltf::skinned());
+    std::fs::create_dir(desk.0.path().join("models")).unwrap();
+    desk.write("models/b.gltf", file.text("../b.bin"));
+    desk.write("b.bin", &file.bin);
+    assert!(desk.run("inspect models/b.gltf", 2)[1].contains("outside the model's folder"));
+    desk.run("inspect models/b.gltf --allow-outside-folder", 0);
+    desk.run("check models/b.gltf --no-gpu", 1);
+    desk.run("check models/b.gltf --no-gpu --allow-outside-folder", 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_gpu_it_says_what_to_install_and_cpu_poses_still_work() {
+    let desk = desk();
+    let run = |line: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        command.envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, "none.json")));
+        command.args(line.split(' ')).current_dir(&desk.0).output().unwrap()
+    };
+    let refused = run("render a.glb --out a.png");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("mesa-vulkan-drivers"));
+    assert!(run("pose a.glb --poses cpu --out a.obj").status.success());
+    assert!(run("bench a.glb --stage pose --frames 1").status.success());
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    let desk = desk();
+    let [help, _] = desk.run("--help", 0);
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands: Vec<&str> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"bench"));
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        let [help, _] = desk.run(&format!("{command} --help"), 0);
+        let example = help.split_once("\nExample").map(|(_, example)| example);
+        assert!(example.is_some_and(|text| text.contains(&format!("throng {command}"))), "{help}");
+    }
+}
