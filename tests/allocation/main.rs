@@ -3,6 +3,9 @@
 
 #![cfg(feature = "hecs")]
 
+#[cfg(feature = "renderer")]
+mod crowd;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -32,6 +35,13 @@ unsafe impl GlobalAlloc for Counting {
         // SAFETY: `pointer` came from `System`, with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }
+}
+
+/// The allocations made, on any thread, while `work` runs.
+fn counted(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.load(Relaxed);
+    work();
+    ALLOCATIONS.load(Relaxed) - before
 }
 
 /// Plain characters, speed blends, overrides, and fades that begin and end while the test runs.
@@ -87,9 +97,9 @@ fn a_steady_frame_allocates_nothing() {
         });
         pool.install(|| {
             (0..3).for_each(|_| step());
-            let before = ALLOCATIONS.load(Relaxed);
-            (0..8).for_each(|_| step());
-            assert_eq!(ALLOCATIONS.load(Relaxed) - before, 0, "on {threads} threads");
+            assert_eq!(counted(|| (0..8).for_each(|_| step())), 0, "on {threads} threads");
+            #[cfg(feature = "renderer")]
+            crowd::prepare_and_draw_allocate_nothing(&rigs, id);
         });
     }
 }

@@ -33,13 +33,16 @@ pub struct VertexReader {
     renderer: Renderer,
     rigs: Rigs,
     rig: RigId,
-    /// For each draw, the vertices in it, and for each of its meshes where that mesh's vertices are.
-    draws: Vec<(usize, Vec<(usize, Vec<u32>)>)>,
+    /// For each draw, the number of its vertices and where they came from.
+    draws: Vec<(usize, Origins)>,
     /// For plain meshes, and for wide ones.
     pipelines: [GraphicsPipeline; 2],
     target: Offscreen,
     device: Device,
 }
+
+/// For each of a draw's meshes, where that mesh's vertices are in it.
+type Origins = Vec<(usize, Vec<u32>)>;
 
 enum Renderer {
     Skinned(Box<SkinnedRenderer>),
