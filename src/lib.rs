@@ -1,4 +1,74 @@
-//! throng draws crowds of skinned characters inside a host engine's SDL3 GPU frame.
+//! throng draws crowds of skinned characters inside a host engine's SDL3 GPU frame. The host owns the
+//! device, the window, the command buffer and the render pass; throng owns rigs, poses and its buffers.
+//!
+//! Everything meets in a [`Frame`]: plain data that says what every character is doing at one instant.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a character from glTF or FBX, or build one | [`Rig::load`], [`RigBuilder`]; keep them in [`Rigs`] |
+//! | Fill a frame | [`ecs::animate`], or your own loop with an [`Animator`] for each [`CharacterState`] |
+//! | Draw it, posed and culled on the GPU | [`Crowd`] |
+//! | Draw your own palettes | [`SkinnedRenderer`] |
+//! | Pose it without a GPU | [`Palettes`], [`Pose`] |
+//! | Record, replay, compare or stream it | [`replay`] |
+//! | Test rigs without a window | [`check`], [`Headless`], [`Offscreen`] |
+//!
+//! ```
+//! # #[cfg(all(feature = "hecs", feature = "renderer"))] {
+//! use throng::ecs::{self, AnimatedCharacter, Position};
+//! use throng::glam::{Vec3, camera::rh};
+//! use throng::{hecs::World, *};
+//!
+//! let mut rigs = Rigs::new();
+//! let rig = rigs.add(Rig::mannequin()); // or Rig::load("knight.glb")?
+//! let walk = rigs[rig].clip("walk")?;
+//! let mut world = World::new();
+//! world.spawn((AnimatedCharacter::new(rig).playing(walk), Position(Vec3::ZERO)));
+//!
+//! // These two stand in for your device and your render pass.
+//! let mut gpu = Headless::new()?;
+//! let mut target = Offscreen::new(gpu.device(), [256, 256], Targets::default())?;
+//!
+//! let mut crowd = Crowd::new(gpu.device(), CrowdOptions::default())?;
+//! let lit = crowd.pipeline(PipelineDesc::opaque(Targets::default()))?;
+//! let camera = View::new(
+//!     rh::view::look_at_mat4(Vec3::new(0.0, 1.0, 3.0), Vec3::Y, Vec3::Y),
+//!     rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0),
+//!     target.size(),
+//! );
+//! let mut frame = Frame::new();
+//!
+//! // Each frame:
+//! ecs::animate(&mut world, &rigs, 1.0 / 60.0, &mut frame);
+//! let commands = gpu.begin()?;
+//! crowd.prepare(&commands, &rigs, &frame, &[camera])?;
+//! target.pass(&commands, |pass| crowd.draw(pass, &commands, 0, &lit))?;
+//! gpu.submit(commands)?;
+//! # assert_eq!(crowd.wait_for_counts()?.views[0].drawn, 1);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Cargo features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `renderer` | on | Both renderers and the headless device. Without it there is no SDL. |
+//! | `hecs` | on | [`ecs`] |
+//! | `fbx` | on | The FBX importer |
+//! | `replay` | on | [`replay`] |
+//! | `live` | | A game's frames, streamed to other processes |
+//! | `tracing` | | Spans around each step of a frame |
+//! | `sdl-static`, `sdl-from-source` | | SDL built with cmake, in place of the system's |
+//!
+//! Units are metres and seconds, right-handed with Y up. [`glam`], [`hecs`], [`sdl3`] and [`sdl3_sys`]
+//! are re-exported, because a host must use the same versions.
+
+// Rigs and poses keep some data for the optional parts alone. The default build still finds dead code.
+#![cfg_attr(
+    not(all(feature = "renderer", feature = "hecs", feature = "replay", feature = "fbx")),
+    allow(dead_code, rustdoc::broken_intra_doc_links)
+)]
 
 mod animation;
 pub mod check;
