@@ -10,6 +10,7 @@ mod scene;
 mod shaders;
 mod sheet;
 mod stage;
+mod viewer;
 mod wander;
 mod window;
 

@@ -51,6 +51,13 @@ pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
     })
 }
 
+pub fn write_qoi(path: &Path, picture: &Picture) -> Result<()> {
+    let [width, height] = picture.size();
+    write_file(path, |file| {
+        Ok(file.write_all(&qoi::encode_to_vec(picture.to_rgba8(), width, height)?)?)
+    })
+}
+
 /// Prints one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)

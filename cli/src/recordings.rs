@@ -46,10 +46,15 @@ pub fn print_warnings(path: &Path, warnings: &[Warning]) {
     }
 }
 
-/// Converts one file to another, which a failure leaves as it was.
-pub fn convert(input: &Path, output: &Path, form: Form, options: &ConvertOptions) -> Result<()> {
+pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
     let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input));
     ensure!(!is_same, "{}: the output would replace the input", output.display());
+    Ok(())
+}
+
+/// Converts one file to another, which a failure leaves as it was.
+pub fn convert(input: &Path, output: &Path, form: Form, options: &ConvertOptions) -> Result<()> {
+    ensure_distinct(input, output)?;
     match write_file(output, |file| Ok(replay::convert(input, file, form, options)?)) {
         Ok(converted) => print_warnings(input, &converted.warnings),
         // A fault of the input is no failure to write.

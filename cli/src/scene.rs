@@ -174,7 +174,7 @@ pub fn standard_scale(rig: &Rig) -> Result<f32> {
     Ok(if edge.is_normal() { LONGEST_EDGE / edge } else { 1.0 })
 }
 
-fn posed_bounds(
+pub fn posed_bounds(
     rig: &Rig,
     layers: &[Layer],
     counts: impl Fn(&throng::Mesh) -> bool,

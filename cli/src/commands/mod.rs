@@ -12,6 +12,7 @@ mod inspect_recording;
 mod pose;
 mod record;
 mod render;
+mod replay;
 mod statues;
 
 use anyhow::Result;
@@ -28,6 +29,7 @@ pub enum Command {
     Check(check::Args),
     Bench(bench::Args),
     Record(record::Args),
+    Replay(replay::Args),
     Convert(convert::Args),
     Extract(extract::Args),
     Diff(diff::Args),
@@ -44,6 +46,7 @@ impl Command {
             Self::Check(args) => return check::run(&args, poses),
             Self::Bench(args) => bench::run(&args, poses)?,
             Self::Record(args) => record::run(&args)?,
+            Self::Replay(args) => replay::run(&args, poses)?,
             Self::Convert(args) => convert::run(&args)?,
             Self::Extract(args) => extract::run(&args)?,
             Self::Diff(args) => return diff::run(&args),

@@ -2,7 +2,7 @@
 
 use throng::View;
 use throng::glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_at_mat4};
-use throng::glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
+use throng::glam::{EulerRot, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use throng::sdl3::event::Event;
 
 const RADIANS_PER_POINT: f32 = 0.005;
@@ -17,13 +17,15 @@ pub struct Orbit {
     pub yaw: f32,
     /// Radians by which it looks down.
     pub pitch: f32,
+    /// Radians by which it leans to the left.
+    pub roll: f32,
     /// From the bottom of the picture to the top, in radians.
     pub field_of_view: f32,
 }
 
 impl Orbit {
     pub fn new(target: Vec3, distance: f32, pitch: f32) -> Self {
-        Self { target, distance, yaw: 0.0, pitch, field_of_view: 40.0_f32.to_radians() }
+        Self { target, distance, yaw: 0.0, pitch, roll: 0.0, field_of_view: 40.0_f32.to_radians() }
     }
 
     /// Dragging turns it, dragging with another button slides it over the ground, and the wheel
@@ -59,7 +61,7 @@ impl Orbit {
     }
 
     /// How far the picture's edges are from its middle, a metre in front of the eye.
-    pub(super) fn spread(&self, size: [u32; 2]) -> Vec2 {
+    pub fn spread(&self, size: [u32; 2]) -> Vec2 {
         vec2(aspect(size), 1.0) * (self.field_of_view / 2.0).tan()
     }
 
@@ -70,8 +72,9 @@ impl Orbit {
             * Mat4::from_scale(self.spread(size).extend(1.0))
     }
 
-    fn rotation(&self) -> Quat {
-        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
+    /// From its own space, in which it looks along −Z, to the world.
+    pub fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, self.roll)
     }
 }
 

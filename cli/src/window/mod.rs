@@ -64,6 +64,16 @@ impl Window {
         Ok(self.window.set_title(title)?)
     }
 
+    /// Width and height, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.window.size_in_pixels().into()
+    }
+
+    /// How many pixels one unit of the mouse's position is.
+    pub fn pixel_density(&self) -> f32 {
+        self.window.pixel_density()
+    }
+
     /// The next event that is waiting. Closing the window, or Ctrl+C, gives [`Event::Quit`].
     pub fn poll(&mut self) -> Option<Event> {
         self.events.poll_event()
@@ -75,7 +85,7 @@ impl Window {
         &mut self,
         draw: impl FnOnce(&CommandBuffer, [u32; 2]) -> Result<Texture<'static>>,
     ) -> Result<()> {
-        let size: [u32; 2] = self.window.size_in_pixels().into();
+        let size = self.size();
         if self.window.is_minimized() || size.contains(&0) {
             std::thread::sleep(Duration::from_millis(50));
             return Ok(());

@@ -75,22 +75,46 @@ impl Overlay {
     }
 
     pub fn draw(&self, pass: &RenderPass, commands: &CommandBuffer, size: [u32; 2]) {
-        let zoom = (size[1] / NATURAL_HEIGHT).max(1);
-        let screen = UVec2::from(size).as_vec2() / zoom as f32;
+        let screen = unzoomed(UVec2::from(size).as_vec2(), size);
         pass.bind_graphics_pipeline(&self.pipeline);
         for slot in &self.slots {
             let size = slot.size.as_vec2();
-            let side = match slot.corner {
-                Corner::TopLeft => Vec2::ZERO,
-                Corner::BottomLeft => vec2(0.0, 1.0),
-            };
-            let start = MARGIN + side * (screen - size - 2.0 * MARGIN);
+            let start = start(slot.corner, size, screen);
             commands.push_vertex_uniform_data(0, &[start / screen, (start + size) / screen]);
             let picture = TextureSamplerBinding::new().with_texture(&slot.texture);
             pass.bind_fragment_samplers(0, &[picture.with_sampler(&self.sampler)]);
             pass.draw_primitives(6, 1, 0, 0);
         }
     }
+}
+
+impl Panel {
+    /// The inner width of one that spans a screen.
+    pub fn full_width(screen: [u32; 2]) -> u32 {
+        let width = unzoomed(UVec2::from(screen).as_vec2(), screen).x - 2.0 * MARGIN;
+        (width as u32).saturating_sub(2 * Self::PADDING).max(1)
+    }
+
+    /// The place that a pixel of the screen is over, in a panel with `inner` pixels.
+    pub fn locate(corner: Corner, inner: UVec2, screen: [u32; 2], pixel: Vec2) -> Vec2 {
+        let size = (inner + 2 * Self::PADDING).as_vec2();
+        let start = start(corner, size, unzoomed(UVec2::from(screen).as_vec2(), screen));
+        unzoomed(pixel, screen) - start - Self::PADDING as f32
+    }
+}
+
+/// From the screen's pixels to a panel's.
+fn unzoomed(pixels: Vec2, screen: [u32; 2]) -> Vec2 {
+    pixels / (screen[1] / NATURAL_HEIGHT).max(1) as f32
+}
+
+/// Where a panel's top left is.
+fn start(corner: Corner, size: Vec2, screen: Vec2) -> Vec2 {
+    let side = match corner {
+        Corner::TopLeft => Vec2::ZERO,
+        Corner::BottomLeft => vec2(0.0, 1.0),
+    };
+    MARGIN + side * (screen - size - 2.0 * MARGIN)
 }
 
 impl Slot {
