@@ -4,6 +4,7 @@ mod check;
 #[path = "../../../tests/common/gltf_file.rs"]
 mod gltf_file;
 mod recordings;
+mod replay;
 
 // These drive windows through X11.
 #[cfg(target_os = "linux")]
