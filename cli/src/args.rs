@@ -38,6 +38,11 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a finite number of seconds")
 }
 
+/// A finite number above zero.
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    seconds(text).ok().filter(|&number| number > 0.0).ok_or("expected a finite number above zero")
+}
+
 /// A number of characters that a crowd can hold.
 pub fn characters(text: &str) -> Result<usize, String> {
     let limit = throng::MAX_CHARACTERS;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use throng::sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use throng::{
-    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RigId, Rigs,
+    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RenderError, RigId, Rigs,
     SkinnedRenderer, Targets, View,
 };
 
@@ -59,7 +59,9 @@ impl Drawer {
         views: &[View],
     ) -> Result<()> {
         match self {
-            Self::Cpu(all) => all.prepare(commands, rigs, frame, views),
+            Self::Cpu(all) => all.prepare(commands, rigs, views, |id, renderer| {
+                renderer.pose_frame(rigs, id, frame)
+            }),
             Self::Gpu(crowd) => Ok(crowd.prepare(commands, rigs, frame, views)?),
         }
     }
@@ -85,15 +87,24 @@ impl Drawer {
             Self::Gpu(crowd) => crowd.stats(),
         }
     }
+
+    /// [`stats`](Self::stats), after waiting for the counts of the frame submitted last.
+    pub fn settled_stats(&mut self) -> Result<FrameStats> {
+        if let Self::Gpu(crowd) = self {
+            crowd.wait_for_counts()?;
+        }
+        Ok(self.stats())
+    }
 }
 
 impl PerRig {
-    fn prepare(
+    /// `stage` gives each rig's renderer its frame.
+    pub fn prepare(
         &mut self,
         commands: &CommandBuffer,
         rigs: &Rigs,
-        frame: &Frame,
         views: &[View],
+        stage: impl Fn(RigId, &mut SkinnedRenderer) -> Result<(), RenderError>,
     ) -> Result<()> {
         self.views.clear();
         self.views.extend(views);
@@ -107,7 +118,7 @@ impl PerRig {
         }
         for (id, renderer) in &mut self.renderers {
             renderer.look_mut().clone_from(self.blank.look_mut());
-            renderer.pose_frame(rigs, *id, frame)?;
+            stage(*id, renderer)?;
         }
         let pass = self.device.begin_copy_pass(commands)?;
         let uploaded = self

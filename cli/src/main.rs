@@ -3,13 +3,17 @@
 mod args;
 mod commands;
 mod drawer;
+mod memory;
 mod output;
+mod profile;
+mod progress;
 mod recordings;
 mod rigs;
 mod scene;
 mod shaders;
 mod sheet;
 mod stage;
+mod timing;
 mod viewer;
 mod wander;
 mod window;

@@ -79,3 +79,20 @@ pub fn printable(text: &str) -> String {
         |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
     text.chars().map(escape).collect()
 }
+
+/// With a comma between thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// In the unit that suits it.
+pub fn byte_size(bytes: u64) -> String {
+    match bytes.checked_ilog2().unwrap_or(0) {
+        ..10 => format!("{bytes} B"),
+        10..20 => format!("{:.1} KiB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MiB", bytes as f64 / 1024.0 / 1024.0),
+    }
+}

@@ -14,6 +14,8 @@ use throng::{
 use crate::args::{self, Size};
 use crate::rigs;
 
+/// A frame of the benchmark.
+pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 const SPACING: f32 = 1.5;
 /// Every rig is scaled to be this long along its longest axis.
 const LONGEST_EDGE: f32 = 1.8;
@@ -72,6 +74,8 @@ pub struct Scene {
     pub rig: RigId,
     pub frame: Frame,
     world: World,
+    clips: Vec<ClipId>,
+    scale: Scale,
     /// The length of the grid's side.
     extent: f32,
     size: [u32; 2],
@@ -79,6 +83,12 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(args: &SceneArgs, levels_of_detail: bool) -> Result<Self> {
+        let mut scene = Self::empty(args, levels_of_detail)?;
+        scene.populate(args.characters);
+        Ok(scene)
+    }
+
+    pub fn empty(args: &SceneArgs, levels_of_detail: bool) -> Result<Self> {
         ensure!(args.blend.len() < MAX_LAYERS, "at most {MAX_LAYERS} clips can be blended");
         let mut rigs = Rigs::new();
         let id = rigs.add(rigs::load(args.rig.as_deref(), levels_of_detail && !args.no_lod)?);
@@ -86,12 +96,17 @@ impl Scene {
         let names = std::iter::once(&args.clip).chain(&args.blend);
         let clips: Vec<ClipId> =
             names.filter_map(|name| rigs::clip(rig, name).transpose()).collect::<Result<_>>()?;
-
-        let side = (args.characters as f64).sqrt().ceil() as usize;
-        let offset = |cell: usize| (cell as f32 - (side - 1) as f32 / 2.0) * SPACING;
         let scale = Scale(Vec3::splat(standard_scale(rig)?));
-        let mut world = World::new();
-        let characters = (0..args.characters).map(|index| {
+        let (frame, world, size) = (Frame::new(), World::new(), args.size.0);
+        Ok(Self { rigs, rig: id, frame, world, clips, scale, extent: 0.0, size })
+    }
+
+    /// Replaces the grid with one of `count` characters.
+    pub fn populate(&mut self, count: usize) {
+        let (id, rig, clips, scale) = (self.rig, &self.rigs[self.rig], &self.clips, self.scale);
+        let side = (count as f64).sqrt().ceil() as usize;
+        let offset = |cell: usize| (cell as f32 - (side - 1) as f32 / 2.0) * SPACING;
+        let characters = (0..count).map(|index| {
             let mut character = AnimatedCharacter::new(id);
             for (rank, &clip) in clips.iter().enumerate() {
                 let start = (index as f64 * 0.618034).fract()
@@ -105,15 +120,9 @@ impl Scene {
             }
             (character, Position(Vec3::new(offset(index % side), 0.0, offset(index / side))), scale)
         });
-        world.spawn_batch(characters).for_each(drop);
-        Ok(Self {
-            rigs,
-            rig: id,
-            frame: Frame::new(),
-            world,
-            extent: side as f32 * SPACING,
-            size: args.size.0,
-        })
+        self.world = World::new();
+        self.world.spawn_batch(characters).for_each(drop);
+        self.extent = side as f32 * SPACING;
     }
 
     pub fn advance(&mut self, seconds: f64) {

@@ -12,11 +12,11 @@ use throng::{Headless, Offscreen, Palettes, Targets};
 use super::statues::Statues;
 use crate::args::Poses;
 use crate::drawer::Drawer;
+use crate::memory::peak_rss_mib;
 use crate::output::{print_json, write_png};
-use crate::scene::{Scene, SceneArgs};
+use crate::scene::{STEP_SECONDS, Scene, SceneArgs};
 use crate::stage::{BACKGROUND, Stage};
-
-const STEP_SECONDS: f64 = 1.0 / 60.0;
+use crate::timing::{Spread, rounded};
 
 /// Times the benchmark scene without a window, and prints one line of JSON.
 ///
@@ -86,11 +86,11 @@ fn time_poses(args: &Args, scene: &mut Scene) -> Result<Value> {
         black_box(&mut palettes);
         Ok(Duration::ZERO)
     })?;
-    let median = percentile(timings.iter().map(|timing| timing.frame), 0.5);
+    let frame_ms = Spread::of(timings.iter().map(|timing| timing.frame));
     Ok(json!({
-        "ns_per_character": rounded(median * 1e6 / args.scene.characters.max(1) as f64),
-        "frame_ms_median": rounded(median),
-        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
+        "ns_per_character": rounded(frame_ms.median * 1e6 / args.scene.characters.max(1) as f64),
+        "frame_ms_median": rounded(frame_ms.median),
+        "frame_ms_p95": rounded(frame_ms.p95),
         "checksum": checksum(&palettes, scene.frame.len()),
     }))
 }
@@ -120,16 +120,15 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
         Ok(cpu)
     })?;
 
-    let stats = stage.drawer.stats();
+    let stats = stage.drawer.settled_stats()?;
     let mut report = frame_report(args, &stage.gpu, &timings);
     report["poses"] = json!(poses);
     report["upload_bytes_per_frame"] = json!(stats.upload_bytes);
     report["draw_calls"] = json!(stats.draw_calls);
     report["gpu_mib"] = json!(stats.gpu_bytes >> 20);
-    report["triangles"] = json!(args.scene.characters * scene.rigs[scene.rig].triangle_count());
-    if let Drawer::Gpu(crowd) = &mut stage.drawer {
-        let counts = crowd.wait_for_counts()?;
-        report["triangles"] = json!(counts.views[0].triangles);
+    report["triangles"] = json!(stats.triangles);
+    if let Drawer::Gpu(crowd) = &stage.drawer {
+        let counts = crowd.counts();
         report["drawn"] = json!(counts.views[0].drawn);
         report["levels"] = json!(counts.views[0].levels());
         report["own_poses"] = json!(counts.own_poses);
@@ -182,11 +181,12 @@ fn time_statues(args: &Args, scene: &mut Scene) -> Result<Value> {
 }
 
 fn frame_report(args: &Args, gpu: &Headless, timings: &[Timing]) -> Value {
-    let cpu_ms = percentile(timings.iter().map(|timing| timing.cpu), 0.5);
+    let frame_ms = Spread::of(timings.iter().map(|timing| timing.frame));
+    let cpu_ms = Spread::of(timings.iter().map(|timing| timing.cpu)).median;
     json!({
         "adapter": gpu.adapter(),
-        "frame_ms_median": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.5)),
-        "frame_ms_p95": rounded(percentile(timings.iter().map(|timing| timing.frame), 0.95)),
+        "frame_ms_median": rounded(frame_ms.median),
+        "frame_ms_p95": rounded(frame_ms.p95),
         "cpu_ms_median": rounded(cpu_ms),
         "cpu_ns_per_character": rounded(cpu_ms * 1e6 / args.scene.characters.max(1) as f64),
     })
@@ -212,23 +212,4 @@ fn measure(
         frame().map(|cpu| Timing { frame: start.elapsed(), cpu })
     };
     (0..frames.get()).map(time).collect()
-}
-
-/// By nearest rank, in milliseconds.
-fn percentile(times: impl Iterator<Item = Duration>, fraction: f64) -> f64 {
-    let mut times = Vec::from_iter(times);
-    times.sort();
-    times[(fraction * times.len() as f64).ceil() as usize - 1].as_secs_f64() * 1e3
-}
-
-fn rounded(value: f64) -> f64 {
-    (value * 1e4).round() / 1e4
-}
-
-/// Known on Linux only.
-fn peak_rss_mib() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix("kB")?;
-    Some(kib.trim().parse::<u64>().ok()? / 1024)
 }

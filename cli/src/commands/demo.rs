@@ -4,16 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use throng::glam::{Vec3, uvec2};
+use throng::glam::Vec3;
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::{Headless, MAX_CHARACTERS, RenderError};
 
 use crate::args::{self, Poses, Size};
-use crate::drawer::Drawer;
-use crate::output::{printable, write_png};
+use crate::output::{grouped, printable, write_png};
 use crate::wander::Wander;
-use crate::window::{Corner, FrameTimes, Orbit, Outdoors, Panel, Quality, Window};
+use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
 
 const FALLBACK_PICTURE: &str = "throng-demo.png";
 /// After a stall, the crowd carries on from where it was.
@@ -21,12 +20,13 @@ const LONGEST_STEP: f64 = 0.25;
 /// Radians a second that the camera circles by, until it is touched.
 const DRIFT: f32 = 0.03;
 
-const KEYS: [(&str, &str); 8] = [
+const KEYS: [(&str, &str); 9] = [
     ("drag", "turn"),
     ("right-drag", "move"),
     ("wheel", "zoom"),
     ("up/down", "more/fewer"),
     ("L", "levels of detail"),
+    ("S", "stats"),
     ("space", "pause"),
     ("H", "hide"),
     ("esc", "quit"),
@@ -118,8 +118,7 @@ struct Demo {
     drawn: Option<usize>,
     scene: Outdoors,
     camera: Orbit,
-    times: FrameTimes,
-    adapter: String,
+    readings: Readings,
     drifting: bool,
     paused: bool,
     show_keys: bool,
@@ -133,8 +132,7 @@ impl Demo {
             camera: opening_shot(&crowd),
             crowd,
             drawn: None,
-            times: FrameTimes::start(),
-            adapter: window.gpu().adapter(),
+            readings: Readings::new(window.gpu(), false),
             drifting: true,
             paused: false,
             show_keys: true,
@@ -160,6 +158,7 @@ impl Demo {
                     self.crowd.resize(count.div_ceil(2));
                 }
                 Keycode::L => self.scene.drawer.look_mut().color_by_level ^= true,
+                Keycode::S => self.readings.detailed ^= true,
                 Keycode::Space => self.paused ^= true,
                 Keycode::H => self.show_keys ^= true,
                 _ => {}
@@ -169,13 +168,14 @@ impl Demo {
     }
 
     fn show(&mut self, window: &mut Window) -> Result<()> {
-        let elapsed = self.times.tick().min(LONGEST_STEP);
+        let elapsed = self.readings.times.tick().min(LONGEST_STEP);
         let seconds = if self.paused { 0.0 } else { elapsed };
         self.crowd.step(seconds);
         if self.drifting {
             self.camera.yaw += DRIFT * seconds as f32;
         }
-        self.scene.panels = vec![self.readings()];
+        self.scene.panels =
+            vec![self.readings.panel(self.crowd.count(), &self.scene.drawer.stats())];
         self.scene.panels.extend(self.show_keys.then(|| Panel::keys(Corner::BottomLeft, &KEYS)));
         window.set_title(&format!("throng: {}", self.summary()))?;
 
@@ -197,42 +197,10 @@ impl Demo {
     }
 
     fn summary(&self) -> String {
-        format!("{} characters, {:.1} ms", grouped(self.crowd.count() as u64), self.times.typical())
-    }
-
-    fn readings(&self) -> Panel {
-        let time = self.times.typical();
-        let work = match &self.scene.drawer {
-            Drawer::Cpu(_) => "posed on the CPU".to_owned(),
-            Drawer::Gpu(crowd) => {
-                let seen = crowd.counts().views.first().copied().unwrap_or_default();
-                format!(
-                    "{} seen, {} triangles",
-                    grouped(seen.drawn as u64),
-                    grouped(seen.triangles)
-                )
-            }
-        };
-        let lines = [
-            (Panel::ACCENT, format!("{} characters", grouped(self.crowd.count() as u64))),
-            (Panel::BRIGHT, format!("{time:.1} ms a frame, {:.0} a second", 1000.0 / time)),
-            (Panel::DIM, work),
-            (Panel::DIM, self.adapter.clone()),
-        ];
-        let graph_at = uvec2(0, lines.len() as u32 * Panel::LETTER.y + 4);
-        let mut panel = Panel::new(Corner::TopLeft, graph_at + FrameTimes::GRAPH_SIZE);
-        for (line, (color, text)) in (0..).zip(lines) {
-            panel.text(uvec2(0, line) * Panel::LETTER, color, &text);
-        }
-        self.times.graph(&mut panel, graph_at);
-        panel
-    }
-}
-
-/// With a comma between thousands.
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+        format!(
+            "{} characters, {:.1} ms",
+            grouped(self.crowd.count() as u64),
+            self.readings.times.typical()
+        )
     }
 }

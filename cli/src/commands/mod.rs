@@ -10,6 +10,7 @@ mod extract;
 mod inspect;
 mod inspect_recording;
 mod pose;
+mod profile;
 mod record;
 mod render;
 mod replay;
@@ -28,6 +29,7 @@ pub enum Command {
     Render(render::Args),
     Check(check::Args),
     Bench(bench::Args),
+    Profile(profile::Args),
     Record(record::Args),
     Replay(replay::Args),
     Convert(convert::Args),
@@ -45,6 +47,7 @@ impl Command {
             Self::Render(args) => render::run(&args, poses)?,
             Self::Check(args) => return check::run(&args, poses),
             Self::Bench(args) => bench::run(&args, poses)?,
+            Self::Profile(args) => return profile::run(&args),
             Self::Record(args) => record::run(&args)?,
             Self::Replay(args) => replay::run(&args, poses)?,
             Self::Convert(args) => convert::run(&args)?,

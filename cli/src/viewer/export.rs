@@ -1,7 +1,6 @@
 //! Pictures and video of a recording, without a display.
 
 use std::collections::VecDeque;
-use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::thread::{self, ScopedJoinHandle};
@@ -13,6 +12,7 @@ use throng::{Headless, Picture};
 use super::{Cue, Director, Reel, video};
 use crate::args::Poses;
 use crate::output::{write_png, write_qoi};
+use crate::progress::Progress;
 use crate::recordings::ensure_distinct;
 use crate::window::{Outdoors, Quality};
 
@@ -151,7 +151,7 @@ impl Shoot<'_> {
         let Self { mut reel, frames, director, size, poses } = self;
         let mut gpu = Headless::new()?;
         let mut scene = Outdoors::new(gpu.device(), poses, Quality::Fine)?;
-        let mut progress = Progress::new(frames.clone().count());
+        let mut progress = Progress::new(frames.clone().count(), "frames");
         let (mut drawn, mut never_seen) = (0, None);
         let finish = |job: ScopedJoinHandle<'_, Result<()>>| {
             job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -183,39 +183,6 @@ impl Shoot<'_> {
             eprintln!("throng: warning: these frames have no character {id} to follow");
         }
         Ok(())
-    }
-}
-
-/// A bar on standard error: redrawn in place on a terminal, and in a log a line for each tenth.
-struct Progress {
-    done: usize,
-    total: usize,
-    in_place: bool,
-}
-
-impl Progress {
-    const WIDTH: usize = 30;
-
-    fn new(total: usize) -> Self {
-        Self { done: 0, total, in_place: io::stderr().is_terminal() }
-    }
-
-    fn advance(&mut self) {
-        self.done += 1;
-        let Self { done, total, in_place } = *self;
-        if total > 1 && (in_place || 10 * done / total > 10 * (done - 1) / total) {
-            let bar = "#".repeat(Self::WIDTH * done / total);
-            let end = if in_place { '\r' } else { '\n' };
-            eprint!("[{bar:.<width$}] {done}/{total} frames{end}", width = Self::WIDTH);
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if self.in_place && self.total > 1 {
-            eprintln!();
-        }
     }
 }
 

@@ -19,26 +19,26 @@ use throng::sdl3::mouse::MouseButton;
 use clock::Clock;
 pub use director::{Director, Mode};
 pub use export::Export;
-use reel::Cue;
-pub use reel::Reel;
+pub use reel::{Cue, Reel};
 use timeline::Timeline;
 
 use crate::args::Poses;
 use crate::output::printable;
-use crate::window::{Corner, Outdoors, Panel, Quality, Window};
+use crate::window::{Corner, Outdoors, Panel, Quality, Readings, Window};
 
 /// How long it rests when there is nothing new to show.
 const REST: Duration = Duration::from_millis(10);
 /// A press that moves further than this many pixels is a drag, not a click.
 const CLICK_SLACK: f32 = 4.0;
 
-const KEYS: [(&str, &str); 16] = [
+const KEYS: [(&str, &str); 17] = [
     ("space", "pause"),
     ("left/right", "step"),
     ("up/down", "speed"),
     ("R", "reverse"),
     ("home/end", "jump"),
     ("P/N", "previous/next event"),
+    ("S", "stats"),
     ("H", "hide"),
     ("esc", "quit"),
     ("1", "recorded"),
@@ -71,6 +71,8 @@ pub struct Viewer {
     director: Director,
     press: Option<Press>,
     show_keys: bool,
+    /// Shown in place of the keys. It draws without rest meanwhile, to have frames to time.
+    readings: Option<Readings>,
     scene: Outdoors,
     window: Window,
 }
@@ -93,6 +95,7 @@ impl Viewer {
             director,
             press: None,
             show_keys: true,
+            readings: None,
             window,
         })
     }
@@ -124,7 +127,7 @@ impl Viewer {
             if is_stale {
                 let now = Instant::now();
                 self.show(now)?;
-                is_stale = self.clock.is_running(now);
+                is_stale = self.clock.is_running(now) || self.readings.is_some();
             } else {
                 std::thread::sleep(REST);
             }
@@ -141,6 +144,8 @@ impl Viewer {
             Keycode::N => self.pin(self.timeline.next_event(here).into_iter())?,
             Keycode::P => self.pin(self.timeline.previous_event(here).into_iter())?,
             _ if repeat => {}
+            Keycode::S if self.readings.is_some() => self.readings = None,
+            Keycode::S => self.readings = Some(Readings::new(self.window.gpu(), true)),
             Keycode::Home => self.pin(first..=first)?,
             Keycode::End => self.pin(last..=last)?,
             Keycode::Space if self.clock.is_running(now) => self.clock.pause(now),
@@ -234,7 +239,12 @@ impl Viewer {
         let Self { window, scene, reel, .. } = self;
         window.show(|commands, size| {
             scene.panels = vec![self.timeline.panel(&status, reel.index, time, size)];
-            scene.panels.extend(self.show_keys.then(|| Panel::keys(Corner::TopLeft, &KEYS)));
+            if let Some(readings) = &mut self.readings {
+                readings.times.tick();
+                scene.panels.push(readings.panel(reel.frame.len(), &scene.drawer.stats()));
+            } else if self.show_keys {
+                scene.panels.push(Panel::keys(Corner::TopLeft, &KEYS));
+            }
             scene.draw(commands, (&reel.rigs, &reel.frame), &self.director.shot(reel, size), size)
         })?;
         let name = reel.path().file_name().unwrap_or_default().to_string_lossy();

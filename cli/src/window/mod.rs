@@ -7,6 +7,7 @@ mod outdoors;
 mod overlay;
 mod panel;
 mod pipeline;
+mod readings;
 mod shadows;
 
 use std::time::Duration;
@@ -19,9 +20,9 @@ use throng::sdl3::{self, EventPump};
 use throng::sdl3_sys::gpu::SDL_ReleaseWindowFromGPUDevice;
 
 pub use camera::Orbit;
-pub use frame_times::FrameTimes;
 pub use outdoors::{Outdoors, Quality};
 pub use panel::{Corner, Panel};
+pub use readings::Readings;
 
 /// A resizable window, and the device that draws into it.
 pub struct Window {

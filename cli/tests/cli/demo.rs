@@ -33,7 +33,11 @@ fn it_draws_takes_keys_and_survives_resizing_and_minimising() {
 
     let is_key_name = |[r, g, b]: [i32; 3]| r > 225 && (175..210).contains(&g) && b < 100;
     app.until_screen("the overlay", |screen| screen.count(is_key_name) > 20);
-    app.act("key h key Up key Up key Down");
+    let is_white = |color: [i32; 3]| color.iter().all(|&channel| channel > 245);
+    let brief = desktop.count(is_white);
+    app.act("key s");
+    app.until_screen("the statistics", |screen| screen.count(is_white) > brief + 100);
+    app.act("key s key h key Up key Up key Down");
     app.until_title("growing", has("24"));
     app.until_screen("a crowd with shadows", |screen| {
         screen.count(is_sunlit_ground) > 30_000

@@ -39,7 +39,7 @@ impl Desk {
     }
 
     #[track_caller]
-    fn json(&self, line: &str, status: i32) -> Value {
+    pub fn json(&self, line: &str, status: i32) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --json"), status)[0]).unwrap()
     }
 }

@@ -1,0 +1,240 @@
+//! Choosing what to measure: which sizes, which of them to draw, and the search for the largest crowd.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use anyhow::Result;
+use throng::{Headless, MAX_CHARACTERS, RenderError, sdl3};
+
+use super::baseline::{Baseline, regressions};
+use super::measure::{self, Pace};
+use super::report::{Report, Row, Series, Setup, Skipped, Step};
+use super::runner::{Depth, Runner, Timing};
+use super::strategy::Strategy;
+use super::subject::Subject;
+use crate::output::grouped;
+use crate::progress::Progress;
+use crate::scene::SceneArgs;
+use crate::timing::Spread;
+
+/// Halvings of the gap between two sizes, which leave it under 8%.
+const PROBES: u32 = 5;
+/// A row that is worse than its baseline is measured again, in case something else was running.
+const RETRIES: usize = 2;
+
+pub struct Limits {
+    pub characters: Option<NonZero<usize>>,
+    pub budget_ms: f64,
+    pub time: Duration,
+    /// Overrides `time`.
+    pub frames: Option<NonZero<u32>>,
+    pub memory_mib: u64,
+}
+
+pub struct Sweep<'a> {
+    subject: Subject,
+    scene: &'a SceneArgs,
+    limits: Limits,
+    baseline: Option<Baseline>,
+    setup: Setup,
+    software_adapter: bool,
+    sizes: Vec<usize>,
+}
+
+/// A measurement, or why a crowd has none.
+type Attempt<T> = Result<Result<T, String>>;
+
+impl<'a> Sweep<'a> {
+    pub fn new(
+        subject: Subject,
+        scene: &'a SceneArgs,
+        limits: Limits,
+        baseline: Option<Baseline>,
+    ) -> Result<Self> {
+        let gpu = Headless::new()?;
+        let largest = (limits.characters.map(NonZero::get).or(subject.natural_size()))
+            .unwrap_or(if gpu.is_software() { 100_000 } else { 1_000_000 });
+        let tens = std::iter::successors(Some(10_usize), |size| size.checked_mul(10));
+        let sizes = Vec::from_iter(tens.take_while(|&size| size < largest).chain([largest]));
+        let setup = Setup {
+            adapter: gpu.adapter(),
+            subject: subject.name(),
+            fingerprint: subject.fingerprint(),
+            settings: settings(scene).map(|(key, value)| (key.to_owned(), value)).into(),
+        };
+        baseline.iter().try_for_each(|baseline| baseline.check(&setup, &sizes))?;
+        let software_adapter = gpu.is_software();
+        Ok(Self { subject, scene, limits, baseline, setup, software_adapter, sizes })
+    }
+
+    pub fn run(mut self) -> Result<Report> {
+        let mut progress = Progress::new(Strategy::ALL.len() * (self.sizes.len() + 1), "steps");
+        let series = Strategy::ALL.into_iter().map(|strategy| self.series(strategy, &mut progress));
+        let strategies: Vec<_> = series.collect::<Result<_>>()?;
+        Ok(Report {
+            setup: self.setup,
+            software_adapter: self.software_adapter,
+            method: Report::METHOD,
+            budget_ms: self.limits.budget_ms,
+            comparison: self.baseline.map(|baseline| baseline.compare(&strategies)),
+            strategies,
+        })
+    }
+
+    fn series(&mut self, strategy: Strategy, progress: &mut Progress) -> Result<Series> {
+        let mut runner = Runner::new(strategy, self.scene)?;
+        let (mut rows, mut skipped) = (Vec::new(), Vec::new());
+        for characters in self.sizes.clone() {
+            match self.row(&mut runner, characters, rows.last())? {
+                Ok(row) => rows.push(row),
+                Err(reason) => skipped.push(Skipped { characters, reason }),
+            }
+            progress.advance();
+        }
+        let drawn = || rows.iter().filter(|row| row.figures.with_draws);
+        let fits = |row: &&Row| row.figures.cycled_ms.median <= self.limits.budget_ms;
+        let largest_fit = drawn().take_while(fits).last().map_or(0, |row| row.figures.characters);
+        let first_miss = drawn().find(|row| !fits(row));
+        let bottleneck = first_miss.or(drawn().next_back()).map(|row| row.bottleneck);
+        let (largest_crowd, limit_found) =
+            self.search(&mut runner, largest_fit, first_miss.is_some())?;
+        progress.advance();
+        Ok(Series { name: strategy, largest_crowd, limit_found, bottleneck, rows, skipped })
+    }
+
+    /// The row for a smaller crowd tells whether this one can be measured in reasonable time.
+    fn row(&mut self, runner: &mut Runner, size: usize, smaller: Option<&Row>) -> Attempt<Row> {
+        let (strategy, pace, slowest) = (runner.strategy, self.pace(), self.slowest_frame_ms());
+        // What a baseline has is measured however slow it has become.
+        let old = self.baseline.as_ref().and_then(|baseline| baseline.row(strategy, size)).cloned();
+        let growth = |row: &Row| size as f64 / row.figures.characters as f64;
+        let undrawn_ms = smaller
+            .map_or(0.0, |row| (row.waiting_ms.median - row.stages_ms[&Step::Draw]) * growth(row));
+        if old.is_none() && undrawn_ms > 2.0 * slowest && self.has_room(strategy, size).is_ok() {
+            let seconds = undrawn_ms / 1e3;
+            return Ok(Err(format!(
+                "a frame would take about {seconds:.1} s; allow more --seconds"
+            )));
+        }
+        self.attempt(runner, size, |runner, subject| {
+            let triangles = runner.count(subject, Depth::Compute)?.triangles;
+            let can_draw = smaller.is_none_or(|row| {
+                // Only a `Crowd` knows its triangles before it draws, and only its do not keep pace.
+                let more = match triangles {
+                    0 => growth(row),
+                    _ => triangles as f64 / row.triangles.max(1) as f64,
+                };
+                row.figures.with_draws && row.stages_ms[&Step::Draw] * more <= slowest
+            });
+            let with_draws = old.as_ref().map_or(can_draw, |old| old.with_draws);
+            let mut row = measure::row(runner, subject, size, with_draws, pace)?;
+            for _ in 0..RETRIES {
+                if old.iter().any(|old| !regressions(strategy, old, &row.figures).is_empty()) {
+                    row = measure::row(runner, subject, size, with_draws, pace)?;
+                }
+            }
+            Ok(row)
+        })
+    }
+
+    /// Bisects between a size that fits the budget and the next. Also says whether any size missed it.
+    fn search(
+        &mut self,
+        runner: &mut Runner,
+        mut fits: usize,
+        mut missed: bool,
+    ) -> Result<(usize, bool)> {
+        let next = self.sizes.iter().copied().find(|&size| size > fits);
+        let is_affordable = missed || self.limits.budget_ms < self.slowest_frame_ms();
+        let Some(mut above) = next.filter(|_| is_affordable) else { return Ok((fits, missed)) };
+        let pace = match self.pace() {
+            Pace::Time(run) => Pace::Time(run * measure::RUNS / PROBES),
+            frames => frames,
+        };
+        for _ in 0..PROBES {
+            let size = ((fits as f64 * above as f64).sqrt() as usize).max(fits + 1);
+            if size >= above {
+                break;
+            }
+            let frame_ms = self.attempt(runner, size, |runner, subject| {
+                let frames = measure::cycled(runner, subject, Depth::Draw, pace)?;
+                Ok(Spread::of(frames.iter().map(Timing::whole)).median)
+            })?;
+            match frame_ms {
+                Ok(ms) if ms <= self.limits.budget_ms => fits = size,
+                _ => (above, missed) = (size, missed || frame_ms.is_ok()),
+            }
+        }
+        Ok((fits, missed))
+    }
+
+    /// Measures a crowd, unless memory or the renderer has no room for it.
+    fn attempt<T>(
+        &mut self,
+        runner: &mut Runner,
+        size: usize,
+        measure: impl FnOnce(&mut Runner, &mut Subject) -> Result<T>,
+    ) -> Attempt<T> {
+        if let Err(reason) = self.has_room(runner.strategy, size) {
+            return Ok(Err(reason));
+        }
+        self.subject.resize(size);
+        let is_refusal = |error: &anyhow::Error| {
+            error.is::<sdl3::Error>()
+                || matches!(
+                    error.downcast_ref(),
+                    Some(RenderError::Sdl { .. } | RenderError::OverLimit { .. })
+                )
+        };
+        match measure(runner, &mut self.subject) {
+            Err(error) if is_refusal(&error) => {
+                // Lets go of whatever the attempt had taken.
+                *runner = Runner::new(runner.strategy, self.scene)?;
+                Ok(Err(format!("it does not fit on the GPU: {error}")))
+            }
+            result => result.map(Ok),
+        }
+    }
+
+    fn has_room(&self, strategy: Strategy, size: usize) -> Result<(), String> {
+        let bytes = size.saturating_mul(strategy.footprint(self.subject.most_joints()));
+        let (mib, limit) = (bytes.div_ceil(1 << 20) as u64, self.limits.memory_mib);
+        let needs = format!("it does not fit in memory: it needs about {} MiB", grouped(mib));
+        if mib > limit {
+            Err(format!("{needs} of {}", grouped(limit)))
+        } else if std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(bytes).is_err() {
+            Err(format!("{needs}, which the system refuses"))
+        } else if strategy == Strategy::States && size > MAX_CHARACTERS {
+            Err(format!("it does not fit in one Crowd: {} do", grouped(MAX_CHARACTERS as u64)))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn pace(&self) -> Pace {
+        // A series' search takes as long as one of its rows.
+        let runs = (Strategy::ALL.len() * (self.sizes.len() + 1)) as u32 * measure::RUNS;
+        self.limits.frames.map_or(Pace::Time(self.limits.time / runs), Pace::Frames)
+    }
+
+    /// A row takes ten frames at the least, so a few of these are all that there is time for.
+    fn slowest_frame_ms(&self) -> f64 {
+        match self.limits.frames {
+            Some(_) => f64::INFINITY,
+            None => self.limits.time.as_secs_f64() * 1e3 / 50.0,
+        }
+    }
+}
+
+fn settings(scene: &SceneArgs) -> [(&'static str, String); 6] {
+    let switch = |off: bool| if off { "off" } else { "on" }.to_owned();
+    let clips = Vec::from_iter(std::iter::once(&scene.clip).chain(&scene.blend).cloned());
+    [
+        ("size", format!("{}x{}", scene.size.0[0], scene.size.0[1])),
+        ("camera", format!("{:?}", scene.camera.unwrap_or_default()).to_lowercase()),
+        ("clip", clips.join("+")),
+        ("lod", switch(scene.no_lod)),
+        ("cull", switch(scene.no_cull)),
+        ("threads", rayon::current_num_threads().to_string()),
+    ]
+}
