@@ -7,6 +7,7 @@ use throng::sdl3::gpu::{Device, Shader, ShaderFormat, ShaderStage};
 pub struct Code {
     pub spirv: &'static [u8],
     pub msl: &'static [u8],
+    pub dxil: &'static [u8],
     pub samplers: u32,
     pub uniforms: u32,
 }
@@ -16,6 +17,7 @@ macro_rules! code {
         $crate::shaders::Code {
             spirv: $crate::shaders::code!($file, ".spv"),
             msl: $crate::shaders::code!($file, ".metal"),
+            dxil: $crate::shaders::code!($file, ".dxil"),
             samplers: $samplers,
             uniforms: $uniforms,
         }
@@ -28,9 +30,11 @@ pub(crate) use code;
 
 impl Code {
     pub fn load(&self, device: &Device, stage: ShaderStage) -> Result<Shader> {
-        let takes_spirv = device.get_shader_formats() & ShaderFormat::SPIRV == ShaderFormat::SPIRV;
-        let (format, bytes, entry) = if takes_spirv {
+        let takes = |format| device.get_shader_formats() & format == format;
+        let (format, bytes, entry) = if takes(ShaderFormat::SPIRV) {
             (ShaderFormat::SPIRV, self.spirv, c"main")
+        } else if takes(ShaderFormat::DXIL) {
+            (ShaderFormat::DXIL, self.dxil, c"main")
         } else {
             (ShaderFormat::MSL, self.msl, c"main0")
         };

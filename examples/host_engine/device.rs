@@ -18,6 +18,7 @@ pub fn check(succeeded: bool) -> Result<()> {
 pub struct Shader {
     pub spirv: &'static [u8],
     pub msl: &'static [u8],
+    pub dxil: &'static [u8],
     pub samplers: u32,
     pub uniforms: u32,
 }
@@ -27,6 +28,7 @@ macro_rules! shader {
         $crate::device::Shader {
             spirv: include_bytes!(concat!("../shaders/compiled/", $file, ".spv")),
             msl: include_bytes!(concat!("../shaders/compiled/", $file, ".metal")),
+            dxil: include_bytes!(concat!("../shaders/compiled/", $file, ".dxil")),
             samplers: $samplers,
             uniforms: $uniforms,
         }
@@ -118,6 +120,8 @@ impl Device {
         let formats = unsafe { SDL_GetGPUShaderFormats(self.0) };
         let (format, code, entry) = if (formats & SDL_GPU_SHADERFORMAT_SPIRV).0 != 0 {
             (SDL_GPU_SHADERFORMAT_SPIRV, shader.spirv, c"main")
+        } else if (formats & SDL_GPU_SHADERFORMAT_DXIL).0 != 0 {
+            (SDL_GPU_SHADERFORMAT_DXIL, shader.dxil, c"main")
         } else {
             (SDL_GPU_SHADERFORMAT_MSL, shader.msl, c"main0")
         };

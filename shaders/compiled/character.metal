@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d52da1b499ee9e538c28a2c24ad3c789759c9548fb8dbe0e766a9f0710f59ea7
+// Written by `cargo shaders`. Digest: 73026d59bfc3eb6ae428088f4642aad6f125b39c48312f6f922133105acad0d4
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3e124a2652a227020d5529a2e2b6cfd18438be710faffd7cfc490f5958a6083a
+// Written by `cargo shaders`. Digest: 8c69b60f0396ea2373da3710e58d1ac57dd9ae875014fcb819562e5d3d9b1ec0
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

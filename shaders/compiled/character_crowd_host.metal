@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a17e6b36f3b0097ca4274636b29d5a2e1fc0a55b60fd4b38fcb80cda24495070
+// Written by `cargo shaders`. Digest: 4f7d4763295e7907e10f1b6aa929fd9d58ad9603dec5a56ca093daa51e6bab92
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: fba8c8aa09a80fb83482eb93bb4095863331f0447f8823b4fa28b086906aa02e
+// Written by `cargo shaders`. Digest: cc217a88525ad2c2a4e634c69b1c3254cd10a22e41ecfdf255b9ad74c3572c48
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: c0bf20d540be7b48e317b77a96cd032565d3bbe57e9d880324b5e276f776d257
+// Written by `cargo shaders`. Digest: 294f94dafaca203137bbe524e1ed69f5fbde88463dfcbc435f6b10909be1667f
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: f22050f899350af78941bd25c1c5a896b89a315c15af0c867b252ea27af703dd
+// Written by `cargo shaders`. Digest: 351dbb77011e1cbdf4d19f5ceb4bd28d45663dcdb0c3a19e8db0745d6d8ccc6e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

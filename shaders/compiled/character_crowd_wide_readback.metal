@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 61a1d3f2fe5c6e05b879704ec9d6469d0acfe907b5033b46da28c8cf3d14672f
+// Written by `cargo shaders`. Digest: f3fdc8091d142465ed9499f5a9404435d60ba67cd094a6ef674bb14c3ea81955
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

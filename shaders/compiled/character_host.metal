@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3638fe284965947f1b3e60c3b30a21ba0c0094c8309995aa5e0b162ac3c22709
+// Written by `cargo shaders`. Digest: 6208e52c10388abd3358322352e5654d12a770323669a8936beae83fa4f7d6ec
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0cc7be211b00dcd36203b0da196b794c128e90fba4541e4bb292f377c2b69588
+// Written by `cargo shaders`. Digest: 0e67c39238ffc5bb91cd0c63c89e81960376975e386b15d61a618226cd9b0b83
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b8213cb1c9d570b293707f036b085e8b8ff968790748b8d660ecfeebd3b6a918
+// Written by `cargo shaders`. Digest: b834af8ae5c93399fe0f683c2958846eb79d0e8938a8c82d3cebbe05948e0518
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d8f098e5f6969b73daa8bba7d95117901598f410dbdfffe614c139d66c5fc749
+// Written by `cargo shaders`. Digest: b19ae3cd772776100fb037e0f0d6bd2df4b0736bc33e98c6317e02b89a6ec3d3
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

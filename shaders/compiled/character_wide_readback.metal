@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 433b4c5756f7cd46da85d9daa791dc06b5a4c30b3fce15f4a2f9ac9645d62b14
+// Written by `cargo shaders`. Digest: ed8b921990263ae781e65f18cd50594bf17f2f0b2289f2bd581ee84ceb4b1179
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 53f5dcf51489c40312f2ab2a40341a40c1632cfcee90bbaf1243a897bacd52ff
+// Written by `cargo shaders`. Digest: 03c0190abb46accbaee0e714b318e05b594cbda1210839f306aa2355d3f28178
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

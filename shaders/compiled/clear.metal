@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 26e47960c75231c93f6203ea60cd565fdab28a7f14b0c7ac2a9ab982bd07f8e3
+// Written by `cargo shaders`. Digest: 4a26c26603ce433319b4c7f3801b2f6c7ef46bd6ea35bff24936d90d2448b5e9
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a81f0a324f70506bba61afdd9780e354de172c8150005c48f8d169c0d3a75897
+// Written by `cargo shaders`. Digest: 8f245a348c19bd22ec442ab58729327f7fc31df27a5f240daa8a3d3426cc019e
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 40d9ae93e80648b70c771a0fb9e8955f209f5de5445f9375defa466eef05ccf6
+// Written by `cargo shaders`. Digest: d42c2e17f2636ae26eeb5cb506c8a7a148b0c8bb9d451e835d2bbe322f4aee6d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

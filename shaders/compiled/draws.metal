@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 335351ef6d24b8e4965b9e71c4d27116890b8380330780ec81d37e187e738fd9
+// Written by `cargo shaders`. Digest: ca5435494aa16f2271d900ca6ecb029bd5424814b23a006768aeb400af23ea72
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 

@@ -4,186 +4,217 @@ pub static CHARACTER: Code = Code {
     name: "character",
     spirv: include_bytes!("character.spv"),
     msl: Some(include_str!("character.metal")),
+    dxil: Some(include_bytes!("character.dxil")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_HOST: Code = Code {
     name: "character_host",
     spirv: include_bytes!("character_host.spv"),
     msl: Some(include_str!("character_host.metal")),
+    dxil: Some(include_bytes!("character_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_READBACK: Code = Code {
     name: "character_readback",
     spirv: include_bytes!("character_readback.spv"),
     msl: Some(include_str!("character_readback.metal")),
+    dxil: Some(include_bytes!("character_readback.dxil")),
     resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE: Code = Code {
     name: "character_wide",
     spirv: include_bytes!("character_wide.spv"),
     msl: Some(include_str!("character_wide.metal")),
+    dxil: Some(include_bytes!("character_wide.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_HOST: Code = Code {
     name: "character_wide_host",
     spirv: include_bytes!("character_wide_host.spv"),
     msl: Some(include_str!("character_wide_host.metal")),
+    dxil: Some(include_bytes!("character_wide_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_READBACK: Code = Code {
     name: "character_wide_readback",
     spirv: include_bytes!("character_wide_readback.spv"),
     msl: Some(include_str!("character_wide_readback.metal")),
+    dxil: Some(include_bytes!("character_wide_readback.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD: Code = Code {
     name: "character_crowd",
     spirv: include_bytes!("character_crowd.spv"),
     msl: Some(include_str!("character_crowd.metal")),
+    dxil: Some(include_bytes!("character_crowd.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_HOST: Code = Code {
     name: "character_crowd_host",
     spirv: include_bytes!("character_crowd_host.spv"),
     msl: Some(include_str!("character_crowd_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_READBACK: Code = Code {
     name: "character_crowd_readback",
     spirv: include_bytes!("character_crowd_readback.spv"),
     msl: Some(include_str!("character_crowd_readback.metal")),
+    dxil: Some(include_bytes!("character_crowd_readback.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE: Code = Code {
     name: "character_crowd_wide",
     spirv: include_bytes!("character_crowd_wide.spv"),
     msl: Some(include_str!("character_crowd_wide.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide.dxil")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_HOST: Code = Code {
     name: "character_crowd_wide_host",
     spirv: include_bytes!("character_crowd_wide_host.spv"),
     msl: Some(include_str!("character_crowd_wide_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {
     name: "character_crowd_wide_readback",
     spirv: include_bytes!("character_crowd_wide_readback.spv"),
     msl: Some(include_str!("character_crowd_wide_readback.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_readback.dxil")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT: Code = Code {
     name: "lit",
     spirv: include_bytes!("lit.spv"),
     msl: Some(include_str!("lit.metal")),
+    dxil: Some(include_bytes!("lit.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_SHADOWED: Code = Code {
     name: "lit_shadowed",
     spirv: include_bytes!("lit_shadowed.spv"),
     msl: Some(include_str!("lit_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_shadowed.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED: Code = Code {
     name: "lit_textured",
     spirv: include_bytes!("lit_textured.spv"),
     msl: Some(include_str!("lit_textured.metal")),
+    dxil: Some(include_bytes!("lit_textured.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_SHADOWED: Code = Code {
     name: "lit_textured_shadowed",
     spirv: include_bytes!("lit_textured_shadowed.spv"),
     msl: Some(include_str!("lit_textured_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_textured_shadowed.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED: Code = Code {
     name: "lit_textured_mapped",
     spirv: include_bytes!("lit_textured_mapped.spv"),
     msl: Some(include_str!("lit_textured_mapped.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_shadowed",
     spirv: include_bytes!("lit_textured_mapped_shadowed.spv"),
     msl: Some(include_str!("lit_textured_mapped_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_shadowed.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_MASKED: Code = Code {
     name: "lit_textured_mapped_masked",
     spirv: include_bytes!("lit_textured_mapped_masked.spv"),
     msl: Some(include_str!("lit_textured_mapped_masked.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_masked_shadowed",
     spirv: include_bytes!("lit_textured_mapped_masked_shadowed.spv"),
     msl: Some(include_str!("lit_textured_mapped_masked_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_shadowed.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static DEPTH: Code = Code {
     name: "depth",
     spirv: include_bytes!("depth.spv"),
     msl: Some(include_str!("depth.metal")),
+    dxil: Some(include_bytes!("depth.dxil")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
 };
 pub static DEPTH_TEXTURED_MASKED: Code = Code {
     name: "depth_textured_masked",
     spirv: include_bytes!("depth_textured_masked.spv"),
     msl: Some(include_str!("depth_textured_masked.metal")),
+    dxil: Some(include_bytes!("depth_textured_masked.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static SILHOUETTE: Code = Code {
     name: "silhouette",
     spirv: include_bytes!("silhouette.spv"),
     msl: Some(include_str!("silhouette.metal")),
+    dxil: Some(include_bytes!("silhouette.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static SILHOUETTE_TEXTURED_MASKED: Code = Code {
     name: "silhouette_textured_masked",
     spirv: include_bytes!("silhouette_textured_masked.spv"),
     msl: Some(include_str!("silhouette_textured_masked.metal")),
+    dxil: Some(include_bytes!("silhouette_textured_masked.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static READBACK: Code = Code {
     name: "readback",
     spirv: include_bytes!("readback.spv"),
     msl: Some(include_str!("readback.metal")),
+    dxil: Some(include_bytes!("readback.dxil")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 0, uniforms: 0 },
 };
 pub static CLEAR: Code = Code {
     name: "clear",
     spirv: include_bytes!("clear.spv"),
     msl: Some(include_str!("clear.metal")),
+    dxil: Some(include_bytes!("clear.dxil")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 2, uniforms: 1 },
 };
 pub static CLASSIFY: Code = Code {
     name: "classify",
     spirv: include_bytes!("classify.spv"),
     msl: Some(include_str!("classify.metal")),
+    dxil: Some(include_bytes!("classify.dxil")),
     resources: Resources { samplers: 0, read_buffers: 6, write_buffers: 3, uniforms: 2 },
 };
 pub static SUM: Code = Code {
     name: "sum",
     spirv: include_bytes!("sum.spv"),
     msl: Some(include_str!("sum.metal")),
+    dxil: Some(include_bytes!("sum.dxil")),
     resources: Resources { samplers: 0, read_buffers: 0, write_buffers: 1, uniforms: 1 },
 };
 pub static DRAWS: Code = Code {
     name: "draws",
     spirv: include_bytes!("draws.spv"),
     msl: Some(include_str!("draws.metal")),
+    dxil: Some(include_bytes!("draws.dxil")),
     resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
 };
 pub static SCATTER: Code = Code {
     name: "scatter",
     spirv: include_bytes!("scatter.spv"),
     msl: Some(include_str!("scatter.metal")),
+    dxil: Some(include_bytes!("scatter.dxil")),
     resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
 };
 pub static POSE: Code = Code {
     name: "pose",
     spirv: include_bytes!("pose.spv"),
     msl: Some(include_str!("pose.metal")),
+    dxil: Some(include_bytes!("pose.dxil")),
     resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 1, uniforms: 1 },
 };
 

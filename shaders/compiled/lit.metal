@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: af18f49884f9c05226065f835dda42d10b67a3cbd96a781a2efe99110065e5d2
+// Written by `cargo shaders`. Digest: 19cd2867b894142b500dc9d120e111c40e8888bfaaf44c809749734203f73091
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

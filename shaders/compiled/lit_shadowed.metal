@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9f8cce2e9f0050546d04d6c059149446d8028a3fc2e9058eb58d395f147b7c28
+// Written by `cargo shaders`. Digest: 83a96b22f205fa62d64e11dc2632185af1e3395ad6fe813a665479ee5551a7e1
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

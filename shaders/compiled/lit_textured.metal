@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d3ecb62b519cd9a72ffc273813a6618b024412f1d1a8fc1bd23c98c3ebdcf956
+// Written by `cargo shaders`. Digest: a7b350c10cd7a20b54faba69c18fbd10452edac5a1c0f7dac34776bf96618381
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

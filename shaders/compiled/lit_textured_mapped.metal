@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e958911840bf88f66b122f1210a27284443213980ed0f43abd5f1bb2ce517261
+// Written by `cargo shaders`. Digest: 18550c9b12680dd1a96c643cedbf33e416bab5fddecfd1f18a5060ddac6cc8e5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e6a022cd24f5a6c6b6cb9a9f9105683c0b85206da041c2465962495f9b8ae414
+// Written by `cargo shaders`. Digest: bc38073c2735bcff925e4d6c70ac4a49f4877d322ce4d149b35840a5bc3251fa
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 625d2f3ac82efa6c207cb70ace5ae6260a516eb426dbd2b497ce282b25c564a3
+// Written by `cargo shaders`. Digest: 4595c57fd05011cb88f6d4e71f7098e1545f8fd3eabf193db457057fa04a30f9
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

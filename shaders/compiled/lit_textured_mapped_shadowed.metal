@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2101da7ccda6296fd98ff149cf035e22305f4fb789c253ac39528d37591e353c
+// Written by `cargo shaders`. Digest: 8cfd6462f87f531c590ad3ee48d46d791cd5faba8137ad8482de67ee99d03d0d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 131dceaea33f4306304f4ae8bf871686106cbed3476a6230b465ac686cbfe480
+// Written by `cargo shaders`. Digest: d5cfe0f4777fc651e64a35e6a8937ad9d73df42bf19fe460fdc49fa91955f0d1
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3a6c8101452d13304b26390aed2d7dadf472f5f3c66dbe52a393f391495f9b89
+// Written by `cargo shaders`. Digest: 7054641d8711e04c8964d740b902c5e0ca5fe719992abc94ad5843f6eb33b3bf
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e0f4bd184942e1d316c1c7adbc0f9cecb9f1b1604ff1c9f1ad58dc66cf21674b
+// Written by `cargo shaders`. Digest: 4b53bd0ceb6177767d74cb9bd66787c4e7207170043caa6871a44d7bd220afad
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5387f74b45ff0bd9cc9de6c54df687e3acff7cf1c853f59083b188beab34d5c3
+// Written by `cargo shaders`. Digest: 8f312ff495d8ef6f73b7493db92a369c7d034428738e239a187e71bc0283c3fb
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: fdf22595e0d235e89b1b6b495847552f7ebb98269b0fe61804dbc6c1853a4922
+// Written by `cargo shaders`. Digest: 5f7705ced4ccdd9628cccb35843401d9cb5b7ec3bb121f42ce29e9e92f7334c6
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

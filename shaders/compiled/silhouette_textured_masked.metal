@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5e2d33f223fc466ed7593146e9589391cde795b3bec0a50927846a6064421cba
+// Written by `cargo shaders`. Digest: 65759cc18aa525483b5b98521cc39a1f38dfe829053ad1824ced2aa840adb57e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d60a0d7aa52e28ce56d36992d99ee45b2f51f462b49cb40755df7abf91c00989
+// Written by `cargo shaders`. Digest: 0f6da46545f1c8298f88e632f8a6b34a9b35c4b4812dfe1d234ea904bc6daccc
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: f78d476fbcb252749c35509f61a0cfdf01e39e22936c95b34ad2451771436225
+// Written by `cargo shaders`. Digest: c14ba9fd93a4cb762c35df21a19a763dde78d7199e260971ab331830d3fe1c80
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 87fb6aed5d177f8f94c018441fedaa0587425c254143136843cb23fbfef5971d
+// Written by `cargo shaders`. Digest: 92b17dcb80226b1b35308338cd114f3362db8b9247479be527f7cc6dac171c64
 #include <metal_stdlib>
 #include <simd/simd.h>
 

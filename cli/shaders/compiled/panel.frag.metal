@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8351f40e0d78a4bf26b2b12468f32000a5d1636cdbb10a117c1eb166e7e93c6c
+// Written by `cargo shaders`. Digest: fd67692555956befbd4c5904975281f67f1dbab4af3965d98551484655d97422
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4a16fc508755a0ea05e76a48ccb67d02d224bb83668c84c93f16bf9c56e859fd
+// Written by `cargo shaders`. Digest: 93b066a03e308fbe1c0d04b0e8a0bffd28c5454dc051f46bd319bc966888fbe9
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ff0c38058df4b5332b8f33d71fb81eeb4b008c392a5ef2e5b0995c147d29e837
+// Written by `cargo shaders`. Digest: 04b246b94b6df16927c33ba596845488d1494a0eda8bbea4c4143ae39619835e
 #include <metal_stdlib>
 #include <simd/simd.h>
 

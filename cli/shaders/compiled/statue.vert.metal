@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 74b89f45c906a86e68706463a8891543ab8c465db9dd1849e9b6f4209ee04201
+// Written by `cargo shaders`. Digest: be3ba28f1238e4dcb59e818b94b7f1f53482dfbe1ce6b394aeed7bbb4072d0d2
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9033b30fd9036edbb962d3f47a5abc0b79fc5b4f83505b90d105f2d82425b759
+// Written by `cargo shaders`. Digest: c27d7501ec8df66c1c99f215cfb30fe50c3e37efc670c516fd43ea73c4fcd048
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 60960441e10ae2970be1c73d33eb2be05294706d835a97d8af7f0ae79f629e74
+// Written by `cargo shaders`. Digest: e1279cea746424bc9c236b5845b77da608dc754e382ae353d50e305bb6a1f133
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: eea058cb82584e952ea8039c06140a63722c3b6e8f52aebaad0bde53597edcea
+// Written by `cargo shaders`. Digest: 20974f670f47d71c7e642afbbc433df0da47ab6141b973cf6b8fdbf985fa3753
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: db8738fb3dac4eb774249cd895d80f5a15905cfebe5abfa2f40249cd500747e0
+// Written by `cargo shaders`. Digest: 173bb34be6ccbba557b7338634f8a2dd1f5d5fea89c52778488583e9308530a0
 #include <metal_stdlib>
 #include <simd/simd.h>
 

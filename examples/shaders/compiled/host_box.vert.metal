@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8924f502f6ba32aa6e1a28f5e369a72e378c24147cb5c23d4763737e0bd17f5c
+// Written by `cargo shaders`. Digest: bf08f1eb6bd783b712b6ee886e3481acd98ed02af1cad392fbdb13c09d423ed5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: eda9e82b29bf420dfc174532f4dae0380b85668719b6fc193e76b02fa3b441fa
+// Written by `cargo shaders`. Digest: 3e0ca0bbe04660b86f89aba3305291595b627e16edcb8e7b53f62d0448747089
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e8348ab1c4bd8d86d5190ac89bc5729300c7072bd0d70ade42c43f70893bb239
+// Written by `cargo shaders`. Digest: d36574491a7103dd0ac20d95725290fef7b2ad36da19bc59be7f8f7dd2384ade
 #include <metal_stdlib>
 #include <simd/simd.h>
 

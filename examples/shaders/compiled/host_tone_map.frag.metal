@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ee154f05422a63e9688cdea2c5d38156f759de7dd65190e6a62280ec05ed24dc
+// Written by `cargo shaders`. Digest: 45f00ef937dbd42590be7447c9b4bcf05baa2a1a7aac383f5ef92937884629eb
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -30,6 +30,7 @@ pub struct FragmentShader {
     name: Arc<str>,
     spirv: Arc<[u8]>,
     msl: Option<Arc<str>>,
+    dxil: Option<Arc<[u8]>>,
     variables: Arc<[Variable]>,
     resources: Resources,
     /// Whether it reads user data or motion.
@@ -53,6 +54,7 @@ impl FragmentShader {
             name: name.into(),
             spirv: spirv.into(),
             msl: None,
+            dxil: None,
             variables: variables.into(),
         })
     }
@@ -63,14 +65,24 @@ impl FragmentShader {
         Self { msl: Some(source.into()), ..self }
     }
 
+    /// With the same shader for Direct3D 12: a signed DXIL container, which goes to the driver unchecked.
+    ///
+    /// Direct3D links stages by register, so it must declare inputs 0 to 5, used or not, in order, as
+    /// `TEXCOORD0` to `TEXCOORD5`; then 6 to 8, if and only if the SPIR-V declares any of them; and only
+    /// then `SV_Position` and `SV_IsFrontFace`. A binding's set is its register space.
+    #[must_use]
+    pub fn with_dxil(self, container: &[u8]) -> Self {
+        Self { dxil: Some(container.into()), ..self }
+    }
+
     pub(super) fn check_outputs(&self, desc: &PipelineDesc) -> Result<(), RenderError> {
         fit::outputs(&self.variables, desc)
             .map_err(|cause| RenderError::Shader { name: self.name.to_string(), cause })
     }
 
     pub(super) fn code(&self) -> Code<'_> {
-        let Self { name, spirv, msl, resources, .. } = self;
-        Code { name, spirv, msl: msl.as_deref(), resources: *resources }
+        let Self { name, spirv, msl, dxil, resources, .. } = self;
+        Code { name, spirv, msl: msl.as_deref(), dxil: dxil.as_deref(), resources: *resources }
     }
 }
 
@@ -82,4 +94,13 @@ impl std::fmt::Debug for FragmentShader {
 
 pub(super) fn holds_integers(format: TextureFormat) -> bool {
     fit::texel(format).0 != Number::Float
+}
+
+#[test]
+fn a_shader_has_only_the_forms_that_it_was_given() {
+    let lit = super::shaders::LIT;
+    let shader = FragmentShader::from_spirv("lit", lit.spirv).unwrap();
+    assert_eq!(shader.code().dxil, None);
+    let shader = shader.with_dxil(lit.dxil.unwrap());
+    assert_eq!((shader.code().dxil, shader.code().msl), (lit.dxil, None));
 }

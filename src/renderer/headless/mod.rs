@@ -14,8 +14,10 @@ pub use vertices::{Poses, VertexReader};
 use super::RenderError;
 use super::sdl::system;
 
-/// The shader formats that throng ships: SPIR-V for Vulkan and MSL for Metal. Ask for them when you
-/// create the device.
+/// The shader formats to ask for when you create the device: SPIR-V for Vulkan and MSL for Metal.
+///
+/// throng ships DXIL too, which no device has run. With `SHADER_FORMATS | ShaderFormat::DXIL`, SDL
+/// prefers Direct3D 12 to Vulkan.
 pub const SHADER_FORMATS: ShaderFormat =
     ShaderFormat(SDL_GPUShaderFormat(ShaderFormat::SPIRV.0.0 | ShaderFormat::MSL.0.0));
 

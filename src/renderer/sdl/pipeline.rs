@@ -16,6 +16,7 @@ pub struct Code<'a> {
     pub spirv: &'a [u8],
     /// Its entry point is `main0`.
     pub msl: Option<&'a str>,
+    pub dxil: Option<&'a [u8]>,
     pub resources: Resources,
 }
 
@@ -26,7 +27,8 @@ impl<'a> Code<'a> {
     fn form(&self, formats: SDL_GPUShaderFormat) -> Option<Form<'a>> {
         let spirv = (ShaderFormat::SPIRV, self.spirv, c"main");
         let msl = self.msl.map(|source| (ShaderFormat::MSL, source.as_bytes(), c"main0"));
-        [spirv].into_iter().chain(msl).find(|(format, ..)| (formats & format.0).0 != 0)
+        let dxil = self.dxil.map(|bytes| (ShaderFormat::DXIL, bytes, c"main"));
+        [spirv].into_iter().chain(msl).chain(dxil).find(|(format, ..)| (formats & format.0).0 != 0)
     }
 }
 
@@ -256,5 +258,9 @@ fn a_device_gets_the_form_that_it_takes() {
         code.form(SDL_GPU_SHADERFORMAT_MSL | SDL_GPU_SHADERFORMAT_METALLIB).unwrap();
     let kernel = format!("kernel void {}(", entry.to_str().unwrap());
     assert!(str::from_utf8(msl).unwrap().contains(&kernel));
-    assert!(code.form(SDL_GPU_SHADERFORMAT_DXIL).is_none());
+    let (format, dxil, _) =
+        code.form(SDL_GPU_SHADERFORMAT_DXBC | SDL_GPU_SHADERFORMAT_DXIL).unwrap();
+    assert!(format == ShaderFormat::DXIL && dxil.windows(4).any(|part| part == b"DXIL"));
+    assert!(code.form(SDL_GPU_SHADERFORMAT_DXBC).is_none());
+    assert!(Code { dxil: None, ..code }.form(SDL_GPU_SHADERFORMAT_DXIL).is_none());
 }

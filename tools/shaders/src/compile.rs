@@ -22,6 +22,16 @@ pub fn spirv(
     variant: &Variant,
     optimization: OptimizationLevel,
 ) -> Result<Vec<u32>> {
+    spirv_from(&std::fs::read_to_string(folder.join(&variant.file))?, folder, variant, optimization)
+}
+
+/// With `source` in place of the variant's file.
+pub fn spirv_from(
+    source: &str,
+    folder: &Path,
+    variant: &Variant,
+    optimization: OptimizationLevel,
+) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.set_warnings_as_errors();
     options.set_optimization_level(optimization);
@@ -31,9 +41,8 @@ pub fn spirv(
         Ok(ResolvedInclude { resolved_name: path.display().to_string(), content })
     });
     variant.defines.iter().for_each(|name| options.add_macro_definition(name, None));
-    let source = std::fs::read_to_string(folder.join(&variant.file))?;
     let module = Compiler::new()?.compile_into_spirv(
-        &source,
+        source,
         stage(variant)?,
         &variant.file,
         "main",

@@ -1,6 +1,7 @@
-//! Compiles each folder of shaders into its `compiled/`, as SPIR-V and MSL: run `cargo shaders`.
+//! Compiles each folder of shaders into its `compiled/`, as SPIR-V, MSL and DXIL: run `cargo shaders`.
 
 mod compile;
+mod direct3d;
 mod metal;
 mod reflect;
 #[cfg(test)]
@@ -19,14 +20,23 @@ use variants::{Folder, Variant};
 
 const INDEX: &str = "index.rs";
 
+/// One shader, for each back end.
+struct Compiled {
+    spirv: Vec<u8>,
+    msl: String,
+    dxil: Option<Vec<u8>>,
+}
+
 fn main() -> Result<()> {
     for folder in variants::folders()? {
         let mut files = BTreeMap::new();
         for variant in &folder.variants {
-            let (spirv, msl) = build(&folder.path, variant).context(variant.name.clone())?;
-            let heading = heading(&folder.path, variant, &spirv, &msl)?;
-            files.insert(format!("{}.spv", variant.name), spirv);
-            files.insert(format!("{}.metal", variant.name), (heading + &msl).into());
+            let name = &variant.name;
+            let compiled = build(&folder, variant).context(name.clone())?;
+            let heading = heading(&folder.path, variant, &compiled)?;
+            files.insert(format!("{name}.spv"), compiled.spirv);
+            files.insert(format!("{name}.metal"), (heading + &compiled.msl).into());
+            files.extend(compiled.dxil.map(|dxil| (format!("{name}.dxil"), dxil)));
         }
         if folder.is_indexed {
             files.insert(INDEX.into(), index(&folder)?.into());
@@ -36,21 +46,26 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn build(folder: &Path, variant: &Variant) -> Result<(Vec<u8>, String)> {
-    let optimized = compile::spirv(folder, variant, OptimizationLevel::Performance)?;
+fn build(folder: &Folder, variant: &Variant) -> Result<Compiled> {
+    let optimized = compile::spirv(&folder.path, variant, OptimizationLevel::Performance)?;
     // Metal's compiler does its own optimising, and this way the MSL can be read.
-    let plain = compile::spirv(folder, variant, OptimizationLevel::Zero)?;
+    let plain = compile::spirv(&folder.path, variant, OptimizationLevel::Zero)?;
     let stage = compile::stage(variant)?;
     let resources = reflect::inspect(&plain, stage, &mut reflect::Layouts::new())?;
-    Ok((compile::to_bytes(&optimized), metal::translate(&plain, stage, &resources)?))
+    Ok(Compiled {
+        spirv: compile::to_bytes(&optimized),
+        msl: metal::translate(&plain, stage, &resources)?,
+        dxil: folder.has_dxil().then(|| direct3d::translate(&folder.path, variant)).transpose()?,
+    })
 }
 
 /// The first line of a shader's MSL. Versions of the compilers differ in the bytes they emit, so
-/// freshness rests on a digest of the sources and both outputs together.
-fn heading(folder: &Path, variant: &Variant, spirv: &[u8], msl: &str) -> Result<String> {
+/// freshness rests on a digest of the sources and all outputs together.
+fn heading(folder: &Path, variant: &Variant, compiled: &Compiled) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
     hasher.update(compile::sources(&folder.join(&variant.file))?.as_bytes());
-    hasher.update(spirv).update(msl.as_bytes());
+    hasher.update(&compiled.spirv).update(compiled.msl.as_bytes());
+    hasher.update(compiled.dxil.as_deref().unwrap_or_default());
     Ok(format!("// Written by `cargo shaders`. Digest: {}\n", hasher.finalize()))
 }
 
@@ -65,7 +80,8 @@ fn index(folder: &Folder) -> Result<String> {
         writeln!(
             text,
             "pub static {}: Code = Code {{\n    name: {name:?},\n    spirv: include_bytes!(\"{name}.spv\"),\n    \
-             msl: Some(include_str!(\"{name}.metal\")),\n    resources: {resources:?},\n}};",
+             msl: Some(include_str!(\"{name}.metal\")),\n    \
+             dxil: Some(include_bytes!(\"{name}.dxil\")),\n    resources: {resources:?},\n}};",
             name.to_uppercase(),
         )?;
     }

@@ -58,6 +58,13 @@ pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Resul
     Ok(resources)
 }
 
+/// The inputs that a module declares, without the built-in ones.
+pub fn input_names(spirv: &[u32]) -> Result<Vec<String>> {
+    let module = ShaderModule::load_u32_data(spirv).map_err(|error| anyhow!(error))?;
+    let inputs = module.enumerate_input_variables(None).map_err(|error| anyhow!(error))?;
+    Ok(inputs.into_iter().map(|input| input.name).filter(|name| !name.starts_with("gl_")).collect())
+}
+
 fn note_structs(block: &ReflectBlockVariable, is_struct: bool, layouts: &mut Layouts) {
     let Some((last, kind)) = block.members.last().zip(block.type_description.as_ref()) else {
         return;

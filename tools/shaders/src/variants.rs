@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 /// Folders whose every `NAME.vert` and `NAME.frag` becomes `compiled/NAME.vert.spv` and so on.
-const APPLICATIONS: [&str; 3] = ["cli/shaders", "examples/shaders", "tests/host/shaders"];
+const APPLICATIONS: [&str; 3] = ["cli/shaders", "examples/shaders", FIXTURES];
+/// These skip inputs on purpose, which Direct3D does not allow.
+const FIXTURES: &str = "tests/host/shaders";
 
 /// Shaders that are compiled into one place.
 pub struct Folder {
@@ -18,6 +20,10 @@ pub struct Folder {
 impl Folder {
     pub fn compiled(&self) -> PathBuf {
         self.path.join("compiled")
+    }
+
+    pub fn has_dxil(&self) -> bool {
+        !self.path.ends_with(FIXTURES)
     }
 }
 

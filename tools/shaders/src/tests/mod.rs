@@ -1,10 +1,13 @@
+mod container;
+mod direct3d;
+
 use std::fs;
 
 use shaderc::OptimizationLevel;
 use spirv_reflect::ShaderModule;
 use spirv_reflect::types::ReflectDescriptorType::{CombinedImageSampler, UniformBuffer};
 
-use crate::{INDEX, compile, heading, index, names_in, variants};
+use crate::{Compiled, INDEX, compile, heading, index, names_in, variants};
 
 #[test]
 fn compiled_shaders_are_fresh() {
@@ -16,11 +19,14 @@ fn compiled_shaders_are_fresh() {
             let spirv = read(&format!("{}.spv", variant.name));
             let msl = String::from_utf8(read(&format!("{}.metal", variant.name))).unwrap();
             let (_, body) = msl.split_once('\n').unwrap();
-            let expected = heading(&folder.path, variant, &spirv, body).unwrap();
+            let dxil = folder.has_dxil().then(|| read(&format!("{}.dxil", variant.name)));
+            let compiled = Compiled { spirv, msl: body.into(), dxil };
+            let expected = heading(&folder.path, variant, &compiled).unwrap();
             assert!(msl.starts_with(&expected), "{stale}");
         }
         assert!(!folder.is_indexed || read(INDEX) == index(&folder).unwrap().as_bytes(), "{stale}");
-        let files = 2 * folder.variants.len() + usize::from(folder.is_indexed);
+        let formats = 2 + usize::from(folder.has_dxil());
+        let files = formats * folder.variants.len() + usize::from(folder.is_indexed);
         assert_eq!(names_in(&out).unwrap().len(), files, "{stale}");
     }
 }
