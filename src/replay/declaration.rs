@@ -90,11 +90,7 @@ impl RigDeclaration {
             out.put_len(within("names", list.len() as u64, limits::LIST)?);
             list.iter().for_each(|name| out.put_bytes(name));
         }
-        out.put_len(within("files", self.files.len() as u64, limits::LIST)?);
-        for (name, contents) in &self.files {
-            out.put_bytes(name);
-            out.put_bytes(contents);
-        }
+        put_files(&self.files, &mut out)?;
         Ok(out)
     }
 
@@ -114,7 +110,7 @@ impl RigDeclaration {
                 morphs: names()?,
                 masks: names()?,
             },
-            files: bytes.list("files", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))?,
+            files: parse_files(&mut bytes)?,
         })
     }
 
@@ -134,6 +130,19 @@ impl std::fmt::Debug for RigDeclaration {
             .field("embedded", &self.is_embedded())
             .finish_non_exhaustive()
     }
+}
+
+pub(super) fn put_files(files: &[(String, Vec<u8>)], out: &mut Vec<u8>) -> Parsed<()> {
+    out.put_len(within("files", files.len() as u64, limits::LIST)?);
+    for (name, contents) in files {
+        out.put_bytes(name);
+        out.put_bytes(contents);
+    }
+    Ok(())
+}
+
+pub(super) fn parse_files(bytes: &mut Cursor<&[u8]>) -> Parsed<Vec<(String, Vec<u8>)>> {
+    bytes.list("files", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))
 }
 
 pub(super) fn absolute(path: &Path) -> PathBuf {

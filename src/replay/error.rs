@@ -68,6 +68,13 @@ pub enum ReplayFault {
         /// Where the recording says that it is.
         path: Option<PathBuf>,
     },
+    /// A publisher would not let a watcher in.
+    #[error("the publisher refused, with status {status}{}", reason(*status))]
+    #[non_exhaustive]
+    Refused {
+        /// The HTTP status of its answer.
+        status: u16,
+    },
     /// A rig was found, but cannot be loaded or embedded.
     #[error("{0}")]
     Rig(#[from] RigError),
@@ -75,6 +82,14 @@ pub enum ReplayFault {
 
 fn at(path: &Option<PathBuf>) -> String {
     path.as_ref().map_or(String::new(), |path| format!(" at {path:?}"))
+}
+
+fn reason(status: u16) -> &'static str {
+    match status {
+        401 => ": the token is missing or wrong",
+        503 => ": it has too many watchers",
+        _ => "",
+    }
 }
 
 impl ReplayFault {

@@ -29,6 +29,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod binding;
 mod bytes;
 mod codec;
 mod convert;
@@ -38,6 +39,8 @@ mod error;
 mod file;
 mod header;
 mod limits;
+#[cfg(feature = "live")]
+pub mod live;
 mod moment;
 mod recorder;
 mod recording;

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::declaration::{Names, declared_index};
-use super::file::{self, ChunkWriter, FileWriter, Player, Source};
-use super::remap::Remap;
+use super::binding::{self, Binding};
+use super::file::{self, ChunkWriter, Contents, FileWriter, Player, Source};
 use super::resolve::Search;
 use super::text::TextReader;
 use super::{Event, Moment, Precision, ReplayError, ReplayFault, RigDeclaration, Sink};
@@ -26,11 +24,6 @@ pub struct Recording {
     bindings: Vec<Option<Binding>>,
     /// The frames on both sides of the last sample.
     pair: [Frame; 2],
-}
-
-struct Binding {
-    rig: RigId,
-    remap: Option<Remap>,
 }
 
 impl Recording {
@@ -129,8 +122,7 @@ impl Recording {
             let search = Search { loaded: rigs, recording, folders, to_draw: true };
             match search.find(&self.rigs()[index]) {
                 Ok(rig) => {
-                    let id = rigs.iter().find(|(_, own)| Arc::ptr_eq(own, &rig)).map(|(id, _)| id);
-                    let id = id.unwrap_or_else(|| rigs.add(rig));
+                    let id = binding::id_in(rigs, rig);
                     self.bind_rig(index, rigs, id);
                 }
                 Err(fault) => result = result.and(Err(fault)),
@@ -145,33 +137,14 @@ impl Recording {
     /// # Panics
     /// If either rig does not exist.
     pub fn bind_rig(&mut self, index: usize, rigs: &Rigs, id: RigId) {
-        const LOSSES_NAMED: usize = 5;
-        let (declared, rig) = (&self.rigs()[index], &rigs[id]);
-        let remap = Remap::new(&declared.names, &Names::of(rig));
-        if declared.hash.is_some_and(|hash| hash != rig.hash()) {
-            let mut message = "it has changed since it was recorded, and plays by names".to_owned();
-            let losses = remap.as_ref().map(|r| r.losses(&declared.names)).unwrap_or_default();
-            if !losses.is_empty() {
-                let more = if losses.len() > LOSSES_NAMED { " and more" } else { "" };
-                let named = losses[..losses.len().min(LOSSES_NAMED)].join(", ");
-                message += &format!("; it lacks {named}{more}");
-            }
-            let warning = Warning::new("rig-changed", format!("rig {:?}", declared.name), message);
-            self.player.contents.warnings.push(warning);
-        }
-        self.bindings[index] = Some(Binding { rig: id, remap });
+        let Contents { rigs: declared, warnings, .. } = &mut self.player.contents;
+        self.bindings[index] = Some(Binding::new(&declared[index], rigs, id, warnings));
     }
 
     /// Fills `frame` with the frame at `index`. Any order works; forwards is the fastest.
     pub fn read(&mut self, index: usize, frame: &mut Frame) -> Result<Moment, ReplayError> {
         self.read_declared(index, frame)?;
-        for at in 0..frame.len() {
-            let declared = declared_index(frame.characters()[at].rig);
-            if let Some(Some(binding)) = declared.and_then(|index| self.bindings.get(index)) {
-                frame.characters_mut()[at].rig = binding.rig;
-                binding.remap.iter().for_each(|remap| remap.fit(frame, at));
-            }
-        }
+        binding::apply(&self.bindings, frame);
         self.moment(index)
     }
 
@@ -218,11 +191,7 @@ impl Recording {
         let next = (time > moment.time).then(|| self.read(index + 1, &mut pair[1]).ok()).flatten();
         let result = self.read(index, if next.is_some() { &mut pair[0] } else { frame });
         if let (Some(next), Ok(_)) = (next, &result) {
-            let fraction = ((time - moment.time) / (next.time - moment.time)) as f32;
-            frame.interpolate(rigs, &pair[0], &pair[1], fraction);
-            if let (Some(from), Some(to)) = (&mut moment.camera, next.camera) {
-                *from = from.towards(to, fraction);
-            }
+            blend(rigs, &pair, &mut moment, &next, time, frame);
         }
         self.pair = pair;
         result.map(|_| moment)
@@ -262,6 +231,23 @@ impl Recording {
 
     fn locate(&self, error: ReplayError) -> ReplayError {
         error.in_file(self.path.as_deref())
+    }
+}
+
+/// Fills `frame` with the state at `time` between a pair of frames, and moves the earlier one's
+/// camera there.
+pub(super) fn blend(
+    rigs: &Rigs,
+    pair: &[Frame; 2],
+    earlier: &mut Moment,
+    later: &Moment,
+    time: f64,
+    frame: &mut Frame,
+) {
+    let fraction = ((time - earlier.time) / (later.time - earlier.time)) as f32;
+    frame.interpolate(rigs, &pair[0], &pair[1], fraction);
+    if let (Some(from), Some(to)) = (&mut earlier.camera, later.camera) {
+        *from = from.towards(to, fraction);
     }
 }
 

@@ -8,6 +8,8 @@ mod random;
 mod damage;
 mod diff;
 mod fixture;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "hecs")]
 mod mirror;
 mod playback;

@@ -91,6 +91,8 @@ pub(super) struct ColumnReader {
     sparse: [Cursor<Vec<u8>>; SPARSE],
     /// What is left of each sparse column's current `3 * zeros + mark`.
     runs: [u64; SPARSE],
+    /// Of all the columns together.
+    pub bytes: usize,
 }
 
 impl ColumnReader {
@@ -106,6 +108,7 @@ impl ColumnReader {
             plain: std::array::from_fn(|_| Cursor::default()),
             sparse: std::array::from_fn(|_| Cursor::default()),
             runs: [0; _],
+            bytes: bytes.rest().len(),
         };
         for (column, length) in reader.plain.iter_mut().chain(&mut reader.sparse).zip(lengths) {
             *column = Cursor::new(bytes.take(length)?.to_vec());

@@ -36,6 +36,12 @@ impl Block {
         }
         Ok((Self { columns, numbers: 0 }, moments))
     }
+
+    /// How many bytes it unpacked to.
+    #[cfg_attr(not(feature = "live"), allow(dead_code))]
+    pub fn bytes(&self) -> usize {
+        self.columns.bytes
+    }
 }
 
 /// Follows an [`Encoder`](super::Encoder) from its last restart. After an error it is of no more use.

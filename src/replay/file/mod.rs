@@ -7,6 +7,8 @@ mod writer;
 
 pub(super) use contents::{Contents, Source};
 pub(super) use player::Player;
+#[cfg(feature = "live")]
+pub(super) use writer::is_long_chunk;
 pub(super) use writer::{ChunkStore, ChunkWriter, FileWriter, Span};
 
 /// The high bit and the line ending show up a transfer as text.

@@ -11,8 +11,9 @@ use crate::replay::header::{Header, VERSION};
 use crate::replay::{Moment, Precision, RigDeclaration, Sink, limits};
 
 /// Longer chunks are smaller; shorter ones seek faster, and a crash loses less.
-const CHUNK_SECONDS: f64 = 2.0;
-const CHUNK_FRAMES: usize = 256;
+pub(in crate::replay) fn is_long_chunk(frames: usize, seconds: f64) -> bool {
+    frames >= 256 || seconds >= 2.0
+}
 
 /// What a chunk holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -90,8 +91,8 @@ impl<S: ChunkStore> Sink for ChunkWriter<S> {
             last_time: moment.time,
             characters: self.open.characters.max(frame.len()),
         };
-        let is_long = moment.time - self.open.first_time >= CHUNK_SECONDS;
-        if is_long || self.open.frames == CHUNK_FRAMES || self.encoder.is_full() {
+        let seconds = moment.time - self.open.first_time;
+        if is_long_chunk(self.open.frames, seconds) || self.encoder.is_full() {
             self.close_chunk()?;
         }
         Ok(())

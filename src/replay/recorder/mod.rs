@@ -13,9 +13,10 @@ use std::thread::{self, JoinHandle};
 
 use self::recent::Recent;
 use self::thinning::Omitted;
-use self::worker::{Message, Store, Worker};
+pub(super) use self::worker::Destination;
+use self::worker::{Message, Worker};
 use super::bytes::Parsed;
-use super::file::FileWriter;
+use super::file::{ChunkWriter, FileWriter};
 use super::header::{Header, check_rate};
 use super::{Moment, Precision, ReplayError, ReplayFault};
 use crate::animation::Frame;
@@ -58,7 +59,7 @@ impl Default for RecorderOptions {
 }
 
 impl RecorderOptions {
-    fn header(&self) -> Parsed<Header> {
+    pub(super) fn header(&self) -> Parsed<Header> {
         let fps = check_rate(self.fps)?.min(check_rate(self.max_fps.unwrap_or(self.fps))?);
         Header { fps, precision: self.precision, metadata: self.metadata.clone() }.checked()
     }
@@ -113,8 +114,8 @@ impl Recorder {
         out: impl Write + Send + 'static,
         options: RecorderOptions,
     ) -> Result<Self, ReplayError> {
-        let out: Box<dyn Write + Send> = Box::new(out);
-        Self::start(Store::File(FileWriter::new(out, &options.header()?)?), options)
+        let file = FileWriter::new(out, &options.header()?)?;
+        Self::start(ChunkWriter::new(file, options.precision), options)
     }
 
     /// Keeps the last `seconds` in memory, and up to two more, for [`snapshot`](Self::snapshot).
@@ -123,12 +124,16 @@ impl Recorder {
         if seconds.is_nan() || seconds < 0.0 {
             return Err(ReplayFault::invalid(format_args!("cannot keep {seconds} seconds")).into());
         }
-        Self::start(Store::Memory(Recent::new(options.header()?, seconds)), options)
+        let recent = Recent::new(options.header()?, seconds);
+        Self::start(ChunkWriter::new(recent, options.precision), options)
     }
 
-    fn start(store: Store, options: RecorderOptions) -> Result<Self, ReplayError> {
+    pub(super) fn start(
+        to: impl Destination,
+        options: RecorderOptions,
+    ) -> Result<Self, ReplayError> {
         let ((queue, messages), (done, returns)) = (mpsc::channel(), mpsc::channel());
-        let worker = Worker::new(store, &options);
+        let worker = Worker::new(Box::new(to), &options);
         let builder = thread::Builder::new().name("throng recorder".into());
         let thread = builder.spawn(move || worker.run(&messages, &done))?;
         Ok(Self {
@@ -170,8 +175,18 @@ impl Recorder {
         frame: &Frame,
         moment: Moment,
     ) -> Result<(), ReplayError> {
-        let before = self.last.map_or(f64::MIN, |(time, _)| time);
-        moment.check(before).map_err(|fault| self.locate(fault))?;
+        self.record_from(self.last.map_or(f64::MIN, |(time, _)| time), rigs, frame, moment)
+    }
+
+    /// Records a frame whose time may be as early as `earliest`.
+    pub(super) fn record_from(
+        &mut self,
+        earliest: f64,
+        rigs: &Rigs,
+        frame: &Frame,
+        moment: Moment,
+    ) -> Result<(), ReplayError> {
+        moment.check(earliest).map_err(|fault| self.locate(fault))?;
         let (steady, now) = (self.next_moment(), (moment.time, moment.tick));
         if now != (steady.time, steady.tick) {
             self.anchor = now;

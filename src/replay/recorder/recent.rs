@@ -19,18 +19,6 @@ impl Recent {
         Self { header, seconds, rigs: Vec::new(), chunks: VecDeque::new() }
     }
 
-    pub fn declare(&mut self, rig: &RigDeclaration) {
-        self.rigs.push(rig.clone());
-    }
-
-    pub fn add(&mut self, span: Span, block: &[u8]) {
-        self.chunks.push_back((span, block.to_vec()));
-        let since = span.last_time - self.seconds;
-        while self.chunks.get(1).is_some_and(|(second, _)| second.first_time <= since) {
-            self.chunks.pop_front();
-        }
-    }
-
     pub fn to_file(&self) -> Parsed<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut file = FileWriter::new(&mut bytes, &self.header)?;
@@ -38,5 +26,25 @@ impl Recent {
         self.chunks.iter().try_for_each(|(span, block)| file.add(*span, block))?;
         file.finish()?;
         Ok(bytes)
+    }
+}
+
+impl ChunkStore for Recent {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        self.rigs.push(rig.clone());
+        Ok(())
+    }
+
+    fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()> {
+        self.chunks.push_back((span, block.to_vec()));
+        let since = span.last_time - self.seconds;
+        while self.chunks.get(1).is_some_and(|(second, _)| second.first_time <= since) {
+            self.chunks.pop_front();
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Parsed<()> {
+        Ok(())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use super::RecorderOptions;
 use super::recent::Recent;
@@ -10,9 +11,34 @@ use super::thinning::{Omitted, Thinner};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::declaration::declared_id;
-use crate::replay::file::{ChunkStore, ChunkWriter, FileWriter, Span};
+use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink, resolve};
 use crate::rig::{RigHash, RigId, Rigs};
+
+/// With no frame for this long, the game is taken to have paused.
+const PAUSE: Duration = Duration::from_millis(100);
+
+/// Where a recorder's frames go.
+pub(in crate::replay) trait Destination: Sink + Send + 'static {
+    /// All that it holds, as a file.
+    fn snapshot(&mut self) -> Parsed<Vec<u8>> {
+        Err(ReplayFault::invalid("the recorder is not in memory"))
+    }
+
+    /// No frame has come for a while.
+    fn idle(&mut self) -> Parsed<()> {
+        Ok(())
+    }
+}
+
+impl<W: Write + Send + 'static> Destination for ChunkWriter<FileWriter<W>> {}
+
+impl Destination for ChunkWriter<Recent> {
+    fn snapshot(&mut self) -> Parsed<Vec<u8>> {
+        self.close_chunk()?;
+        self.store.to_file()
+    }
+}
 
 #[expect(clippy::large_enum_variant, reason = "nearly every message is the large one")]
 pub(super) enum Message {
@@ -21,35 +47,8 @@ pub(super) enum Message {
     Finish(Omitted),
 }
 
-pub(super) enum Store {
-    File(FileWriter<Box<dyn Write + Send>>),
-    Memory(Recent),
-}
-
-impl ChunkStore for Store {
-    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
-        match self {
-            Self::File(file) => file.declare(rig)?,
-            Self::Memory(recent) => recent.declare(rig),
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()> {
-        match self {
-            Self::File(file) => file.add(span, block)?,
-            Self::Memory(recent) => recent.add(span, block),
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Parsed<()> {
-        if let Self::File(file) = self { file.finish() } else { Ok(()) }
-    }
-}
-
 pub(super) struct Worker {
-    writer: ChunkWriter<Store>,
+    writer: Box<dyn Destination>,
     thinner: Option<Thinner>,
     embed_rigs: bool,
     /// The hash tells apart the rigs of different sets.
@@ -59,9 +58,9 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(store: Store, options: &RecorderOptions) -> Self {
+    pub fn new(writer: Box<dyn Destination>, options: &RecorderOptions) -> Self {
         Self {
-            writer: ChunkWriter::new(store, options.precision),
+            writer,
             thinner: options.max_fps.map(Thinner::new),
             embed_rigs: options.embed_rigs,
             declared: HashMap::new(),
@@ -71,25 +70,19 @@ impl Worker {
 
     /// Gives back a frame through `done` for each that it gets.
     pub fn run(mut self, messages: &Receiver<Message>, done: &Sender<Frame>) -> Parsed<()> {
-        for message in messages {
-            match message {
-                Message::Frame { rigs, mut frame, mut moment, omitted } => {
+        loop {
+            match messages.recv_timeout(PAUSE) {
+                Ok(Message::Frame { rigs, mut frame, mut moment, omitted }) => {
                     omitted.hand_to(&mut frame, &mut moment);
                     self.declare_rigs(&rigs, &mut frame)?;
                     self.offer(&mut frame, moment)?;
                     _ = done.send(frame);
                 }
-                Message::Snapshot(reply) => {
+                Ok(Message::Snapshot(reply)) => {
                     self.write_held_frame()?;
-                    self.writer.close_chunk()?;
-                    _ = reply.send(match &self.writer.store {
-                        Store::Memory(recent) => recent.to_file(),
-                        Store::File(_) => {
-                            Err(ReplayFault::invalid("the recorder is not in memory"))
-                        }
-                    });
+                    _ = reply.send(self.writer.snapshot());
                 }
-                Message::Finish(omitted) => {
+                Ok(Message::Finish(omitted)) => {
                     self.write_held_frame()?;
                     // The last frame stands in for those dropped after it, to carry their events.
                     if let Some(moment) = omitted.moment {
@@ -97,6 +90,8 @@ impl Worker {
                     }
                     break;
                 }
+                Err(RecvTimeoutError::Timeout) => self.writer.idle()?,
+                Err(RecvTimeoutError::Disconnected) => break,
             }
         }
         self.writer.finish()

@@ -1,0 +1,108 @@
+//! From frames to the stream's messages.
+
+use std::sync::Arc;
+
+use super::feed::{Batch, Feed};
+use crate::animation::Frame;
+use crate::replay::bytes::Parsed;
+use crate::replay::codec::Encoder;
+use crate::replay::declaration::put_files;
+use crate::replay::error::within;
+use crate::replay::file::is_long_chunk;
+use crate::replay::live::Monitor;
+use crate::replay::live::protocol::{MESSAGE_BYTES, Message, order};
+use crate::replay::recorder::Destination;
+use crate::replay::{Moment, Precision, RigDeclaration, Sink, limits};
+
+/// Longer batches are smaller, and later.
+const BATCH_SECONDS: f64 = 0.07;
+
+pub(super) struct Batcher {
+    feed: Arc<Monitor<Feed>>,
+    encoder: Encoder,
+    /// The next frame's.
+    sequence: u64,
+    last: Option<(f64, u64)>,
+    /// Where the open batch began, and the latest snapshot.
+    batch: Option<Start>,
+    snapshot: Option<Start>,
+}
+
+#[derive(Clone, Copy)]
+struct Start {
+    sequence: u64,
+    time: f64,
+}
+
+impl Batcher {
+    pub fn new(feed: Arc<Monitor<Feed>>, precision: Precision) -> Self {
+        let encoder = Encoder::new(precision);
+        Self { feed, encoder, sequence: 0, last: None, batch: None, snapshot: None }
+    }
+
+    fn send_batch(&mut self) -> Parsed<()> {
+        let Some(Start { sequence, .. }) = self.batch.take() else { return Ok(()) };
+        let mut block = Vec::new();
+        self.encoder.close_block(&mut block)?;
+        let is_snapshot = self.snapshot.is_some_and(|start| start.sequence == sequence);
+        let message = Message::Batch { is_snapshot, sequence, block: &block }.to_bytes()?.into();
+        let batch = Batch { frames: sequence..self.sequence, message };
+        self.feed.change(|feed| feed.push(batch, is_snapshot));
+        Ok(())
+    }
+}
+
+impl Sink for Batcher {
+    fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        let index = self.feed.lock().rigs.len();
+        within("rigs", index as u64 + 1, limits::RIGS)?;
+        let (mut rig, mut bundle) = (rig.clone(), Vec::new());
+        put_files(&std::mem::take(&mut rig.files), &mut bundle)?;
+        // The folders of this machine are nobody else's business.
+        rig.path = rig.path().and_then(|path| path.file_name()).map(Into::into);
+
+        if bundle.len() > MESSAGE_BYTES {
+            log::warn!("cannot share rig {:?}: its files are over {MESSAGE_BYTES} bytes", rig.name);
+        }
+        let is_shared = bundle != [0] && bundle.len() <= MESSAGE_BYTES;
+        let files = is_shared.then(|| blake3::hash(&bundle));
+        let message = Message::Rig { index, files, rig }.to_bytes()?;
+        self.feed.change(|feed| {
+            feed.rig_files.extend(files.map(|digest| (digest, bundle.into())));
+            feed.rigs.push(message.into());
+        });
+        Ok(())
+    }
+
+    fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
+        let now = Start { sequence: self.sequence, time: moment.time };
+        let is_rollback = self.last.replace(order(moment)) >= Some(order(moment));
+        let is_due = self.snapshot.is_none_or(|start| {
+            is_long_chunk((now.sequence - start.sequence) as usize, now.time - start.time)
+        });
+        if is_rollback || is_due {
+            self.send_batch()?;
+            self.encoder.restart();
+            self.snapshot = Some(now);
+        }
+        self.encoder.push(frame, moment)?;
+        self.sequence += 1;
+        let start = *self.batch.get_or_insert(now);
+        if now.time - start.time >= BATCH_SECONDS || self.encoder.is_full() {
+            self.send_batch()?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Parsed<()> {
+        self.send_batch()?;
+        self.feed.change(|feed| feed.has_ended = true);
+        Ok(())
+    }
+}
+
+impl Destination for Batcher {
+    fn idle(&mut self) -> Parsed<()> {
+        self.send_batch()
+    }
+}

@@ -1,0 +1,84 @@
+//! The stream's recent messages. All watchers share them, each at a place of its own.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use blake3::Hash;
+use tungstenite::Bytes;
+
+/// The backlog is cut to this, but never past the latest snapshot.
+const BACKLOG_BYTES: usize = 256 << 20;
+
+#[derive(Default)]
+pub(super) struct Feed {
+    pub hello: Bytes,
+    /// The message that declares each rig.
+    pub rigs: Vec<Bytes>,
+    /// All that may be fetched.
+    pub rig_files: Vec<(Hash, Bytes)>,
+    pub watchers: usize,
+    pub has_ended: bool,
+    /// The publisher is going away, whether or not it could end the stream.
+    pub is_closing: bool,
+    batches: VecDeque<Batch>,
+    bytes: usize,
+    /// The sequence number of the latest snapshot.
+    snapshot: u64,
+    backlog_frames: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Batch {
+    /// Sequence numbers.
+    pub frames: Range<u64>,
+    pub message: Bytes,
+}
+
+impl Feed {
+    pub fn new(hello: Bytes, backlog_frames: u64) -> Self {
+        Self { hello, backlog_frames, ..Self::default() }
+    }
+
+    pub fn push(&mut self, batch: Batch, is_snapshot: bool) {
+        if is_snapshot {
+            self.snapshot = batch.frames.start;
+        }
+        let wanted = batch.frames.end.saturating_sub(self.backlog_frames);
+        self.bytes += batch.message.len();
+        self.batches.push_back(batch);
+        while let Some(oldest) = self.batches.pop_front_if(|oldest| {
+            let is_surplus = oldest.frames.end <= wanted || self.bytes > BACKLOG_BYTES;
+            is_surplus && oldest.frames.start < self.snapshot
+        }) {
+            self.bytes -= oldest.message.len();
+        }
+    }
+
+    /// Where a newcomer starts.
+    pub fn snapshot(&self) -> u64 {
+        self.snapshot
+    }
+
+    /// The batch that starts at `sequence` or, if that is gone, the latest snapshot. `None` if it
+    /// is yet to come.
+    pub fn batch(&self, sequence: u64) -> Option<&Batch> {
+        self.batches.back().filter(|last| last.frames.end != sequence)?;
+        let find = |start| self.batches.binary_search_by_key(&start, |batch| batch.frames.start);
+        self.batches.get(find(sequence).or_else(|_| find(self.snapshot)).ok()?)
+    }
+}
+
+#[test]
+fn it_keeps_the_backlog_and_the_latest_snapshot_and_no_more() {
+    for (backlog, oldest) in [(0, 960), (100, 900)] {
+        let mut feed = Feed::new(Bytes::new(), backlog);
+        assert!(feed.batch(0).is_none());
+        for start in (0..1000).step_by(4) {
+            feed.push(Batch { frames: start..start + 4, message: vec![0].into() }, start % 80 == 0);
+        }
+        assert_eq!(feed.bytes as u64, (1000 - oldest) / 4);
+        let start = |sequence| feed.batch(sequence).map(|batch| batch.frames.start);
+        assert_eq!([oldest, 996, 1000].map(start), [Some(oldest), Some(996), None]);
+        assert_eq!([oldest - 4, 997, 5000].map(start), [Some(960); 3]);
+    }
+}

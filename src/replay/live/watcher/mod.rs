@@ -1,0 +1,254 @@
+//! The spectator's side of a stream.
+
+mod dialer;
+mod playout;
+mod receiver;
+mod tape;
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use self::dialer::Dialer;
+use self::playout::Playout;
+use self::receiver::{Inbox, Receiver};
+use self::tape::Tape;
+use super::Monitor;
+use crate::animation::Frame;
+use crate::replay::binding::{self, Binding};
+use crate::replay::bytes::Parsed;
+use crate::replay::file::{ChunkWriter, FileWriter};
+use crate::replay::header::Header;
+use crate::replay::resolve::Search;
+use crate::replay::{Converted, Moment, ReplayError, ReplayFault, Sink};
+use crate::rig::{Rigs, Warning};
+
+/// How to watch.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WatcherOptions {
+    /// The publisher's token, if it has one.
+    pub token: Option<String>,
+    /// A folder that keeps fetched rigs for the next time. By default there is none.
+    pub cache: Option<PathBuf>,
+    /// Where to look for rigs that the publisher does not share.
+    pub rig_folders: Vec<PathBuf>,
+    /// How far playback stays behind the newest frame, and no less than two frames. Default 250 ms.
+    pub delay: Duration,
+    /// How long it tries to reconnect. Default 5 seconds.
+    pub patience: Duration,
+}
+
+impl Default for WatcherOptions {
+    fn default() -> Self {
+        Self {
+            token: None,
+            cache: None,
+            rig_folders: Vec::new(),
+            delay: Duration::from_millis(250),
+            patience: Duration::from_secs(5),
+        }
+    }
+}
+
+/// How a watcher stands with its publisher.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Connection {
+    /// It is connected.
+    Live,
+    /// It was cut, and will resume if it can.
+    Reconnecting,
+    /// The publisher has announced the end of the game.
+    Ended,
+    /// It has given up.
+    Lost,
+}
+
+/// How a stream is going.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Whether more is to come.
+    pub connection: Connection,
+    /// How many seconds of the game have come and are yet to be played.
+    pub buffered: f64,
+    /// How many frames have come, rewritten ones included.
+    pub received_frames: u64,
+    /// How many never will: the publisher dropped them, or this watcher was too slow.
+    pub dropped_frames: u64,
+}
+
+/// Receives a [`Publisher`](super::Publisher)'s frames on a thread of its own, to play or to save.
+pub struct Watcher {
+    inbox: Arc<Monitor<Inbox>>,
+    url: String,
+    header: Header,
+    rig_folders: Vec<PathBuf>,
+    bindings: Vec<Option<Binding>>,
+    warnings: Vec<Warning>,
+    playout: Playout,
+}
+
+impl Watcher {
+    /// Connects to an address such as `ws://127.0.0.1:7878`.
+    pub fn connect(url: &str, options: WatcherOptions) -> Result<Self, ReplayError> {
+        let dialer = Dialer::new(url, &options)?;
+        let url = dialer.url.clone();
+        let (socket, hello) = dialer.join(None).map_err(|fault| fault.at(&url))?;
+        let (tape, connection) = (Tape::new(hello.max_rollback), Connection::Live);
+        let inbox =
+            Arc::new(Monitor::new(Inbox { tape, rigs: Vec::new(), connection, failure: None }));
+        let receiver = Receiver::new(dialer, inbox.clone(), hello.stream, options.patience);
+        thread::Builder::new().name("throng watcher".into()).spawn(move || receiver.run(socket))?;
+        Ok(Self {
+            inbox,
+            url,
+            playout: Playout::new(options.delay.as_secs_f64().max(2.0 / hello.header.fps)),
+            header: hello.header,
+            rig_folders: options.rig_folders,
+            bindings: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Its address, without any token.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// What the game says about the stream.
+    pub fn metadata(&self) -> &BTreeMap<String, String> {
+        &self.header.metadata
+    }
+
+    /// What has been wrong with the rigs that it has played. The list only grows.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// How it is going.
+    pub fn status(&self) -> Status {
+        let Inbox { tape, connection, .. } = &*self.inbox.lock();
+        let ahead = tape.newest.zip(self.playout.time).map(|(newest, played)| newest - played);
+        Status {
+            connection: *connection,
+            buffered: ahead.unwrap_or(0.0).max(0.0),
+            received_frames: tape.received,
+            dropped_frames: tape.dropped,
+        }
+    }
+
+    /// Fills `frame` with what a spectator should see at `now`, and adds the stream's rigs to
+    /// `rigs`. It never waits for the network: if frames are late it holds the last, and before
+    /// the first it returns `None`.
+    ///
+    /// The moment has the events of all frames since the last call. A stream that was lost gives
+    /// an error, once, when its frames have been played.
+    pub fn play(
+        &mut self,
+        now: Instant,
+        rigs: &mut Rigs,
+        frame: &mut Frame,
+    ) -> Result<Option<Moment>, ReplayError> {
+        self.bind_new_rigs(rigs);
+        let advanced = self.inbox.change(|inbox| {
+            // A rig that came just now has to be loaded first.
+            if inbox.rigs.len() == self.bindings.len() {
+                let bind = |frame: &mut Frame| binding::apply(&self.bindings, frame);
+                let advanced = self.playout.advance(now, &mut inbox.tape, bind);
+                advanced.inspect_err(|_| inbox.connection = Connection::Lost)?;
+            }
+            inbox.failure.take_if(|_| inbox.tape.peek().is_none()).map_or(Ok(()), Err)
+        });
+        advanced.map_err(|fault| fault.at(&self.url))?;
+        Ok(self.playout.sample(rigs, frame))
+    }
+
+    fn bind_new_rigs(&mut self, rigs: &mut Rigs) {
+        let new = self.inbox.lock().rigs[self.bindings.len()..].to_vec();
+        for declared in new {
+            let folders = &self.rig_folders;
+            let search = Search { loaded: rigs, recording: None, folders, to_draw: true };
+            let found = search.find(&declared).inspect_err(|why| {
+                let place = format!("rig {:?}", declared.name());
+                self.warnings.push(Warning::new("rig-missing", place, why));
+            });
+            self.bindings.push(found.ok().map(|rig| {
+                let id = binding::id_in(rigs, rig);
+                Binding::new(&declared, rigs, id, &mut self.warnings)
+            }));
+        }
+    }
+
+    /// Writes the stream as a `.throng` recording with its rigs embedded, until the game ends or
+    /// there are `max_frames`. It holds each frame back until no rollback can rewrite it.
+    ///
+    /// If the publisher goes away, what has come is saved, with a warning. If it sends nonsense,
+    /// the frames before that are saved too, and this fails.
+    pub fn save(
+        self,
+        out: impl Write,
+        max_frames: Option<usize>,
+    ) -> Result<Converted, ReplayError> {
+        let mut writer =
+            ChunkWriter::new(FileWriter::new(out, &self.header)?, self.header.precision);
+        let (mut saved, mut frame) = (Converted::default(), Frame::new());
+        let (mut declared, mut last_time, mut dropped) = (0, f64::MIN, 0);
+        let mut ending = Ok(());
+        while Some(saved.frames) != max_frames {
+            let next = self.next_final(&mut frame, last_time);
+            let Ok(Some(moment)) = next else {
+                ending = next.map(drop);
+                break;
+            };
+            let rigs = self.inbox.lock().rigs[declared..].to_vec();
+            rigs.iter().try_for_each(|rig| writer.declare(rig))?;
+            writer.push(&frame, &moment)?;
+            (declared, last_time) = (declared + rigs.len(), moment.time);
+            dropped += u64::from(moment.dropped);
+            saved.frames += 1;
+        }
+        writer.finish()?;
+
+        if dropped > 0 {
+            let message = format!("{dropped} frames were dropped");
+            saved.warnings.push(Warning::new("frames-dropped", &self.url, message));
+        }
+        match ending {
+            Err(why @ (ReplayFault::Io(_) | ReplayFault::Refused { .. })) if saved.frames > 0 => {
+                let message = format!("the stream was lost before its end: {why}");
+                saved.warnings.push(Warning::new("stream-lost", &self.url, message));
+            }
+            ending => ending.map_err(|fault| fault.at(&self.url))?,
+        }
+        Ok(saved)
+    }
+
+    /// Waits for a frame that will not be rewritten, or that there is no room to hold back.
+    fn next_final(&self, frame: &mut Frame, last_time: f64) -> Parsed<Option<Moment>> {
+        let mut inbox = self.inbox.wait(Duration::MAX, |inbox| {
+            inbox.tape.is_next_final() || inbox.tape.is_full() || inbox.is_over()
+        });
+        self.inbox.changed.notify_all();
+        match inbox.tape.pop(frame)? {
+            Some(moment) => moment.check(last_time).map(|()| Some(moment)),
+            None => inbox.failure.take().map_or(Ok(None), Err),
+        }
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.inbox.change(|inbox| inbox.connection = Connection::Lost);
+    }
+}
+
+impl std::fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Watcher").field("url", &self.url).finish_non_exhaustive()
+    }
+}
