@@ -14,6 +14,7 @@ TEST_PACKAGES=(
     "${RUN_PACKAGES[@]}"
     vulkan-validationlayers libshaderc-dev glslang-dev spirv-tools spirv-cross
     xvfb xauth xdotool x11-apps openbox
+    python3-websockets # a client for the live stream that is not ours
 )
 
 # Installs those of the named packages that are missing, through sudo unless run as root.

@@ -43,6 +43,21 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
     seconds(text).ok().filter(|&number| number > 0.0).ok_or("expected a finite number above zero")
 }
 
+/// A live stream's token.
+#[derive(clap::Args)]
+pub struct Token {
+    /// The stream's secret [default: the variable THRONG_TOKEN, which other users cannot see]
+    #[arg(long)]
+    token: Option<String>,
+}
+
+impl Token {
+    pub fn get(&self) -> Option<String> {
+        let variable = || std::env::var("THRONG_TOKEN").ok().filter(|token| !token.is_empty());
+        self.token.clone().or_else(variable)
+    }
+}
+
 /// A number of characters that a crowd can hold.
 pub fn characters(text: &str) -> Result<usize, String> {
     let limit = throng::MAX_CHARACTERS;

@@ -31,6 +31,15 @@ pub fn write_file<R>(
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Writes a new file in place, so that an interruption leaves what there was so far. One that
+/// exists is replaced only by a whole successor.
+pub fn write_growing<R>(path: &Path, write: impl FnOnce(File) -> Result<R>) -> Result<R> {
+    match File::create_new(path) {
+        Ok(file) => write(file).with_context(|| format!("cannot write {}", path.display())),
+        Err(_) => write_file(path, |file| write(file.get_ref().try_clone()?)),
+    }
+}
+
 fn write_all<R>(file: File, write: impl FnOnce(&mut BufWriter<File>) -> Result<R>) -> Result<R> {
     let mut writer = BufWriter::new(file);
     let result = write(&mut writer)?;

@@ -1,12 +1,12 @@
 //! Recordings, as the command line names them.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use throng::Warning;
-use throng::replay::{self, ConvertOptions, Form, Precision, Recording, ReplayError};
+use anyhow::{Result, anyhow, bail, ensure};
+use throng::replay::{self, ConvertOptions, Form, Precision, Recording, ReplayError, ReplayFault};
+use throng::{Rigs, Warning};
 
 use crate::output::{printable, write_file};
 
@@ -37,6 +37,32 @@ pub fn is_recording(path: &Path) -> bool {
 pub fn open(path: &Path) -> Result<Recording> {
     let recording = Recording::open(path)?;
     print_warnings(path, recording.warnings());
+    Ok(recording)
+}
+
+/// Opens a recording that has frames, adds its rigs to `rigs`, and prints its warnings.
+pub fn open_with_rigs(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<Recording> {
+    let mut folders = folders.to_vec();
+    let is_text = form_of(path, false).is_ok_and(|form| form == Form::Text);
+    let mut recording = if is_text && !folders.is_empty() {
+        // Text may give clips by name, so its rigs have to be found while it is read.
+        let (mut options, mut bytes) = (ConvertOptions::default(), Vec::new());
+        options.rig_folders.clone_from(&folders);
+        let read = replay::convert(path, &mut bytes, Form::Binary(Precision::Lossless), &options);
+        print_warnings(path, &read?.warnings);
+        folders.extend(path.parent().map(Path::to_owned));
+        Recording::from_reader(Cursor::new(bytes))?
+    } else {
+        Recording::open(path)?
+    };
+    recording.load_rigs(rigs, &folders).map_err(|error| match error.cause() {
+        cause @ ReplayFault::MissingRig { .. } => {
+            anyhow!("{}: {cause}; --rigs DIR says where else to look", path.display())
+        }
+        _ => error.into(),
+    })?;
+    print_warnings(path, recording.warnings());
+    ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());
     Ok(recording)
 }
 

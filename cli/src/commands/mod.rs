@@ -14,7 +14,9 @@ mod profile;
 mod record;
 mod render;
 mod replay;
+mod serve;
 mod statues;
+mod watch;
 
 use anyhow::Result;
 
@@ -35,6 +37,8 @@ pub enum Command {
     Convert(convert::Args),
     Extract(extract::Args),
     Diff(diff::Args),
+    Serve(serve::Args),
+    Watch(watch::Args),
     Completions(completions::Args),
 }
 
@@ -53,6 +57,8 @@ impl Command {
             Self::Convert(args) => convert::run(&args)?,
             Self::Extract(args) => extract::run(&args)?,
             Self::Diff(args) => return diff::run(&args),
+            Self::Serve(args) => serve::run(&args)?,
+            Self::Watch(args) => watch::run(&args, poses)?,
             Self::Completions(args) => completions::run(&args)?,
         }
         Ok(Outcome::Fine)

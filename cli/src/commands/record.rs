@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use throng::replay::{Form, Recorder, RecorderOptions};
 
-use crate::output::write_file;
+use crate::output::write_growing;
 use crate::wander::Wander;
 use crate::{args, recordings};
 
@@ -45,12 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(is_binary, "{out}: record to a .throng file, then convert that to text");
     let mut crowd = Wander::load(&args.rigs, false)?;
     crowd.resize(args.characters);
-
-    // A new file is written in place, so that an interruption leaves what was recorded so far.
-    match File::create_new(&args.out) {
-        Ok(file) => record(args, crowd, file).with_context(|| format!("cannot write {out}")),
-        Err(_) => write_file(&args.out, |file| record(args, crowd, file.get_ref().try_clone()?)),
-    }
+    write_growing(&args.out, |file| record(args, crowd, file))
 }
 
 fn record(args: &Args, mut crowd: Wander, file: File) -> Result<()> {

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::args::{Poses, Size};
-use crate::viewer::{Director, Export, Mode, Reel, Viewer};
-use crate::window::Window;
+use crate::viewer::{Director, Export, Mode, Player, Reel, Screen};
 
 /// Plays a recording in a window, or exports pictures or a video of it without a display.
 #[derive(clap::Args)]
@@ -61,7 +60,7 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     }
     let frames = reel.range(args.from, args.to)?;
     reel.range(args.frame, None)?;
-    let window = Window::open("throng", size)?;
-    let window = window.context("there is no display; --out writes pictures or a video instead")?;
-    Viewer::new(window, reel, frames, director, poses)?.run(args.frame)
+    let screen = Screen::open(size, director, poses)?;
+    let screen = screen.context("there is no display; --out writes pictures or a video instead")?;
+    Player::new(screen, reel, frames)?.run(args.frame)
 }

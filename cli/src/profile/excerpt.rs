@@ -36,8 +36,8 @@ impl Excerpt {
         let stride = length.div_ceil(frames_for(characters));
         for start in (0..length).step_by(stride) {
             for index in start..length.min(start + stride) {
-                if reel.cue(Cue::Frame(index))? && !reel.frame.is_empty() {
-                    recorded.push((reel.frame.clone(), reel.camera));
+                if reel.cue(Cue::Frame(index))? && !reel.cast.frame.is_empty() {
+                    recorded.push((reel.cast.frame.clone(), reel.cast.camera));
                     break;
                 }
             }
@@ -48,23 +48,23 @@ impl Excerpt {
     }
 
     pub fn rigs(&self) -> &Rigs {
-        &self.reel.rigs
+        &self.reel.cast.rigs
     }
 
     /// Each frame is seen from its recorded camera, or else from one that has everybody in view.
     pub fn resize(&mut self, characters: usize) {
         self.resized.clear();
         for (frame, camera) in self.recorded.iter().take(frames_for(characters)) {
-            tile(frame, characters, &mut self.reel.frame);
-            self.reel.camera = *camera;
-            let shot = Director::new(Mode::Recorded, None).shot(&self.reel, self.size);
+            tile(frame, characters, &mut self.reel.cast.frame);
+            self.reel.cast.camera = *camera;
+            let shot = Director::new(Mode::Recorded, None).shot(&self.reel.cast, self.size);
             let aspect = self.size[0] as f32 / self.size[1] as f32;
             let view = View::new(
                 look_at_mat4(shot.eye(), shot.target, shot.rotation() * Vec3::Y),
                 perspective(shot.field_of_view, aspect, 0.1, 1000.0 + 10.0 * shot.distance),
                 self.size,
             );
-            self.resized.push((self.reel.frame.clone(), view));
+            self.resized.push((self.reel.cast.frame.clone(), view));
         }
         self.rewind();
     }
@@ -77,8 +77,8 @@ impl Excerpt {
     pub fn advance(&mut self) -> (&Rigs, &Frame, View) {
         let (frame, view) = &self.resized[self.next];
         self.next = (self.next + 1) % self.resized.len();
-        self.reel.frame.clone_from(frame);
-        (&self.reel.rigs, &self.reel.frame, *view)
+        self.reel.cast.frame.clone_from(frame);
+        (&self.reel.cast.rigs, &self.reel.cast.frame, *view)
     }
 }
 

@@ -5,7 +5,7 @@ use throng::replay::{Camera, Lens};
 use throng::sdl3::event::Event;
 use throng::{Aabb, CharacterState};
 
-use super::reel::{Ball, Reel};
+use super::cast::{Ball, Cast};
 use crate::window::Orbit;
 
 /// Of the distance that is left after one notch of the wheel.
@@ -45,30 +45,30 @@ impl Director {
         Self { mode, held: Orbit::new(Vec3::Y, 10.0, 0.45), followed, leash: 5.0 }
     }
 
-    pub fn shot(&self, reel: &Reel, size: [u32; 2]) -> Orbit {
+    pub fn shot(&self, cast: &Cast, size: [u32; 2]) -> Orbit {
         let wanted = match self.mode {
-            Mode::Recorded => reel.camera.and_then(|camera| recorded(camera, reel)),
+            Mode::Recorded => cast.camera.and_then(|camera| recorded(camera, cast)),
             Mode::Free => Some(self.held),
             Mode::Fit => None,
-            Mode::Follow => self.subject(reel).map(|ball| Orbit {
+            Mode::Follow => self.subject(cast).map(|ball| Orbit {
                 target: ball.center,
                 distance: (self.leash * ball.radius).clamp(NEAREST, FURTHEST),
                 ..self.level()
             }),
         };
-        wanted.unwrap_or_else(|| fit(self.level(), balls(reel), size))
+        wanted.unwrap_or_else(|| fit(self.level(), balls(cast), size))
     }
 
     /// The id that it is asked to follow, if that character is not in the frame.
-    pub fn missing(&self, reel: &Reel) -> Option<u64> {
-        self.followed.filter(|_| self.mode == Mode::Follow && self.subject(reel).is_none())
+    pub fn missing(&self, cast: &Cast) -> Option<u64> {
+        self.followed.filter(|_| self.mode == Mode::Follow && self.subject(cast).is_none())
     }
 
-    pub fn describe(&self, reel: &Reel) -> String {
+    pub fn describe(&self, cast: &Cast) -> String {
         match (self.mode, self.followed) {
-            (Mode::Follow, Some(id)) if self.subject(reel).is_some() => format!("following {id}"),
+            (Mode::Follow, Some(id)) if self.subject(cast).is_some() => format!("following {id}"),
             (Mode::Follow, Some(id)) => format!("waiting for {id}"),
-            (Mode::Recorded, _) if reel.camera.is_some() => "recorded camera".to_owned(),
+            (Mode::Recorded, _) if cast.camera.is_some() => "recorded camera".to_owned(),
             (Mode::Free, _) => "free camera".to_owned(),
             _ => "fit camera".to_owned(),
         }
@@ -76,61 +76,61 @@ impl Director {
 
     /// The free camera starts where the last one was. With nobody chosen yet, it follows whoever
     /// is nearest the middle.
-    pub fn switch(&mut self, mode: Mode, reel: &Reel, size: [u32; 2]) {
-        let shot = self.shot(reel, size);
+    pub fn switch(&mut self, mode: Mode, cast: &Cast, size: [u32; 2]) {
+        let shot = self.shot(cast, size);
         if mode == Mode::Free {
             self.held = shot;
-        } else if mode == Mode::Follow && self.subject(reel).is_none() {
+        } else if mode == Mode::Follow && self.subject(cast).is_none() {
             let gap = |state: &&CharacterState| state.position().distance(shot.target);
-            let seen = reel.own().iter().filter(|state| reel.ball(state).is_some());
+            let seen = cast.own().iter().filter(|state| cast.ball(state).is_some());
             self.followed = seen.min_by(|a, b| gap(a).total_cmp(&gap(b))).map(CharacterState::id);
         }
         self.mode = mode;
     }
 
     /// Follows the character under a pixel. A ghost stands for its namesake.
-    pub fn pick(&mut self, pixel: Vec2, reel: &Reel, size: [u32; 2]) {
-        if let Some(hit) = reel.frame.pick(&reel.rigs, self.shot(reel, size).view(size).ray(pixel))
-            && reel.own().iter().any(|state| state.id() == hit.id)
+    pub fn pick(&mut self, pixel: Vec2, cast: &Cast, size: [u32; 2]) {
+        if let Some(hit) = cast.frame.pick(&cast.rigs, self.shot(cast, size).view(size).ray(pixel))
+            && cast.own().iter().any(|state| state.id() == hit.id)
         {
             (self.mode, self.followed) = (Mode::Follow, Some(hit.id));
         }
     }
 
     /// Follows the character with the next id.
-    pub fn follow_next(&mut self, reel: &Reel) {
-        let ids = reel.own().iter().filter(|state| reel.ball(state).is_some()).map(|s| s.id());
+    pub fn follow_next(&mut self, cast: &Cast) {
+        let ids = cast.own().iter().filter(|state| cast.ball(state).is_some()).map(|s| s.id());
         let next = ids.clone().filter(|&id| Some(id) > self.followed).min().or(ids.min());
         (self.mode, self.followed) = (Mode::Follow, next);
     }
 
     /// Takes a drag with the left button.
-    pub fn turn(&mut self, drag: &Event, reel: &Reel, size: [u32; 2]) {
-        if self.mode == Mode::Recorded && reel.camera.is_some() {
-            self.switch(Mode::Free, reel, size);
+    pub fn turn(&mut self, drag: &Event, cast: &Cast, size: [u32; 2]) {
+        if self.mode == Mode::Recorded && cast.camera.is_some() {
+            self.switch(Mode::Free, cast, size);
         }
         self.held.handle(drag);
     }
 
     /// Carries what is under one pixel to another.
-    pub fn pan(&mut self, [from, to]: [Vec2; 2], reel: &Reel, size: [u32; 2]) {
-        self.switch(Mode::Free, reel, size);
+    pub fn pan(&mut self, [from, to]: [Vec2; 2], cast: &Cast, size: [u32; 2]) {
+        self.switch(Mode::Free, cast, size);
         self.held.target += grip(&self.held, from, size) - grip(&self.held, to, size);
     }
 
     /// What is under `pixel` stays there, unless a character is followed.
-    pub fn zoom(&mut self, notches: f32, pixel: Vec2, reel: &Reel, size: [u32; 2]) {
+    pub fn zoom(&mut self, notches: f32, pixel: Vec2, cast: &Cast, size: [u32; 2]) {
         let factor = ZOOM_STEP.powf(notches);
-        if self.mode == Mode::Follow && self.subject(reel).is_some() {
+        if self.mode == Mode::Follow && self.subject(cast).is_some() {
             self.leash = (self.leash * factor).clamp(1.0, 1000.0);
         } else {
-            self.switch(Mode::Free, reel, size);
+            self.switch(Mode::Free, cast, size);
             self.held = zoomed(self.held, factor, pixel, size);
         }
     }
 
-    fn subject(&self, reel: &Reel) -> Option<Ball> {
-        reel.ball(reel.own().iter().find(|state| Some(state.id()) == self.followed)?)
+    fn subject(&self, cast: &Cast) -> Option<Ball> {
+        cast.ball(cast.own().iter().find(|state| Some(state.id()) == self.followed)?)
     }
 
     /// The user's angles, without the lens and lean of a recorded camera.
@@ -139,16 +139,16 @@ impl Director {
     }
 }
 
-fn balls(reel: &Reel) -> impl Iterator<Item = Ball> + Clone {
-    reel.frame.characters().iter().filter_map(|state| reel.ball(state))
+fn balls(cast: &Cast) -> impl Iterator<Item = Ball> + Clone {
+    cast.frame.characters().iter().filter_map(|state| cast.ball(state))
 }
 
 /// The game's camera, circling a point as far ahead as the crowd. `None` if it is nonsense.
-fn recorded(camera: Camera, reel: &Reel) -> Option<Orbit> {
+fn recorded(camera: Camera, cast: &Cast) -> Option<Orbit> {
     let rotation = camera.rotation.normalize();
     let (yaw, rise, roll) = rotation.to_euler(EulerRot::YXZ);
     let forward = rotation * Vec3::NEG_Z;
-    let middle = Aabb::around(balls(reel).map(|ball| ball.center)).center();
+    let middle = Aabb::around(balls(cast).map(|ball| ball.center)).center();
     let ahead = (middle - camera.position).dot(forward).max(1.0);
     let (distance, field_of_view) = match camera.lens {
         Lens::Perspective(angle) => (ahead, angle),

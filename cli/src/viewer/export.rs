@@ -160,15 +160,19 @@ impl Shoot<'_> {
             let (mut jobs, save) = (VecDeque::new(), &save);
             for frame in frames {
                 if reel.cue(Cue::Frame(frame))? {
-                    let camera = director.shot(&reel, size);
-                    let picture =
-                        scene.picture(&mut gpu, (&reel.rigs, &reel.frame), &camera, size)?;
+                    let camera = director.shot(&reel.cast, size);
+                    let picture = scene.picture(
+                        &mut gpu,
+                        (&reel.cast.rigs, &reel.cast.frame),
+                        &camera,
+                        size,
+                    )?;
                     if jobs.len() == encoders {
                         jobs.pop_front().map_or(Ok(()), finish)?;
                     }
                     jobs.push_back(scope.spawn(move || save(frame, &picture)));
                     if drawn == 0 || never_seen.is_some() {
-                        never_seen = director.missing(&reel);
+                        never_seen = director.missing(&reel.cast);
                     }
                     drawn += 1;
                 }

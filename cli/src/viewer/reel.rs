@@ -1,19 +1,16 @@
 //! A recording and its ghosts, as one frame to draw.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
-use throng::glam::Vec3;
-use throng::replay::{
-    self, Camera, ConvertOptions, Form, Moment, Precision, Recording, ReplayError, ReplayFault,
-};
-use throng::{CharacterState, Frame, RigId, Rigs};
+use anyhow::{Result, ensure};
+use throng::replay::{Moment, Recording, ReplayError, ReplayFault};
+use throng::{Frame, Rigs};
 
+use super::cast::Cast;
 use crate::output::printable;
-use crate::{recordings, scene};
+use crate::recordings;
 
 /// A place in a recording. Several frames may have one time, so a time cannot name them all.
 #[derive(Debug, Clone, Copy)]
@@ -22,25 +19,13 @@ pub enum Cue {
     Time(f64),
 }
 
-/// A ball around a character at rest, which does not bob as its pose would.
-#[derive(Debug, Clone, Copy)]
-pub struct Ball {
-    pub center: Vec3,
-    pub radius: f32,
-}
-
 pub struct Reel {
-    pub rigs: Rigs,
-    /// The recording's own characters, then the ghosts.
-    pub frame: Frame,
+    pub cast: Cast,
     /// The frame that was cued last, or the one before its time.
     pub index: usize,
-    pub camera: Option<Camera>,
-    own_count: usize,
     main: Track,
     ghosts: Vec<Track>,
     ghost_frame: Frame,
-    balls: Vec<(RigId, Ball)>,
 }
 
 struct Track {
@@ -52,19 +37,12 @@ struct Track {
 
 impl Reel {
     pub fn open(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Self> {
-        let mut rigs = Rigs::new();
-        let mut open = |path: &Path| Track::open(path, &mut rigs, rig_folders);
+        let mut cast = Cast::default();
+        let mut open = |path: &Path| Track::open(path, &mut cast.rigs, rig_folders);
         let main = open(path)?;
         let ghosts = ghosts.iter().map(|path| open(path)).collect::<Result<_>>()?;
-        let mut balls = Vec::new();
-        for (id, rig) in rigs.iter() {
-            let bounds = scene::posed_bounds(rig, &[], |_| true)?;
-            balls
-                .push((id, Ball { center: bounds.center(), radius: bounds.size().length() / 2.0 }));
-        }
-        let (frame, ghost_frame) = Default::default();
-        let (index, own_count, camera) = (0, 0, None);
-        Ok(Self { rigs, frame, index, camera, own_count, main, ghosts, ghost_frame, balls })
+        cast.measure_new_rigs()?;
+        Ok(Self { cast, index: 0, main, ghosts, ghost_frame: Frame::new() })
     }
 
     pub fn path(&self) -> &Path {
@@ -113,67 +91,33 @@ impl Reel {
         Ok(None)
     }
 
-    /// Fills [`frame`](Self::frame). Where the recording is damaged, it stays as it was, and this
+    /// Fills the cast's frame. Where the recording is damaged, it stays as it was, and this
     /// returns false.
     pub fn cue(&mut self, cue: Cue) -> Result<bool> {
+        let cast = &mut self.cast;
         let moment;
-        (self.index, moment) = self.main.read(cue, &self.rigs, &mut self.frame)?;
+        (self.index, moment) = self.main.read(cue, &cast.rigs, &mut cast.frame)?;
         let Some(moment) = moment else { return Ok(false) };
-        (self.camera, self.own_count) = (moment.camera, self.frame.len());
+        (cast.camera, cast.own_count) = (moment.camera, cast.frame.len());
 
         let time = if let Cue::Time(time) = cue { time } else { moment.time };
         for ghost in &mut self.ghosts {
             let lead = ghost.recording.start_time() - self.main.recording.start_time();
-            if ghost.read(Cue::Time(time + lead), &self.rigs, &mut self.ghost_frame)?.1.is_some() {
-                let first = self.frame.len();
-                self.frame.extend(self.ghost_frame.characters().iter().map(|s| s.with_ghost(true)));
+            if ghost.read(Cue::Time(time + lead), &cast.rigs, &mut self.ghost_frame)?.1.is_some() {
+                let first = cast.frame.len();
+                cast.frame.extend(self.ghost_frame.characters().iter().map(|s| s.with_ghost(true)));
                 for (index, extras) in self.ghost_frame.all_extras() {
-                    self.frame.extras_mut(first + index).clone_from(extras);
+                    cast.frame.extras_mut(first + index).clone_from(extras);
                 }
             }
         }
         Ok(true)
     }
-
-    /// The characters that are not from a ghost's recording.
-    pub fn own(&self) -> &[CharacterState] {
-        &self.frame.characters()[..self.own_count]
-    }
-
-    /// `None` for a character that cannot be seen.
-    pub fn ball(&self, state: &CharacterState) -> Option<Ball> {
-        let (_, ball) = self.balls.iter().find(|(rig, _)| *rig == state.rig())?;
-        let center = state.transform().to_affine().transform_point3(ball.center);
-        let radius = ball.radius * state.scale().abs().max_element();
-        let is_seen = state.views() != 0 && center.is_finite() && radius.is_normal();
-        is_seen.then_some(Ball { center, radius })
-    }
 }
 
 impl Track {
     fn open(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<Self> {
-        let mut folders = folders.to_vec();
-        let is_text = recordings::form_of(path, false).is_ok_and(|form| form == Form::Text);
-        let mut recording = if is_text && !folders.is_empty() {
-            // Text may give clips by name, so its rigs have to be found while it is read.
-            let (mut options, mut bytes) = (ConvertOptions::default(), Vec::new());
-            options.rig_folders.clone_from(&folders);
-            let read =
-                replay::convert(path, &mut bytes, Form::Binary(Precision::Lossless), &options);
-            recordings::print_warnings(path, &read?.warnings);
-            folders.extend(path.parent().map(Path::to_owned));
-            Recording::from_reader(Cursor::new(bytes))?
-        } else {
-            Recording::open(path)?
-        };
-        recording.load_rigs(rigs, &folders).map_err(|error| match error.cause() {
-            cause @ ReplayFault::MissingRig { .. } => {
-                anyhow!("{}: {cause}; --rigs DIR says where else to look", path.display())
-            }
-            _ => error.into(),
-        })?;
-        recordings::print_warnings(path, recording.warnings());
-        ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());
+        let recording = recordings::open_with_rigs(path, rigs, folders)?;
         Ok(Self { path: path.to_owned(), recording, damage: BTreeMap::new() })
     }
 

@@ -3,6 +3,7 @@
 mod check;
 #[path = "../../../tests/common/gltf_file.rs"]
 mod gltf_file;
+mod live;
 mod profile;
 mod recordings;
 mod replay;

@@ -1,0 +1,94 @@
+//! `throng watch`
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+use throng::replay::live::{Watcher, WatcherOptions};
+use throng::replay::{Form, ReplayFault};
+
+use crate::args::{self, Poses, Size};
+use crate::output::{printable, write_growing};
+use crate::recordings;
+use crate::viewer::{Director, Mode, Screen, spectate};
+
+/// A publisher that was started at the same time has this long to begin listening.
+const HEAD_START: Duration = Duration::from_secs(3);
+
+/// Shows a live stream in a window, or saves it without a display.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  throng watch ws://127.0.0.1:7878\n  \
+    throng watch ws://10.0.0.5:7878 --token swordfish --frames 600 --out match.throng")]
+pub struct Args {
+    /// The publisher's address, such as ws://127.0.0.1:7878
+    url: String,
+    /// Stop after this many frames.
+    #[arg(long, value_name = "F")]
+    frames: Option<usize>,
+    /// The .throng file to save it to, with its rigs.
+    #[arg(long)]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    token: args::Token,
+    /// Follow the character with this id.
+    #[arg(long, value_name = "ID", conflicts_with = "out")]
+    follow: Option<u64>,
+    /// The size of the window.
+    #[arg(long, value_name = "WxH", conflicts_with = "out")]
+    size: Option<Size>,
+    /// A folder to look in for rigs that the publisher does not share; may be repeated.
+    #[arg(long, value_name = "DIR")]
+    rigs: Vec<PathBuf>,
+    /// Where fetched rigs are kept [default: throng/rigs in the user's cache]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    match &args.out {
+        Some(out) => save(args, out),
+        None => {
+            let director = Director::new(Mode::Recorded, args.follow);
+            let screen = Screen::open(args.size.map(|size| size.0), director, poses)?;
+            let screen = screen.context("there is no display; --out saves the stream instead")?;
+            spectate(screen, connect(args)?, args.frames)
+        }
+    }
+}
+
+fn save(args: &Args, out: &Path) -> Result<()> {
+    let is_binary = recordings::form_of(out, false)? != Form::Text;
+    ensure!(is_binary, "{}: save to a .throng file, then convert that to text", out.display());
+    let watcher = connect(args)?;
+    let saved = write_growing(out, |file| Ok(watcher.save(file, args.frames)?))?;
+    for warning in saved.warnings {
+        eprintln!("throng: warning: {}", printable(&warning.to_string()));
+    }
+    Ok(())
+}
+
+fn connect(args: &Args) -> Result<Watcher> {
+    let mut options = WatcherOptions::default();
+    options.token = args.token.get();
+    options.rig_folders.clone_from(&args.rigs);
+    options.cache = args.cache.clone().or_else(|| Some(user_cache()?.join("throng/rigs")));
+    let is_early = |fault: &ReplayFault| matches!(fault, ReplayFault::Io(error) if error.kind() == ErrorKind::ConnectionRefused);
+    let since = Instant::now();
+    loop {
+        match Watcher::connect(&args.url, options.clone()) {
+            Err(error) if is_early(error.cause()) && since.elapsed() < HEAD_START => {
+                thread::sleep(Duration::from_millis(50));
+            }
+            result => return Ok(result?),
+        }
+    }
+}
+
+fn user_cache() -> Option<PathBuf> {
+    let named = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let stated = named("XDG_CACHE_HOME").or_else(|| named("LOCALAPPDATA"));
+    stated.or_else(|| Some(env::home_dir()?.join(in_home)))
+}
