@@ -13,6 +13,7 @@ mod passes;
 mod prepare;
 mod resident;
 mod shared_poses;
+mod state;
 
 use sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};

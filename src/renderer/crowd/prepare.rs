@@ -3,8 +3,8 @@
 use super::arena::ROW_BYTES;
 use super::counts::Known;
 use super::extras::ExtraRows;
-use super::pack::State;
 use super::passes::{Inputs, Plan};
+use super::state::State;
 use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS};
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, View};
