@@ -209,6 +209,45 @@ fn an_unchanged_frame_uploads_nothing_unless_its_upload_was_cancelled() {
 }
 
 #[test]
+fn any_change_to_a_frame_of_many_tasks_is_uploaded() {
+    type Staged = (Vec<Mat4>, Vec<SkinnedInstance>);
+    let mut host = Host::with_square();
+    let mut frame: Staged = (
+        (0..2 * 9000).map(|i| Mat4::from_translation(Vec3::X * (i as f32 + 50.0))).collect(),
+        (0..9000).map(|i| SkinnedInstance::new(Mat4::IDENTITY, 2 * i)).collect(),
+    );
+    let changes: [fn(&mut Staged); 5] = [
+        |_| (),
+        |(palette, _)| palette[17_999].y_axis.y = 1.0_f32.next_up(),
+        |(palette, _)| (0..4096).for_each(|i| palette.swap(i, i + 4096)),
+        |(_, instances)| instances[5000].tint.x = 0.5,
+        |(palette, instances)| _ = (palette.pop(), palette.pop(), instances.pop()),
+    ];
+    for change in changes {
+        change(&mut frame);
+        let uploaded = [(); 2].map(|()| {
+            host.renderer.set_frame(&frame.0, &frame.1).unwrap();
+            host.upload().unwrap().submit().unwrap();
+            host.renderer.stats().upload_bytes
+        });
+        assert_eq!(uploaded, [frame.1.len() as u64 * (2 * 48 + 64), 0]);
+    }
+}
+
+#[test]
+fn the_hosts_palettes_are_split_past_the_largest_storage_buffer_too() {
+    let (mut host, joints) = (Host::new(), 4096);
+    host.renderer.set_rig(&[RawMesh::new(&vertices(), &following(1), &INDICES)], joints).unwrap();
+    let mut palette = vec![Mat4::from_translation(Vec3::X * 50.0); 700 * joints];
+    palette[1] = Mat4::from_translation(Vec3::Y);
+    palette[699 * joints + 1] = Mat4::from_translation(Vec3::NEG_Y);
+    let instance = |i| SkinnedInstance::new(Mat4::IDENTITY, i * joints as u32);
+    host.renderer.set_frame(&palette, &Vec::from_iter((0..700).map(instance))).unwrap();
+    let shot = host.shoot();
+    assert_eq!((shot.covered(), shot.at(0.0, 1.0).w, shot.at(0.0, -1.0).w), (512, 1.0, 1.0));
+}
+
+#[test]
 fn it_grows_from_one_instance_to_twenty_thousand_in_few_steps() {
     let mut host = Host::with_square();
     let (mut count, mut frames, mut sizes) = (1, 0, Vec::new());

@@ -1,6 +1,7 @@
 //! The renderer for palettes computed on the CPU.
 
 mod draw;
+mod given;
 mod installed;
 mod raw;
 mod staging;
@@ -98,7 +99,8 @@ impl SkinnedRenderer {
     }
 
     /// Stages a frame whose palettes the host computed: for each instance in turn, one affine matrix
-    /// for each joint. After an error, the frame before is still staged.
+    /// for each joint. They go straight into the transfer buffer. If they are refused, the frame
+    /// before is still staged.
     pub fn set_frame(
         &mut self,
         palette: &[Mat4],
@@ -108,7 +110,12 @@ impl SkinnedRenderer {
         let live = self.live_mut()?;
         live.begin_frame();
         let _timer = live.gpu.meter().time(Work::Pack);
-        live.frame.set(installed(&live.rig, "set_frame")?, palette, instances)
+        let rig = installed(&live.rig, "set_frame")?;
+        given::check(rig.joints, palette, instances)?;
+        // Half a frame must not be drawn.
+        live.frame
+            .set(&live.gpu, rig, palette, instances)
+            .inspect_err(|_| live.frame.instances.clear())
     }
 
     /// Stages those characters of `frame` that use `rig`, the installed one, posing them straight into
@@ -160,14 +167,14 @@ impl SkinnedRenderer {
     fn upload(&mut self, commands: Commands, pass: CopyPass) -> Result<(), RenderError> {
         span!("SkinnedRenderer::upload_frame");
         let live = self.live_mut()?;
-        let stride = installed(&live.rig, "upload_frame")?.pose_rows();
+        installed(&live.rig, "upload_frame")?;
         let meter = live.gpu.meter();
         if !std::mem::take(&mut live.newly_staged) {
             meter.begin_frame();
         }
         let (_timer, _group) =
             (meter.time(Work::Record), commands.group(c"throng: upload palettes"));
-        let uploads = live.frame.upload(&live.gpu, pass, stride)?;
+        let uploads = live.frame.upload(&live.gpu, pass)?;
         meter.count(|stats| {
             (stats.uploads, stats.invalid_characters) = (uploads, live.frame.invalid)
         });

@@ -1,11 +1,13 @@
 //! A frame on its way from the CPU to the GPU.
 
+use foldhash::fast::RandomState;
 use glam::{Mat4, Vec4};
 
 use super::SkinnedInstance;
+use super::given::Converter;
 use super::installed::Installed;
+use crate::animation::Frame;
 use crate::animation::palettes::{Row, pose_into};
-use crate::animation::{Frame, Matrix3x4};
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::renderer::instance::{Instance, hidden_rows, push_extras};
 use crate::renderer::memory::Stream;
@@ -35,61 +37,41 @@ pub(super) struct Staging {
     pub hidden: usize,
     pub any_mirrored: bool,
     pub uploaded: bool,
-    /// Poses from `set_frame`. Those from a `Frame` are in the pages' outboxes already.
-    rows: Vec<Row>,
+    /// Of the staged frame, if it is from `set_frame`.
+    digest: Option<u64>,
+    seed: RandomState,
     /// The frame's characters that are drawn.
     cast: Vec<u32>,
     extras: Vec<Row>,
 }
 
 impl Staging {
+    /// Takes a frame that [`given::check`](super::given::check) has passed.
     pub fn set(
         &mut self,
+        gpu: &Gpu,
         rig: &Installed,
         palette: &[Mat4],
         instances: &[SkinnedInstance],
     ) -> Result<(), RenderError> {
-        let (joints, stride) = (rig.joints, rig.pose_rows());
-        if palette.len() != instances.len() * joints {
-            return Err(RenderError::PaletteLength {
-                found: palette.len(),
-                instances: instances.len(),
-                joints,
-            });
-        }
-        for (instance, &SkinnedInstance { palette_base: found, .. }) in instances.iter().enumerate()
-        {
-            if found as usize != instance * joints {
-                return Err(RenderError::PaletteBase {
-                    instance,
-                    found,
-                    expected: instance * joints,
-                });
-            }
-        }
-
-        let mut same =
-            self.instances.len() == instances.len() && self.rows.len() == instances.len() * stride;
+        let (stride, digest_before) = (rig.pose_rows(), self.digest.take());
         self.per_page = characters_per_page(stride, 1);
-        self.rows.resize(instances.len() * stride, [0.0; 4]);
-        for (rows, matrices) in self.rows.chunks_mut(stride).zip(palette.chunks(joints)) {
-            let (stored, weights) = rows.split_at_mut(3 * joints);
-            for (stored, &matrix) in bytemuck::cast_slice_mut(stored).iter_mut().zip(matrices) {
-                same &= replace_compared(stored, Matrix3x4::from(matrix));
-            }
-            weights.copy_from_slice(&rig.rest_weights);
-        }
         self.instances.resize(instances.len(), Instance::default());
-        for (index, (stored, given)) in self.instances.iter_mut().zip(instances).enumerate() {
-            let row = index % self.per_page * stride;
-            same &=
-                replace_compared(stored, Instance::new(given.transform.into(), given.tint, row, 0));
-        }
         self.previous.clear();
         self.views.clear();
         (self.invalid, self.hidden) = (0, 0);
-        self.any_mirrored = instances.iter().any(|instance| instance.transform.determinant() < 0.0);
-        self.uploaded &= same;
+        self.add_pages();
+
+        let converter = Converter::new(rig, &self.seed);
+        converter.instances(instances, self.per_page, &mut self.instances);
+        let firsts = (0..instances.len()).step_by(self.per_page);
+        for (page, first) in self.pages.iter_mut().zip(firsts) {
+            let rows = (instances.len() - first).min(self.per_page) * stride;
+            page.poses.outbox.write(gpu, rows, |out| converter.palettes(palette, first, out))?;
+        }
+        self.any_mirrored = converter.any_mirrored.into_inner();
+        self.digest = Some(converter.digest.into_inner());
+        self.uploaded &= self.digest == digest_before;
         Ok(())
     }
 
@@ -108,8 +90,7 @@ impl Staging {
             frames.len() * stride + 1 + hidden_rows(rig.meshes().len()),
             frames.len(),
         );
-        self.rows.clear();
-        self.uploaded = false;
+        (self.digest, self.uploaded) = (None, false);
         self.instances.resize(self.cast.len(), Instance::default());
         self.previous.resize(self.cast.len() * (frames.len() - 1), Instance::default());
         self.add_pages();
@@ -191,24 +172,14 @@ impl Staging {
             .map(|(n, (page, own))| (page, n * self.per_page, own.len()))
     }
 
-    pub fn upload(
-        &mut self,
-        gpu: &Gpu,
-        pass: CopyPass,
-        stride: usize,
-    ) -> Result<Uploads, RenderError> {
+    pub fn upload(&mut self, gpu: &Gpu, pass: CopyPass) -> Result<Uploads, RenderError> {
         let mut uploads = Uploads::default();
         if self.uploaded {
             return Ok(uploads);
         }
-        self.add_pages();
         let per_page = self.per_page.max(1);
-        let (mut rows, mut previous) =
-            (self.rows.chunks(per_page * stride), self.previous.chunks(per_page));
+        let mut previous = self.previous.chunks(per_page);
         for (page, now) in self.pages.iter_mut().zip(self.instances.chunks(per_page)) {
-            if let Some(rows) = rows.next() {
-                page.poses.outbox.copy_from(gpu, rows)?;
-            }
             let before = previous.next().unwrap_or_default();
             page.instances.outbox.write(gpu, now.len() + before.len(), |mapped| {
                 mapped[..now.len()].copy_from_slice(now);
@@ -239,9 +210,4 @@ fn place(frame: &Frame, cast: &[u32], instances: &mut [Instance], first_row: usi
 
 fn characters_per_page(rows: usize, instances: usize) -> usize {
     Buffer::MAX_STORAGE / (rows * size_of::<Vec4>()).max(instances * size_of::<Instance>())
-}
-
-/// Stores `new`, and says whether it was there already.
-fn replace_compared<T: PartialEq + Copy>(stored: &mut T, new: T) -> bool {
-    std::mem::replace(stored, new) == new
 }
