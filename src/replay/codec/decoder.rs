@@ -5,7 +5,7 @@ use super::columns::{self, ColumnReader};
 use super::numbers::{self, Field};
 use super::roster::Roster;
 use super::shape::Character;
-use super::track::{MAX_PACE, Pace};
+use super::track::{MAX_PACE, Pace, RESTING};
 use crate::animation::Frame;
 use crate::replay::bytes::{Cursor, Parsed};
 use crate::replay::error::within;
@@ -64,7 +64,9 @@ impl Decoder {
         self.roster.edit(edits, max_newcomers)?;
 
         self.numbers = 0;
-        for character in &mut self.roster.characters {
+        for index in 0..self.roster.characters.len() {
+            self.roster.look_ahead(index);
+            let character = &mut self.roster.characters[index];
             if columns.reshaped()? || character.shape.is_empty() {
                 // Up to four layers can take over the tracks of one.
                 let max = character.tracks.len() + 6 + columns.starts_left();
@@ -88,6 +90,7 @@ impl Decoder {
     pub fn current(&self, frame: &mut Frame) {
         frame.reset_to(self.roster.characters.len());
         for (index, character) in self.roster.characters.iter().enumerate() {
+            self.roster.look_ahead(index);
             let mut state = character.state;
             let extras = character.extras.as_deref().map(|shape| {
                 let extras = frame.extras_mut(index);
@@ -118,7 +121,12 @@ fn advance_tracks(
     columns: &mut ColumnReader,
 ) -> Parsed<()> {
     for (place, track) in character.tracks.iter_mut().enumerate() {
-        if track.started {
+        if track.is_resting() {
+            let residual = columns.residual(track.field, RESTING)?;
+            if residual != 0 {
+                track.correct(track.predict(pace), residual, pace);
+            }
+        } else if track.started {
             let predicted = track.predict(pace);
             track.correct(predicted, columns.residual(track.field, predicted.context)?, pace);
         } else {

@@ -4,7 +4,7 @@ use super::columns::{self, ColumnWriter};
 use super::numbers::{self, Field, ROTATION};
 use super::roster::Roster;
 use super::shape::{self, Character};
-use super::track::{MAX_PACE, Pace, USUAL_PACE};
+use super::track::{MAX_PACE, Pace, RESTING, USUAL_PACE};
 use super::{Precision, Starts};
 use crate::animation::{CharacterState, Extras, Frame};
 use crate::replay::bytes::{Cursor, Parsed, Put};
@@ -58,8 +58,9 @@ impl Encoder {
         self.roster.edit(&mut Cursor::new(&edits[start..]), usize::MAX)?;
 
         let mut numbers = 0;
-        for (index, character) in self.roster.characters.iter_mut().enumerate() {
-            let (state, extras) = (frame.characters()[index], frame.extras(index));
+        for (index, &state) in frame.characters().iter().enumerate() {
+            self.roster.look_ahead(index);
+            let (character, extras) = (&mut self.roster.characters[index], frame.extras(index));
             self.scratch.take_apart(state, extras, self.precision);
             self.scratch.put(character, pace, &mut self.starts, columns)?;
             numbers += character.tracks.len() as u64;
@@ -139,7 +140,9 @@ impl Scratch {
             if track.field == Field::Twist && !character.lossless {
                 sample = track.value + numbers::wrap_twist(sample - track.value);
             }
-            if track.started {
+            if track.is_resting() && sample == track.value {
+                columns.put_residual(track.field, RESTING, 0);
+            } else if track.started {
                 let predicted = track.predict(pace);
                 let residual = predicted.residual(sample);
                 columns.put_residual(track.field, predicted.context, residual);

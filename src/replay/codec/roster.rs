@@ -16,6 +16,17 @@ pub(super) struct Roster {
 }
 
 impl Roster {
+    /// Starts to load a character some way after `index`. Their tracks are scattered, and a
+    /// large crowd's are out of the cache by the next frame.
+    #[inline(always)]
+    pub fn look_ahead(&self, index: usize) {
+        if let Some(character) = self.characters.get(index + 6) {
+            prefetch(&character.shape);
+            prefetch(&character.tracks);
+        }
+        prefetch(self.characters.get(index + 16..index + 17).unwrap_or_default());
+    }
+
     /// Writes the edits that turn it into `states`.
     pub fn put_edits(&self, states: &[CharacterState], out: &mut Vec<u8>) {
         let old = &self.characters;
@@ -83,3 +94,21 @@ impl Roster {
         Ok(())
     }
 }
+
+/// Asks for the first cache lines of `items`.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch<T>(items: &[T]) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    const LINE: usize = 64;
+    let mut line = items.as_ptr().cast::<i8>().map_addr(|address| address & !(LINE - 1));
+    let end = items.as_ptr().cast::<i8>().wrapping_add(size_of_val(items).min(16 * LINE));
+    while line < end {
+        // SAFETY: every x86-64 has SSE, and a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line) };
+        line = line.wrapping_add(LINE);
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch<T>(_: &[T]) {}

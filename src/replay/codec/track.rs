@@ -15,6 +15,8 @@ const PACE_BITS: u32 = 10;
 
 /// How many kinds of [`Prediction::context`] there are.
 pub(super) const CONTEXTS: usize = 8;
+/// That of a track that [is resting](Track::is_resting).
+pub(super) const RESTING: usize = 6;
 
 const FRACTION_BITS: u32 = 20;
 const STEP: i64 = 1 << FRACTION_BITS;
@@ -84,6 +86,13 @@ impl Track {
         (self.started, self.value) = (true, value);
     }
 
+    /// Whether it predicts its last sample, and that sample again would change nothing. Most do.
+    #[inline]
+    pub fn is_resting(&self) -> bool {
+        let motion = self.velocity | i64::from(self.offset | self.acceleration);
+        (motion == 0) & (usize::from(self.calm) == MAX_CALM)
+    }
+
     #[inline]
     pub fn predict(&self, pace: Pace) -> Prediction {
         let travel = (self.velocity.wrapping_mul(pace) >> PACE_BITS) + i64::from(self.offset);
@@ -95,12 +104,12 @@ impl Track {
     }
 
     /// Takes the sample that is `residual` away from `predicted`.
-    #[inline]
+    #[inline(always)]
     pub fn correct(&mut self, predicted: Prediction, residual: i64, pace: Pace) {
         let miss = predicted.oriented(residual);
         let before = std::mem::replace(&mut self.value, predicted.value.wrapping_add(miss));
         if miss | predicted.lean | i64::from(self.acceleration) == 0 {
-            // What `smooth` would come to. Most tracks are at rest.
+            // What `smooth` would come to.
             (self.offset, self.calm) = (0, (self.calm + 1).min(MAX_CALM as u8));
             return;
         }
