@@ -7,8 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::blend::{Blender, Source};
-use super::layer::Mix;
-use super::simd::{self, LANES};
+use super::simd::{self, Batch, LANES};
 use super::{Frame, Pose};
 use crate::parallel;
 use crate::rig::{Rig, Rigs};
@@ -124,7 +123,7 @@ const JOINTS_PER_TASK: usize = 8192;
 thread_local! {
     /// A batch is assembled here, in cache, and only then written out, in order: mapped GPU memory
     /// is slow to write any other way.
-    static SCRATCH: RefCell<(Vec<Vec4>, Pose)> = RefCell::default();
+    static SCRATCH: RefCell<(Batch, Vec<Vec4>, Pose)> = RefCell::default();
 }
 
 /// Writes the poses of the characters at `indices`, which must fit `rig`, one after another.
@@ -132,23 +131,24 @@ pub(crate) fn pose_into(rig: &Rig, frame: &Frame, indices: &[u32], out: &mut [Ro
     let stride = rows_per_pose(rig);
     let per_task = JOINTS_PER_TASK.div_ceil(rig.joints().len()).next_multiple_of(LANES);
     parallel::for_each_chunk(out, per_task * stride, |first_row, out| {
-        SCRATCH.with_borrow_mut(|(rows, pose)| {
+        SCRATCH.with_borrow_mut(|(samples, rows, pose)| {
+            samples.reset();
             rows.resize((LANES * stride).max(rows.len()), Vec4::ZERO);
             let batches = indices[first_row / stride..].chunks(LANES);
             for (batch, out) in batches.zip(out.chunks_mut(LANES * stride)) {
-                pose_batch(rig, frame, batch, &mut rows[..LANES * stride], pose);
+                let rows = &mut rows[..LANES * stride];
+                samples.sample(rig, batch.iter().map(|&at| frame.characters()[at as usize].layers()));
+                simd::pose(rig, samples, rows);
+                finish_batch(rig, frame, batch, rows, pose);
                 simd::stream(&rows[..out.len()], out);
             }
         });
     });
 }
 
-fn pose_batch(rig: &Rig, frame: &Frame, batch: &[u32], rows: &mut [Vec4], pose: &mut Pose) {
+/// Adds what the kernel leaves out: morph weights, and the poses that extras change.
+fn finish_batch(rig: &Rig, frame: &Frame, batch: &[u32], rows: &mut [Vec4], pose: &mut Pose) {
     let layers = |index: u32| frame.characters()[index as usize].layers();
-    // Spare lanes repeat the last character.
-    let mixes = std::array::from_fn(|lane| Mix::new(rig, layers(batch[lane.min(batch.len() - 1)])));
-    simd::pose(rig, &mixes, rows);
-
     for (&index, rows) in batch.iter().zip(rows.chunks_mut(rows_per_pose(rig))) {
         if let Some(extras) = frame.extras(index as usize).filter(|extras| extras.changes_pose()) {
             pose.evaluate(rig, layers(index), Some(extras), Source::Baked);

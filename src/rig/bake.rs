@@ -32,12 +32,17 @@ pub(super) fn bake(
         channels: values.len(),
         bytes: 0,
         max_bytes: limits.baked_bytes.min(Slot::MOVES as usize),
-        table: Table { values, timelines: Vec::new(), joint_count: joints.len() },
+        table: Table { values, joint_count: joints.len(), ..Table::default() },
     };
     for clip in clips.iter().chain([&Clip::new("rest pose", [])]) {
         baker.add(clip)?;
     }
-    Ok(baker.table)
+    let mut table = baker.table;
+    let is_animated = |&channel: &u32| {
+        table.timelines.iter().any(|clip| clip.slots[channel as usize] != Slot(channel))
+    };
+    table.animated = (0..table.joint_channels() as u32).filter(is_animated).collect();
+    Ok(table)
 }
 
 struct Baker {
@@ -94,7 +99,15 @@ impl Baker {
             }
         }
         let times = rows.iter().map(|row| row.time).collect();
-        self.table.timelines.push(timeline(times, moving.len() as u32, slots));
+        let channels = moving.iter().map(|each| each.channel as u32);
+        let joint_channels = self.table.joint_channels() as u32;
+        self.table.timelines.push(Timeline {
+            first: first as u32,
+            moving: channels.filter(|&channel| channel < joint_channels).collect(),
+            stride: moving.len() as u32,
+            slots,
+            ..timeline(times)
+        });
         Ok(())
     }
 
@@ -196,7 +209,7 @@ impl Moving<'_> {
     }
 }
 
-fn timeline(times: Vec<f32>, stride: u32, slots: Vec<Slot>) -> Timeline {
+fn timeline(times: Vec<f32>) -> Timeline {
     let count = 2 * times.len();
     let rate = count as f32 / times[times.len() - 1];
     let shortcuts_per_second = if rate.is_finite() { rate } else { 0.0 };
@@ -206,5 +219,5 @@ fn timeline(times: Vec<f32>, stride: u32, slots: Vec<Slot>) -> Timeline {
         earlier.saturating_sub(1) as u32
     };
     let shortcuts = (0..count).map(shortcut).collect();
-    Timeline { times, shortcuts, shortcuts_per_second, stride, slots }
+    Timeline { times, shortcuts, shortcuts_per_second, ..Timeline::default() }
 }

@@ -39,6 +39,10 @@ pub(crate) struct Timeline {
     /// For each of some equal spans of time, a row that starts no later.
     pub shortcuts: Vec<u32>,
     pub shortcuts_per_second: f32,
+    /// Where its first row is in `values`.
+    pub first: u32,
+    /// The joint channels that a row holds, in order. Morph weights follow them.
+    pub moving: Vec<u32>,
     /// Values in a row.
     pub stride: u32,
     /// One for each channel.
@@ -60,6 +64,12 @@ impl Timeline {
         }
         (row, 0.0)
     }
+
+    /// How far a row, and the one after it, are from the first.
+    #[inline]
+    pub fn offsets(&self, row: usize) -> [u32; 2] {
+        [row, (row + 1).min(self.times.len() - 1)].map(|row| row as u32 * self.stride)
+    }
 }
 
 /// The baked clips.
@@ -69,6 +79,8 @@ pub(crate) struct Table {
     pub values: Vec<Vec4>,
     /// One for each clip, then one for the rest pose.
     pub timelines: Vec<Timeline>,
+    /// The joint channels that any clip takes away from their rest value.
+    pub animated: Vec<u32>,
     pub joint_count: usize,
 }
 
@@ -79,8 +91,13 @@ impl Table {
     pub const CHANNELS_PER_JOINT: usize = 3;
 
     #[inline]
+    pub fn joint_channels(&self) -> usize {
+        self.joint_count * Self::CHANNELS_PER_JOINT
+    }
+
+    #[inline]
     pub fn morph_channel(&self, morph: usize) -> usize {
-        self.joint_count * Self::CHANNELS_PER_JOINT + morph
+        self.joint_channels() + morph
     }
 
     pub fn channel(&self, target: Target) -> usize {
@@ -110,9 +127,7 @@ impl Table {
     #[inline]
     pub fn cursor_in_row(&self, clip: ClipId, row: usize, fraction: f32) -> Cursor<'_> {
         let timeline = &self.timelines[clip.index()];
-        let next = (row + 1).min(timeline.times.len() - 1);
-        let rows = [row as u32 * timeline.stride, next as u32 * timeline.stride];
-        Cursor { values: &self.values, slots: &timeline.slots, rows, fraction }
+        Cursor { values: &self.values, slots: &timeline.slots, rows: timeline.offsets(row), fraction }
     }
 }
 

@@ -13,7 +13,7 @@ use throng::ecs::{self, AnimatedCharacter, Position, Velocity};
 use throng::glam::{Quat, Vec3};
 use throng::hecs::World;
 use throng::{
-    Extras, Frame, JointChange, JointOverride, Palettes, Playback, Rig, RigId, Rigs, SpeedBlend,
+    ClipId, Layer, Extras, Frame, JointChange, JointOverride, Palettes, Playback, Rig, RigId, Rigs, SpeedBlend,
 };
 
 struct Counting;
@@ -91,7 +91,8 @@ fn a_steady_frame_allocates_nothing() {
             let (mut world, mut frame) = (varied_world(&rigs[id], id), Frame::new());
             ecs::animate(&mut world, &rigs, 0.0, &mut frame);
             let (index, extras) = frame.all_extras().next().unwrap();
-            let mut one = Frame::from_iter([frame.characters()[index]]);
+            let layers = [Layer::new(ClipId::new(0), 0.0); 4];
+            let mut one = Frame::from_iter([frame.characters()[index].with_layers(layers)]);
             one.extras_mut(0).clone_from(extras);
             Palettes::new().pose(&rigs, &one);
         });

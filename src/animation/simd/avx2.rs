@@ -6,21 +6,20 @@ use std::ops::{Add, Div, Mul, Sub};
 use glam::Vec4;
 
 use super::lanes::Lanes;
-use super::{LANES, kernel};
-use crate::animation::layer::Mix;
+use super::{Batch, kernel};
 use crate::rig::Rig;
 
 /// Poses the batch if this CPU can, and says whether it did.
-pub(super) fn try_pose(rig: &Rig, mixes: &[Mix; LANES], out: &mut [Vec4]) -> bool {
+pub(super) fn try_pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) -> bool {
     #[target_feature(enable = "avx2,fma")]
-    fn pose(rig: &Rig, mixes: &[Mix; LANES], out: &mut [Vec4]) {
-        kernel::pose::<Avx2>(rig, mixes, out);
+    fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) {
+        kernel::pose::<Avx2>(rig, batch, out);
     }
 
     let supported = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
     if supported {
         // SAFETY: both features were detected just above.
-        unsafe { pose(rig, mixes, out) };
+        unsafe { pose(rig, batch, out) };
     }
     supported
 }
@@ -57,8 +56,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn join(low: Vec4, high: Vec4) -> Self {
-        Self(avx2!(_mm256_set_m128(high.into(), low.into())))
+    fn load(halves: &[Vec4; 2]) -> Self {
+        Self(bytemuck::cast(*halves))
     }
 
     #[inline(always)]

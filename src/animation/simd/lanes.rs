@@ -9,7 +9,7 @@ pub(super) trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     fn splat(value: f32) -> Self;
-    fn join(low: Vec4, high: Vec4) -> Self;
+    fn load(halves: &[Vec4; 2]) -> Self;
     fn split(self) -> [Vec4; 2];
     /// `self * by + plus`
     fn mul_add(self, by: Self, plus: Self) -> Self;
@@ -23,7 +23,7 @@ pub(super) trait Lanes:
 
     #[inline(always)]
     fn from_array(values: [f32; 8]) -> Self {
-        Self::join(Vec4::from_slice(&values[..4]), Vec4::from_slice(&values[4..]))
+        Self::load(&bytemuck::cast(values))
     }
 }
 
@@ -52,7 +52,7 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn join(low: Vec4, high: Vec4) -> Self {
+    fn load(&[low, high]: &[Vec4; 2]) -> Self {
         Self(low, high)
     }
 

@@ -4,25 +4,27 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod batch;
 mod kernel;
 mod lanes;
 mod math;
 
 use glam::Vec4;
 
-use super::layer::Mix;
+pub(super) use batch::Batch;
+
 use super::palettes::Row;
 use crate::rig::Rig;
 
 pub(super) const LANES: usize = 8;
 
-/// Writes each mix's palette at the start of its eighth of `out`.
-pub(super) fn pose(rig: &Rig, mixes: &[Mix; LANES], out: &mut [Vec4]) {
+/// Writes each lane's palette at the start of its eighth of `out`.
+pub(super) fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) {
     #[cfg(target_arch = "x86_64")]
-    if avx2::try_pose(rig, mixes, out) {
+    if avx2::try_pose(rig, batch, out) {
         return;
     }
-    kernel::pose::<lanes::Portable>(rig, mixes, out);
+    kernel::pose::<lanes::Portable>(rig, batch, out);
 }
 
 /// Copies rows past the cache where the CPU can. A crowd's palettes are larger than the cache, and
@@ -54,16 +56,18 @@ mod tests {
         let mut builder = RigBuilder::mannequin();
         let upper = builder.add_mask("upper", [(builder.joint("spine").unwrap(), 0.8)]);
         let rig = builder.build().unwrap();
-        let mixes = std::array::from_fn(|lane| {
+        let characters: [_; LANES] = std::array::from_fn(|lane| {
             let layer = |clip| Layer::new(ClipId::new(clip), lane as f32 * 0.09).with_weight(0.6);
             let layers =
                 [layer(1), layer(2), layer(3).with_mask(upper), layer(0).with_additive(true)];
-            Mix::new(&rig, &layers[..lane % 5])
+            layers[..lane % 5].to_vec()
         });
+        let mut batch = Batch::default();
+        batch.sample(&rig, characters.iter().map(Vec::as_slice));
         let mut chosen = vec![Vec4::NAN; LANES * rows_per_pose(&rig)];
         let mut portable = chosen.clone();
-        pose(&rig, &mixes, &mut chosen);
-        kernel::pose::<lanes::Portable>(&rig, &mixes, &mut portable);
+        pose(&rig, &batch, &mut chosen);
+        kernel::pose::<lanes::Portable>(&rig, &batch, &mut portable);
         assert!(chosen.iter().zip(&portable).all(|(a, b)| a.abs_diff_eq(*b, 1e-5)));
     }
 }
