@@ -13,6 +13,8 @@ use super::study::{Shot, Study};
 use crate::rig::Mesh;
 
 const ROUNDS: usize = 6;
+/// Each round takes this share of the step before. At full steps, the shape swings about the best.
+const SETTLING: f32 = 0.8;
 /// How many times more a shot's area matters than its outline.
 const AREA_WEIGHT: f32 = 60.0;
 /// The same for its brightness under one sun, for a mesh of one triangle. With more, faces that are
@@ -46,7 +48,7 @@ pub(super) fn fit_shape(mesh: &mut Mesh, study: &Study) {
         }
         misses.next_round();
         for (position, moved) in mesh.positions.iter_mut().zip(wishes.solve()) {
-            *position += Vec3::from(moved);
+            *position += Vec3::from(moved) * SETTLING.powi(round as i32);
         }
     }
 }

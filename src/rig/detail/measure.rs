@@ -11,6 +11,8 @@ use super::surface::Piece;
 const SILHOUETTE_SIZE: usize = 256;
 const COLOR_SIZE: usize = 80;
 const SHOTS_PER_POSE: usize = 2;
+/// Its height on the unit sphere. Crowds are seldom seen from lower.
+const LOWEST_CAMERA: f32 = -0.3;
 
 /// The share of the two outlines that lies within a level's error of the other shape.
 const PERCENTILE: f32 = 0.98;
@@ -64,12 +66,13 @@ impl Verdict {
 impl<'a> Judge<'a> {
     /// `None` if nothing of the rig can be seen.
     pub fn new(pieces: &[Piece], poses: &'a [Pose]) -> Option<Self> {
-        let mut originals = shoot(pieces, poses, SHOTS_PER_POSE, |figure, camera| {
-            let silhouette = figure.silhouette(&camera, SILHOUETTE_SIZE);
-            let mut colors = vec![None; COLOR_SIZE * COLOR_SIZE];
-            lit(pieces, figure, &camera, |pixel, color| colors[pixel] = Some(color));
-            Original { camera, outline: silhouette.outline(), silhouette, colors }
-        });
+        let mut originals =
+            shoot(pieces, poses, SHOTS_PER_POSE, LOWEST_CAMERA, |figure, camera| {
+                let silhouette = figure.silhouette(&camera, SILHOUETTE_SIZE);
+                let mut colors = vec![None; COLOR_SIZE * COLOR_SIZE];
+                lit(pieces, figure, &camera, |pixel, color| colors[pixel] = Some(color));
+                Original { camera, outline: silhouette.outline(), silhouette, colors }
+            });
         originals.iter_mut().for_each(|all| all.retain(|one| one.silhouette.area() > 0.0));
         let contrasts: Vec<f32> = originals.iter().flatten().map(Original::contrast).collect();
         let contrast = (!contrasts.is_empty()).then(|| percentile(contrasts, 0.5))?;

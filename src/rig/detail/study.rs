@@ -13,18 +13,19 @@ use super::surface::Piece;
 const COLOR_SIZE: usize = 64;
 /// Pixels across its fine silhouette.
 const FINE_SIZE: usize = 128;
-const SHOTS_PER_POSE: usize = 3;
+const SHOTS_PER_POSE: usize = 4;
 
-/// The height of the lowest camera on the unit sphere. Crowds are seldom seen from lower, and a
-/// silhouette from there is the mirror image of one from above.
-const LOWEST_CAMERA: f32 = -0.3;
+/// A silhouette from below is the mirror image of one from above, so lower cameras would make the
+/// level directions count twice in a fit.
+const LOWEST_CAMERA: f32 = 0.0;
 
-/// Takes `per_pose` shots of each pose, each from a direction of its own. The number of poses must
-/// not be a multiple of seven.
+/// Takes `per_pose` shots of each pose, each from a direction of its own, no lower on the unit sphere
+/// than `lowest`. The number of poses must not be a multiple of seven.
 pub(super) fn shoot<T: Send>(
     pieces: &[Piece],
     poses: &[Pose],
     per_pose: usize,
+    lowest: f32,
     take: impl Fn(&Figure, Camera) -> T + Sync,
 ) -> Vec<Vec<T>> {
     let count = poses.len() * per_pose;
@@ -34,7 +35,7 @@ pub(super) fn shoot<T: Send>(
         let cameras = (0..per_pose).filter_map(|round| {
             // Neighbouring poses come from one clip, which should be seen from all heights.
             let shot = round * poses.len() + index * 7 % poses.len();
-            let y = 1.0 - (1.0 - LOWEST_CAMERA) * (shot as f32 + 0.5) / count as f32;
+            let y = 1.0 - (1.0 - lowest) * (shot as f32 + 0.5) / count as f32;
             Camera::framing(points.iter().copied(), direction(y, golden(shot)))
         });
         cameras.map(|camera| take(&figure, camera)).collect()
@@ -52,7 +53,7 @@ pub(super) struct Study<'a, 'rig> {
 impl<'a, 'rig> Study<'a, 'rig> {
     pub fn new(pieces: &'a [Piece<'rig>], poses: &'a [Pose]) -> Self {
         let take = |figure: &Figure, camera| Shot::new(pieces, figure, camera);
-        let mut shots = shoot(pieces, poses, SHOTS_PER_POSE, take);
+        let mut shots = shoot(pieces, poses, SHOTS_PER_POSE, LOWEST_CAMERA, take);
         shots.iter_mut().for_each(|shots| shots.retain(|shot| !shot.hits.is_empty()));
         Self { pieces, poses, shots }
     }
