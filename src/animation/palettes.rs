@@ -137,7 +137,8 @@ pub(crate) fn pose_into(rig: &Rig, frame: &Frame, indices: &[u32], out: &mut [Ro
             let batches = indices[first_row / stride..].chunks(LANES);
             for (batch, out) in batches.zip(out.chunks_mut(LANES * stride)) {
                 let rows = &mut rows[..LANES * stride];
-                samples.sample(rig, batch.iter().map(|&at| frame.characters()[at as usize].layers()));
+                samples
+                    .sample(rig, batch.iter().map(|&at| frame.characters()[at as usize].layers()));
                 simd::pose(rig, samples, rows);
                 finish_batch(rig, frame, batch, rows, pose);
                 simd::stream(&rows[..out.len()], out);

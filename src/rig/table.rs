@@ -127,7 +127,12 @@ impl Table {
     #[inline]
     pub fn cursor_in_row(&self, clip: ClipId, row: usize, fraction: f32) -> Cursor<'_> {
         let timeline = &self.timelines[clip.index()];
-        Cursor { values: &self.values, slots: &timeline.slots, rows: timeline.offsets(row), fraction }
+        Cursor {
+            values: &self.values,
+            slots: &timeline.slots,
+            rows: timeline.offsets(row),
+            fraction,
+        }
     }
 }
 

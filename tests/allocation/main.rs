@@ -13,7 +13,8 @@ use throng::ecs::{self, AnimatedCharacter, Position, Velocity};
 use throng::glam::{Quat, Vec3};
 use throng::hecs::World;
 use throng::{
-    ClipId, Layer, Extras, Frame, JointChange, JointOverride, Palettes, Playback, Rig, RigId, Rigs, SpeedBlend,
+    ClipId, Extras, Frame, JointChange, JointOverride, Layer, Palettes, Playback, Rig, RigId, Rigs,
+    SpeedBlend,
 };
 
 struct Counting;

@@ -9,10 +9,11 @@ use crate::studio::*;
 fn a_far_crowd_keeps_its_area_and_colour() {
     let mut studio = Studio::new();
     studio.look = Look::default();
-    let mut frame = walkers(studio.add(mannequin()), 400);
-    // Spread out and off the pixel grid, so that even the farthest crowd is a fair sample.
+    let rig = studio.add(mannequin());
+    // Spread out, off the pixel grid and over thousands of pixels, so that each is a fair sample.
     let mut rng = fastrand::Rng::with_seed(5);
-    for distance in [40.0, 120.0, 300.0] {
+    for (distance, count) in [(40.0, 200), (120.0, 400), (300.0, 2400)] {
+        let mut frame = walkers(rig, count);
         for state in frame.characters_mut() {
             let place = crate::random::vector(&mut rng, 0.35 * distance).with_y(0.0);
             *state = state

@@ -114,14 +114,21 @@ impl Rank {
 
     /// Lerps two whole rows, which needs no look-up for each channel.
     #[inline]
-    fn sample_rows(&mut self, table: &Table, lane: usize, clip: ClipId, (row, along): (usize, f32)) {
+    fn sample_rows(
+        &mut self,
+        table: &Table,
+        lane: usize,
+        clip: ClipId,
+        (row, along): (usize, f32),
+    ) {
         let (timeline, channels) = (&table.timelines[clip.index()], &mut self.channels[..]);
         if std::mem::replace(&mut self.clips[lane], clip) != clip {
             for channel in table.animated.iter().map(|&channel| channel as usize) {
                 *channels[channel].lane(lane) = table.values[timeline.slots[channel].index(0)];
             }
         }
-        let [from, to] = timeline.offsets(row).map(|at| &table.values[(timeline.first + at) as usize..]);
+        let [from, to] =
+            timeline.offsets(row).map(|at| &table.values[(timeline.first + at) as usize..]);
         for ((&channel, &from), &to) in timeline.moving.iter().zip(from).zip(to) {
             *channels[channel as usize].lane(lane) = from + (to - from) * along;
         }
