@@ -77,11 +77,13 @@ fn other_origins_and_other_paths_are_refused() {
 fn connections_and_handshakes_have_limits() {
     let publisher = listen(|o| (o.max_watchers, o.handshake_timeout) = (2, PATIENCE * 2));
     let [first, _second] = [(); 2].map(|()| watch(&url(&publisher)));
-    assert_eq!(status(&publisher, "/", &[]), 503);
     let silent = [(); 3].map(|()| dial(&publisher));
     assert_is_hung_up_on(&silent[2]);
-    drop((first, silent));
-    until(|| Watcher::connect(&url(&publisher), WatcherOptions::default()).is_ok());
+    drop(silent);
+    let join = || Watcher::connect(&url(&publisher), WatcherOptions::default());
+    until(|| join().is_err_and(|error| error.to_string().contains("too many watchers")));
+    drop(first);
+    until(|| join().is_ok());
 
     let publisher = listen(|options| options.handshake_timeout = Duration::from_millis(200));
     assert_is_hung_up_on(&dial(&publisher));
