@@ -91,6 +91,10 @@ pub use rig::*;
 #[cfg(feature = "renderer")]
 pub use {sdl3, sdl3_sys};
 
+#[cfg(all(doctest, feature = "hecs", feature = "renderer"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(all(doctest, feature = "hecs"))]
 #[doc = include_str!("../docs/animation.md")]
 struct AnimationGuide;
