@@ -54,6 +54,7 @@ pub struct Camera {
 
 /// A camera's projection. Its width and clipping planes are the viewer's to choose.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Lens {
     /// With this vertical field of view, in radians.
     Perspective(f32),

@@ -101,7 +101,7 @@ fn an_invalid_character_is_counted_and_harms_nobody() {
         assert_eq!((shot.covered(), shot.at(0.0, 1.0).w), (256, 1.0));
     }
     assert_eq!(
-        (studio.crowd.stats().invalid_characters, studio.counts().invalid),
+        (studio.crowd.stats().invalid_characters, studio.counts().invalid_characters),
         (bad.len(), bad.len())
     );
 }
@@ -157,7 +157,7 @@ fn rigs_come_and_go_while_running() {
         );
         shot.expect(1.0, 0.0, Vec3::Y + SHEEN);
         shot.expect(0.0, 0.0, if round % 2 == 0 { Vec3::ZERO } else { Vec3::Z + SHEEN });
-        assert_eq!((shot.at(0.0, 1.0).w, studio.counts().invalid), (0.0, 1));
+        assert_eq!((shot.at(0.0, 1.0).w, studio.counts().invalid_characters), (0.0, 1));
         held.push(studio.crowd.stats().gpu_bytes);
     }
     assert_eq!(held[3], held[5]);

@@ -116,7 +116,7 @@ fn listen(args: &Args, options: PublisherOptions) -> Result<(Publisher, Instant)
     // The stream goes on if nobody reads this.
     _ = writeln!(io::stdout(), "ws://{}", publisher.address());
     let since = Instant::now();
-    while publisher.watchers() == 0 && since.elapsed().as_secs_f64() < args.wait {
+    while publisher.watcher_count() == 0 && since.elapsed().as_secs_f64() < args.wait {
         thread::sleep(Duration::from_millis(10));
     }
     Ok((publisher, Instant::now()))

@@ -153,6 +153,7 @@ fn recorded(camera: Camera, cast: &Cast) -> Option<Orbit> {
     let (distance, field_of_view) = match camera.lens {
         Lens::Perspective(angle) => (ahead, angle),
         Lens::Orthographic(height) => (LONG_LENS * height, 2.0 * (0.5 / LONG_LENS).atan()),
+        _ => return None,
     };
     let target = camera.position + forward * ahead;
     let is_sound = target.is_finite()

@@ -14,7 +14,7 @@ pub struct CrowdCounts {
     /// Characters in that frame.
     pub characters: usize,
     /// Characters left out because a number was not finite, or an id named nothing.
-    pub invalid: usize,
+    pub invalid_characters: usize,
     /// Poses that the GPU computed for single characters. Everybody else shared a baked one.
     pub own_poses: usize,
     /// Characters that were due their own pose, but shared one because `pose_budget` was spent.
@@ -114,7 +114,7 @@ impl Counter {
 
 impl CrowdCounts {
     fn set(&mut self, known: &Known, tally: &Tally) {
-        (self.frame, self.characters, self.invalid) =
+        (self.frame, self.characters, self.invalid_characters) =
             (known.frame, known.characters, known.invalid);
         self.over_budget = tally.poses_refused as usize;
         self.own_poses = tally.poses_wanted as usize - self.over_budget;

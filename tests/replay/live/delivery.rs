@@ -19,7 +19,7 @@ fn every_watcher_saves_what_was_published() {
     {
         let mut publisher = listen(|options| options.precision = precision);
         let watchers = [(); 3].map(|()| watch(&url(&publisher)));
-        assert_eq!(publisher.watchers(), 3);
+        assert_eq!(publisher.watcher_count(), 3);
         publish(&mut publisher, &session, 0..200);
         publisher.finish().unwrap();
         for watcher in watchers {

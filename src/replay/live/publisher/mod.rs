@@ -154,7 +154,7 @@ impl Publisher {
     }
 
     /// How many are watching now.
-    pub fn watchers(&self) -> usize {
+    pub fn watcher_count(&self) -> usize {
         self.server.feed.lock().watchers
     }
 
