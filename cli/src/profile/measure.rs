@@ -96,6 +96,8 @@ pub fn row(
         drawn: counts.drawn,
         culled: counts.culled,
         gpu_bytes: counts.gpu_bytes,
+        fastest_ms: fastest(&fenced),
+        fastest_undrawn_ms: fastest(&undrawn),
         traced: runs.flat_map(|run| run.iter().take(TRACED)).copied().collect(),
     })
 }
@@ -133,6 +135,10 @@ fn stages(uploaded: &[Timing], computed: &[Timing], whole: &[Timing]) -> Stages 
         (Step::Draw, drawn - computed),
     ];
     stages.into_iter().map(|(step, ms)| (step, rounded(ms))).collect()
+}
+
+fn fastest(run: &[Timing]) -> f64 {
+    run.iter().map(Timing::whole).min().unwrap_or_default().as_secs_f64() * 1e3
 }
 
 /// The mean of a time, in milliseconds, over the tenth of the frames around the median one. Each

@@ -83,6 +83,12 @@ pub struct Row {
     pub drawn: usize,
     pub culled: usize,
     pub gpu_bytes: u64,
+    /// Of the waiting frames, and of those without draws. One stall cannot inflate these, so they
+    /// predict the next size.
+    #[serde(skip)]
+    pub fastest_ms: f64,
+    #[serde(skip)]
+    pub fastest_undrawn_ms: f64,
     #[serde(skip)]
     pub traced: Vec<Timing>,
 }

@@ -8,7 +8,7 @@ use throng::{Headless, MAX_CHARACTERS, RenderError, sdl3};
 
 use super::baseline::{Baseline, regressions};
 use super::measure::{self, Pace};
-use super::report::{Report, Row, Series, Setup, Skipped, Step};
+use super::report::{Report, Row, Series, Setup, Skipped};
 use super::runner::{Depth, Runner, Timing};
 use super::strategy::Strategy;
 use super::subject::Subject;
@@ -108,8 +108,7 @@ impl<'a> Sweep<'a> {
         // What a baseline has is measured however slow it has become.
         let old = self.baseline.as_ref().and_then(|baseline| baseline.row(strategy, size)).cloned();
         let growth = |row: &Row| size as f64 / row.figures.characters as f64;
-        let undrawn_ms = smaller
-            .map_or(0.0, |row| (row.waiting_ms.median - row.stages_ms[&Step::Draw]) * growth(row));
+        let undrawn_ms = smaller.map_or(0.0, |row| row.fastest_undrawn_ms * growth(row));
         if old.is_none() && undrawn_ms > 2.0 * slowest && self.has_room(strategy, size).is_ok() {
             let seconds = undrawn_ms / 1e3;
             return Ok(Err(format!(
@@ -124,7 +123,7 @@ impl<'a> Sweep<'a> {
                     0 => growth(row),
                     _ => triangles as f64 / row.triangles.max(1) as f64,
                 };
-                row.figures.with_draws && row.stages_ms[&Step::Draw] * more <= slowest
+                row.figures.with_draws && row.fastest_ms * more <= slowest
             });
             let with_draws = old.as_ref().map_or(can_draw, |old| old.with_draws);
             let mut row = measure::row(runner, subject, size, with_draws, pace)?;
