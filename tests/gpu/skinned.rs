@@ -213,13 +213,13 @@ fn any_change_to_a_frame_of_many_tasks_is_uploaded() {
     type Staged = (Vec<Mat4>, Vec<SkinnedInstance>);
     let mut host = Host::with_square();
     let mut frame: Staged = (
-        (0..2 * 9000).map(|i| Mat4::from_translation(Vec3::X * (i as f32 + 50.0))).collect(),
-        (0..9000).map(|i| SkinnedInstance::new(Mat4::IDENTITY, 2 * i)).collect(),
+        (0..2 * 40_000).map(|i| Mat4::from_translation(Vec3::X * (i as f32 + 50.0))).collect(),
+        (0..40_000).map(|i| SkinnedInstance::new(Mat4::IDENTITY, 2 * i)).collect(),
     );
     let changes: [fn(&mut Staged); 5] = [
         |_| (),
-        |(palette, _)| palette[17_999].y_axis.y = 1.0_f32.next_up(),
-        |(palette, _)| (0..4096).for_each(|i| palette.swap(i, i + 4096)),
+        |(palette, _)| palette[79_999].y_axis.y = 1.0_f32.next_up(),
+        |(palette, _)| (0..32_768).for_each(|i| palette.swap(i, i + 32_768)),
         |(_, instances)| instances[5000].tint.x = 0.5,
         |(palette, instances)| _ = (palette.pop(), palette.pop(), instances.pop()),
     ];

@@ -14,7 +14,8 @@ use crate::parallel::{self, STATES_PER_TASK};
 use crate::renderer::RenderError;
 use crate::renderer::instance::Instance;
 
-const MATRICES_PER_TASK: usize = 4096;
+/// A matrix takes some 4 ns, so a smaller task would cost more to hand to a thread than to do.
+const MATRICES_PER_TASK: usize = 32_768;
 
 pub(super) fn check(
     joints: usize,
