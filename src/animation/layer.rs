@@ -157,17 +157,8 @@ pub(crate) struct Mix {
 
 impl Mix {
     /// `layers` must fit `rig`, and be at most [`MAX_LAYERS`].
-    #[inline(always)]
+    #[inline]
     pub fn new(rig: &Rig, layers: &[Layer]) -> Self {
-        match *layers {
-            [only] if only.weight > 0.0 && !only.is_overlay() => {
-                Self { layers: [only.with_weight(1.0); MAX_LAYERS + 1], plain: 1, all: 1 }
-            }
-            _ => Self::weighed(rig, layers),
-        }
-    }
-
-    fn weighed(rig: &Rig, layers: &[Layer]) -> Self {
         let rest = Layer::new(rig.table.rest(), 0.0);
         let mut mix = Self { layers: [rest; MAX_LAYERS + 1], plain: 0, all: 0 };
         let weighted = layers.iter().filter(|layer| layer.weight > 0.0);

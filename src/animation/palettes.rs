@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::blend::{Blender, Source};
-use super::simd::{self, Batch, LANES};
+use super::simd::{self, Batch, LANES, Outflow};
 use super::{Frame, Pose};
 use crate::parallel;
 use crate::rig::{Rig, Rigs};
@@ -121,9 +121,16 @@ impl Palettes {
 const JOINTS_PER_TASK: usize = 8192;
 
 thread_local! {
-    /// A batch is assembled here, in cache, and only then written out, in order: mapped GPU memory
-    /// is slow to write any other way.
-    static SCRATCH: RefCell<(Batch, Vec<Vec4>, Pose)> = RefCell::default();
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Scratch {
+    batch: Batch,
+    /// A batch is assembled in one, in cache, while the last is written out from the other, in order:
+    /// mapped GPU memory is slow to write any other way.
+    rows: [Vec<Vec4>; 2],
+    pose: Pose,
 }
 
 /// Writes the poses of the characters at `indices`, which must fit `rig`, one after another.
@@ -131,20 +138,28 @@ pub(crate) fn pose_into(rig: &Rig, frame: &Frame, indices: &[u32], out: &mut [Ro
     let stride = rows_per_pose(rig);
     let per_task = JOINTS_PER_TASK.div_ceil(rig.joints().len()).next_multiple_of(LANES);
     parallel::for_each_chunk(out, per_task * stride, |first_row, out| {
-        SCRATCH.with_borrow_mut(|(samples, rows, pose)| {
-            samples.reset();
-            rows.resize((LANES * stride).max(rows.len()), Vec4::ZERO);
-            let batches = indices[first_row / stride..].chunks(LANES);
-            for (batch, out) in batches.zip(out.chunks_mut(LANES * stride)) {
-                let rows = &mut rows[..LANES * stride];
-                samples
-                    .sample(rig, batch.iter().map(|&at| frame.characters()[at as usize].layers()));
-                simd::pose(rig, samples, rows);
-                finish_batch(rig, frame, batch, rows, pose);
-                simd::stream(&rows[..out.len()], out);
-            }
-        });
+        let indices = &indices[first_row / stride..][..out.len() / stride];
+        SCRATCH.with_borrow_mut(|scratch| scratch.pose(rig, frame, indices, out));
     });
+}
+
+impl Scratch {
+    fn pose(&mut self, rig: &Rig, frame: &Frame, indices: &[u32], out: &mut [Row]) {
+        let batch_rows = LANES * rows_per_pose(rig);
+        let [mut rows, mut finished] = self.rows.each_mut().map(|rows| {
+            rows.resize(batch_rows.max(rows.len()), Vec4::ZERO);
+            &mut rows[..batch_rows]
+        });
+        let mut due: &mut [Row] = &mut [];
+        self.batch.reset();
+        for (cast, out) in indices.chunks(LANES).zip(out.chunks_mut(batch_rows)) {
+            self.batch.sample(rig, cast.iter().map(|&at| frame.characters()[at as usize].layers()));
+            simd::pose(rig, &self.batch, rows, &mut Outflow::new(finished, due));
+            finish_batch(rig, frame, cast, rows, &mut self.pose);
+            (rows, finished, due) = (finished, rows, out);
+        }
+        drop(Outflow::new(finished, due));
+    }
 }
 
 /// Adds what the kernel leaves out: morph weights, and the poses that extras change.

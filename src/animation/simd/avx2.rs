@@ -6,20 +6,20 @@ use std::ops::{Add, Div, Mul, Sub};
 use glam::Vec4;
 
 use super::lanes::Lanes;
-use super::{Batch, kernel};
+use super::{Batch, Outflow, kernel};
 use crate::rig::Rig;
 
 /// Poses the batch if this CPU can, and says whether it did.
-pub(super) fn try_pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) -> bool {
+pub(super) fn try_pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) -> bool {
     #[target_feature(enable = "avx2,fma")]
-    fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) {
-        kernel::pose::<Avx2>(rig, batch, out);
+    fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
+        kernel::pose::<Avx2>(rig, batch, out, earlier);
     }
 
     let supported = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
     if supported {
         // SAFETY: both features were detected just above.
-        unsafe { pose(rig, batch, out) };
+        unsafe { pose(rig, batch, out, earlier) };
     }
     supported
 }

@@ -12,9 +12,7 @@ use crate::rig::{ClipId, Rig};
 #[derive(Default)]
 pub(in crate::animation) struct Batch {
     plain: [Rank; MAX_LAYERS],
-    overlays: [Rank; MAX_LAYERS],
-    /// For the additive overlays, the same clips at time zero.
-    starts: [Rank; MAX_LAYERS],
+    overlays: [Overlay; MAX_LAYERS],
     plain_ranks: usize,
     overlay_ranks: usize,
 }
@@ -22,36 +20,50 @@ pub(in crate::animation) struct Batch {
 impl Batch {
     /// Forgets the samples so far. It must precede a change of rig.
     pub fn reset(&mut self) {
-        for rank in self.plain.iter_mut().chain(&mut self.overlays).chain(&mut self.starts) {
-            rank.channels.clear();
-        }
+        let overlays = self.overlays.iter_mut().flat_map(|each| [&mut each.now, &mut each.start]);
+        self.plain.iter_mut().chain(overlays).for_each(|rank| rank.channels.clear());
     }
 
     /// Samples up to eight characters. Spare lanes keep some earlier pose.
     pub fn sample<'a>(&mut self, rig: &Rig, characters: impl Iterator<Item = &'a [Layer]>) {
-        let table = &rig.table;
         (self.plain_ranks, self.overlay_ranks) = (0, 0);
         for (lane, layers) in characters.enumerate() {
-            let mix = Mix::new(rig, layers);
-            for (rank, &layer) in mix.plain().iter().enumerate() {
-                if rank == self.plain_ranks {
-                    self.plain[rank].begin(table);
-                    self.plain_ranks += 1;
+            match layers {
+                [only] if only.weight > 0.0 && !only.is_overlay() => {
+                    self.open_plain(&rig.table, 0).sample(&rig.table, lane, only, 1.0);
                 }
-                self.plain[rank].sample(table, lane, layer);
-            }
-            for (rank, &layer) in mix.overlays().iter().enumerate() {
-                if rank == self.overlay_ranks {
-                    self.overlays[rank].begin(table);
-                    self.starts[rank].begin(table);
-                    self.overlay_ranks += 1;
-                }
-                self.overlays[rank].sample(table, lane, layer);
-                if layer.is_additive() {
-                    self.starts[rank].sample_rows(table, lane, layer.clip, (0, 0.0));
-                }
+                _ => self.sample_mix(&rig.table, lane, &Mix::new(rig, layers)),
             }
         }
+    }
+
+    fn sample_mix(&mut self, table: &Table, lane: usize, mix: &Mix) {
+        for (rank, layer) in mix.plain().iter().enumerate() {
+            self.open_plain(table, rank).sample(table, lane, layer, layer.weight);
+        }
+        for (rank, layer) in mix.overlays().iter().enumerate() {
+            let overlay = &mut self.overlays[rank];
+            if rank == self.overlay_ranks {
+                overlay.layers = [Layer::UNUSED; LANES];
+                overlay.now.begin(table);
+                overlay.start.begin(table);
+                self.overlay_ranks += 1;
+            }
+            overlay.layers[lane] = *layer;
+            overlay.now.sample(table, lane, layer, layer.weight);
+            if layer.is_additive() {
+                overlay.start.sample_rows(table, lane, layer.clip, (0, 0.0));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn open_plain(&mut self, table: &Table, rank: usize) -> &mut Rank {
+        if rank == self.plain_ranks {
+            self.plain[rank].begin(table);
+            self.plain_ranks += 1;
+        }
+        &mut self.plain[rank]
     }
 
     #[inline(always)]
@@ -59,10 +71,9 @@ impl Batch {
         &self.plain[..self.plain_ranks]
     }
 
-    /// The overlays, and their clips' starts.
     #[inline(always)]
-    pub(super) fn overlays(&self) -> (&[Rank], &[Rank]) {
-        (&self.overlays[..self.overlay_ranks], &self.starts[..self.overlay_ranks])
+    pub(super) fn overlays(&self) -> &[Overlay] {
+        &self.overlays[..self.overlay_ranks]
     }
 }
 
@@ -79,9 +90,22 @@ impl Channel {
     }
 }
 
+/// A rank of masked or additive layers.
+pub(super) struct Overlay {
+    pub layers: [Layer; LANES],
+    pub now: Rank,
+    /// In additive lanes, the same clips at time zero.
+    pub start: Rank,
+}
+
+impl Default for Overlay {
+    fn default() -> Self {
+        Self { layers: [Layer::UNUSED; LANES], now: Rank::default(), start: Rank::default() }
+    }
+}
+
 /// One layer of each character. A lane without one has no weight.
 pub(super) struct Rank {
-    pub layers: [Layer; LANES],
     pub weights: [f32; LANES],
     pub channels: Vec<Channel>,
     /// Whose constant channels each lane holds.
@@ -90,14 +114,13 @@ pub(super) struct Rank {
 
 impl Default for Rank {
     fn default() -> Self {
-        let (layers, clips) = ([Layer::UNUSED; LANES], [ClipId::new(0); LANES]);
-        Self { layers, weights: [0.0; LANES], channels: Vec::new(), clips }
+        Self { weights: [0.0; LANES], channels: Vec::new(), clips: [ClipId::new(0); LANES] }
     }
 }
 
 impl Rank {
     fn begin(&mut self, table: &Table) {
-        (self.layers, self.weights) = ([Layer::UNUSED; LANES], [0.0; LANES]);
+        self.weights = [0.0; LANES];
         if self.channels.is_empty() {
             let rest = &table.values[..table.joint_channels()];
             self.channels.extend(rest.iter().map(|&value| Channel([[value; 2]; 4])));
@@ -106,8 +129,8 @@ impl Rank {
     }
 
     #[inline]
-    fn sample(&mut self, table: &Table, lane: usize, layer: Layer) {
-        (self.layers[lane], self.weights[lane]) = (layer, layer.weight);
+    fn sample(&mut self, table: &Table, lane: usize, layer: &Layer, weight: f32) {
+        self.weights[lane] = weight;
         let instant = table.timelines[layer.clip.index()].locate(layer.time);
         self.sample_rows(table, lane, layer.clip, instant);
     }

@@ -2,19 +2,20 @@
 
 use glam::{Affine3A, Vec4};
 
-use super::LANES;
-use super::batch::{Batch, Channel, Rank};
+use super::batch::{Batch, Channel, Overlay, Rank};
 use super::lanes::Lanes;
 use super::math::{Matrix, Quad};
+use super::{LANES, Outflow};
 use crate::rig::Rig;
 use crate::rig::skeleton::WALK_SLOTS;
 use crate::rig::table::Table;
 
 #[inline(always)]
-pub(super) fn pose<L: Lanes>(rig: &Rig, batch: &Batch, out: &mut [Vec4]) {
+pub(super) fn pose<L: Lanes>(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
     let stride = out.len() / LANES;
     let mut stack = [Matrix::<L>::splat(&Affine3A::IDENTITY); WALK_SLOTS];
     for step in &rig.walk {
+        earlier.advance::<{ 3 * LANES }>();
         let joint = usize::from(step.joint);
         let model = stack[usize::from(step.from)].times(&local(rig, batch, joint));
         stack[usize::from(step.to)] = model;
@@ -40,9 +41,8 @@ fn local<L: Lanes>(rig: &Rig, batch: &Batch, joint: usize) -> Matrix<L> {
         [only] => read(only, joint),
         several => average(several, joint),
     };
-    let (overlays, starts) = batch.overlays();
-    for (overlay, start) in overlays.iter().zip(starts) {
-        local = apply(rig, [overlay, start], joint, local);
+    for overlay in batch.overlays() {
+        local = apply(rig, overlay, joint, local);
     }
     let [rotation, translation, scale] = local;
     Matrix::compose(translation, rotation, scale)
@@ -74,18 +74,13 @@ fn average<L: Lanes>(ranks: &[Rank], joint: usize) -> Local<L> {
 
 /// Lanes may differ in whether they replace or add, so each does both, one with no weight.
 #[inline(always)]
-fn apply<L: Lanes>(
-    rig: &Rig,
-    [overlay, start]: [&Rank; 2],
-    joint: usize,
-    mut below: Local<L>,
-) -> Local<L> {
+fn apply<L: Lanes>(rig: &Rig, overlay: &Overlay, joint: usize, mut below: Local<L>) -> Local<L> {
     let (mut replace, mut add) = ([0.0; LANES], [0.0; LANES]);
     for (lane, layer) in overlay.layers.iter().enumerate() {
         let weights = if layer.is_additive() { &mut add } else { &mut replace };
         weights[lane] = layer.weight_at(rig, joint);
     }
-    let own = read::<L>(overlay, joint);
+    let own = read::<L>(&overlay.now, joint);
     let turn = own[Table::ROTATION].normalized();
     if replace != [0.0; LANES] {
         let weight = L::from_array(replace);
@@ -95,7 +90,7 @@ fn apply<L: Lanes>(
         }
     }
     if add != [0.0; LANES] {
-        let (weight, start) = (L::from_array(add), read::<L>(start, joint));
+        let (weight, start) = (L::from_array(add), read::<L>(&overlay.start, joint));
         let change = start[Table::ROTATION].conjugate().compose(turn);
         below[Table::ROTATION] =
             below[Table::ROTATION].compose(Quad::splat(Vec4::W).nlerp(change, weight));

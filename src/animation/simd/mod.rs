@@ -8,40 +8,24 @@ mod batch;
 mod kernel;
 mod lanes;
 mod math;
+mod outflow;
 
 use glam::Vec4;
 
 pub(super) use batch::Batch;
+pub(super) use outflow::Outflow;
 
-use super::palettes::Row;
 use crate::rig::Rig;
 
 pub(super) const LANES: usize = 8;
 
-/// Writes each lane's palette at the start of its eighth of `out`.
-pub(super) fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4]) {
+/// Writes each lane's palette at the start of its eighth of `out`, and meanwhile moves `earlier` on.
+pub(super) fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
     #[cfg(target_arch = "x86_64")]
-    if avx2::try_pose(rig, batch, out) {
+    if avx2::try_pose(rig, batch, out, earlier) {
         return;
     }
-    kernel::pose::<lanes::Portable>(rig, batch, out);
-}
-
-/// Copies rows past the cache where the CPU can. A crowd's palettes are larger than the cache, and
-/// an ordinary store would first read each line that it is about to replace.
-pub(super) fn stream(from: &[Vec4], to: &mut [Row]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Ok(to) = bytemuck::try_cast_slice_mut::<Row, Vec4>(to) {
-        use std::arch::x86_64::{_mm_sfence, _mm_stream_ps};
-        for (to, &from) in to.iter_mut().zip(from) {
-            // SAFETY: `to` is 16 writable, aligned bytes, and the fence below precedes any other access.
-            unsafe { _mm_stream_ps(std::ptr::from_mut(to).cast(), from.into()) };
-        }
-        // SAFETY: every x86-64 CPU has SSE.
-        unsafe { _mm_sfence() };
-        return;
-    }
-    to.copy_from_slice(bytemuck::cast_slice(from));
+    kernel::pose::<lanes::Portable>(rig, batch, out, earlier);
 }
 
 #[cfg(test)]
@@ -66,8 +50,13 @@ mod tests {
         batch.sample(&rig, characters.iter().map(Vec::as_slice));
         let mut chosen = vec![Vec4::NAN; LANES * rows_per_pose(&rig)];
         let mut portable = chosen.clone();
-        pose(&rig, &batch, &mut chosen);
-        kernel::pose::<lanes::Portable>(&rig, &batch, &mut portable);
+        pose(&rig, &batch, &mut chosen, &mut Outflow::new(&[], &mut []));
+        kernel::pose::<lanes::Portable>(
+            &rig,
+            &batch,
+            &mut portable,
+            &mut Outflow::new(&[], &mut []),
+        );
         assert!(chosen.iter().zip(&portable).all(|(a, b)| a.abs_diff_eq(*b, 1e-5)));
     }
 }
