@@ -1,5 +1,6 @@
 //! Kinds of argument that several commands take.
 
+use std::num::NonZero;
 use std::str::FromStr;
 
 /// Where characters are posed.
@@ -41,6 +42,11 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
 /// A finite number above zero.
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     seconds(text).ok().filter(|&number| number > 0.0).ok_or("expected a finite number above zero")
+}
+
+/// A number of frames to time.
+pub fn frames(text: &str) -> Result<NonZero<u32>, String> {
+    text.parse().map_err(|_| format!("expected a whole number from 1 to {}", u32::MAX))
 }
 
 /// A live stream's token.

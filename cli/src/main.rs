@@ -33,7 +33,7 @@ struct Cli {
     /// Where characters are posed.
     #[arg(long, global = true, value_enum, default_value_t)]
     poses: args::Poses,
-    /// Let a rig named here read buffers and textures from outside its own folder.
+    /// Let a rig read buffers and textures from outside its own folder.
     #[arg(long, global = true)]
     allow_outside_folder: bool,
     #[command(subcommand)]
@@ -55,7 +55,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("throng: {}", output::printable(&format!("{error:#}")));
+            output::tell(format_args!("{error:#}"));
             ExitCode::from(2)
         }
     }

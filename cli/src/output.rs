@@ -1,12 +1,28 @@
 //! Writing results without ever leaving half of one.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::ImageEncoder;
 use throng::Picture;
+
+pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
+    let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input));
+    ensure!(!is_same, "{}: the output would replace the input", output.display());
+    Ok(())
+}
+
+/// Refuses an output that is an input, or is named as another kind of file, as after `--out *.glb`.
+/// A name such as `/dev/stdout` passes.
+pub fn check_name(output: &Path, extension: &str, inputs: &[PathBuf]) -> Result<()> {
+    inputs.iter().try_for_each(|input| ensure_distinct(input, output))?;
+    let fits = output.extension().is_none_or(|end| end.eq_ignore_ascii_case(extension));
+    ensure!(fits, "{}: the name must end in .{extension}", output.display());
+    Ok(())
+}
 
 /// Writes a file through a temporary one beside it, so that a failure leaves what was there.
 pub fn write_file<R>(
@@ -22,8 +38,14 @@ pub fn write_file<R>(
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let create = |name: &Path| File::create_new(name);
+        // Not hidden: an interruption leaves it behind, and it may hold a long stream.
+        let mut naming = tempfile::Builder::new();
         let (file, temporary) =
-            tempfile::Builder::new().prefix(".throng-").make_in(folder, create)?.into_parts();
+            naming.prefix("throng-").suffix(".part").make_in(folder, create)?.into_parts();
+        if let Ok(existing) = path.metadata() {
+            // Some file systems have no permissions to set.
+            _ = file.set_permissions(existing.permissions());
+        }
         let result = write_all(file, write)?;
         temporary.persist(&path)?;
         Ok(result)
@@ -70,6 +92,15 @@ pub fn write_qoi(path: &Path, picture: &Picture) -> Result<()> {
 /// Prints one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody reads that.
+pub fn tell(message: impl Display) {
+    _ = writeln!(io::stderr(), "throng: {}", printable(&message.to_string()));
+}
+
+pub fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
 }
 
 /// Whether whoever was reading our output has stopped, as `head` does.

@@ -1,6 +1,6 @@
 //! A bar on standard error: redrawn in place on a terminal, and in a log a line for each tenth.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 pub struct Progress {
     done: usize,
@@ -22,7 +22,11 @@ impl Progress {
         if total > 1 && (in_place || 10 * done / total > 10 * (done - 1) / total) {
             let bar = "#".repeat(Self::WIDTH * done / total);
             let end = if in_place { '\r' } else { '\n' };
-            eprint!("[{bar:.<width$}] {done}/{total} {unit}{end}", width = Self::WIDTH);
+            _ = write!(
+                io::stderr(),
+                "[{bar:.<width$}] {done}/{total} {unit}{end}",
+                width = Self::WIDTH
+            );
         }
     }
 }
@@ -30,7 +34,7 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         if self.in_place && self.total > 1 {
-            eprintln!();
+            _ = writeln!(io::stderr());
         }
     }
 }

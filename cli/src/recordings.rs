@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use throng::replay::{self, ConvertOptions, Form, Precision, Recording, ReplayError, ReplayFault};
 use throng::{Rigs, Warning};
 
-use crate::output::{printable, write_file};
+use crate::output::{ensure_distinct, warn, write_file};
 
 /// The form that a file's extension asks for.
 pub fn form_of(path: &Path, lossless: bool) -> Result<Form> {
@@ -55,6 +55,9 @@ pub fn open_with_rigs(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Resu
     } else {
         Recording::open(path)?
     };
+    if crate::rigs::options().allow_outside_folder {
+        preload_rigs(&recording, path, rigs);
+    }
     recording.load_rigs(rigs, &folders).map_err(|error| match error.cause() {
         cause @ ReplayFault::MissingRig { .. } => {
             anyhow!("{}: {cause}; --rigs DIR says where else to look", path.display())
@@ -66,16 +69,21 @@ pub fn open_with_rigs(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Resu
     Ok(recording)
 }
 
-pub fn print_warnings(path: &Path, warnings: &[Warning]) {
-    for warning in warnings {
-        eprintln!("throng: warning: {}", printable(&format!("{}: {warning}", path.display())));
+/// `load_rigs` reads files with the default options, but takes the rigs that are loaded already.
+fn preload_rigs(recording: &Recording, path: &Path, rigs: &mut Rigs) {
+    let declared = recording.rigs().iter().filter(|rig| !rig.is_embedded());
+    for file in declared.filter_map(|rig| Some(path.parent()?.join(rig.path()?))) {
+        // It looks further for one that is not there, and reports what it cannot load.
+        if let Ok(rig) = crate::rigs::load_quietly(Some(&file), true) {
+            rigs.add(rig);
+        }
     }
 }
 
-pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
-    let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input));
-    ensure!(!is_same, "{}: the output would replace the input", output.display());
-    Ok(())
+pub fn print_warnings(path: &Path, warnings: &[Warning]) {
+    for warning in warnings {
+        warn(format_args!("{}: {warning}", path.display()));
+    }
 }
 
 /// Converts one file to another, which a failure leaves as it was.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 use throng::{ClipId, LoadOptions, Rig, RigBuilder};
 
-use crate::output::printable;
+use crate::output::warn;
 
 static OPTIONS: OnceLock<LoadOptions> = OnceLock::new();
 
@@ -35,11 +35,7 @@ pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> 
 pub fn load(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
     let rig = load_quietly(path, levels_of_detail)?;
     for warning in rig.warnings() {
-        eprintln!(
-            "throng: warning: {}: {}",
-            printable(rig.name()),
-            printable(&warning.to_string())
-        );
+        warn(format_args!("{}: {warning}", rig.name()));
     }
     Ok(rig)
 }

@@ -13,7 +13,7 @@ use throng::{
 };
 
 use crate::args::Poses;
-use crate::output::write_file;
+use crate::output::{warn, write_file};
 use crate::stage::Stage;
 
 const WIDTH: u32 = 1536;
@@ -81,7 +81,7 @@ impl Sheet {
     pub fn write(mut self) -> Result<()> {
         if self.left_out > 0 {
             let note = format!("{} more clips did not fit on the sheet", self.left_out);
-            eprintln!("throng: warning: {note}");
+            warn(&note);
             self.label([0, self.filled], WIDTH, &note, FAILED);
             self.filled += LINE_HEIGHT;
         }

@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use throng::{Headless, Offscreen, Palettes, Targets};
 
 use super::statues::Statues;
-use crate::args::Poses;
+use crate::args::{self, Poses};
 use crate::drawer::Drawer;
 use crate::memory::peak_rss_mib;
-use crate::output::{print_json, write_png};
+use crate::output::{check_name, print_json, write_png};
 use crate::scene::{STEP_SECONDS, Scene, SceneArgs};
 use crate::stage::{BACKGROUND, Stage};
 use crate::timing::{Spread, rounded};
@@ -27,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
     /// Frames to time, after a warm-up.
-    #[arg(long, default_value = "120")]
+    #[arg(long, default_value = "120", value_parser = args::frames)]
     frames: NonZero<u32>,
     /// How much of a frame to run.
     #[arg(long, value_enum, default_value_t)]
@@ -41,6 +41,9 @@ pub struct Args {
     /// Write the last frame to this PNG file.
     #[arg(long)]
     png: Option<PathBuf>,
+    /// Changes nothing: the result is always JSON.
+    #[arg(long = "json")]
+    _json: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Serialize)]
@@ -56,10 +59,10 @@ enum Part {
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
-    ensure!(
-        args.png.is_none() || args.stage != Part::Pose,
-        "`--stage pose` draws no picture for `--png`"
-    );
+    if let Some(path) = &args.png {
+        ensure!(args.stage != Part::Pose, "`--stage pose` draws no picture for `--png`");
+        check_name(path, "png", args.scene.rig.as_slice())?;
+    }
     let levels_of_detail = poses == Poses::Gpu && args.stage != Part::Pose && !args.statues;
     let mut scene = Scene::new(&args.scene, levels_of_detail)?;
     let pool =

@@ -10,7 +10,7 @@ use throng::sdl3::keyboard::Keycode;
 use throng::{Headless, MAX_CHARACTERS, RenderError};
 
 use crate::args::{self, Poses, Size};
-use crate::output::{grouped, printable, write_png};
+use crate::output::{check_name, grouped, tell, write_png};
 use crate::wander::Wander;
 use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
 
@@ -56,6 +56,7 @@ pub struct Args {
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
     let crowd = Wander::load(&args.rigs, poses == Poses::Gpu)?;
     if let Some(path) = &args.out {
+        check_name(path, "png", &args.rigs)?;
         return photograph(args, poses, crowd, path);
     }
     let Some(mut window) = Window::open("throng", args.size.map(|size| size.0))? else {
@@ -82,10 +83,10 @@ fn live_count(gpu: &Headless, poses: Poses) -> usize {
         (false, Poses::Cpu) => (2000, "CPU poses draw everybody in full".to_owned()),
         (true, _) => (
             if poses == Poses::Gpu { 200 } else { 20 },
-            format!("{} is a software adapter", printable(&gpu.adapter())),
+            format!("{} is a software adapter", gpu.adapter()),
         ),
     };
-    eprintln!("throng: {reason}, so the crowd starts at {count}; --characters sets its size");
+    tell(format_args!("{reason}, so the crowd starts at {count}; --characters sets its size"));
     count
 }
 
@@ -187,7 +188,7 @@ impl Demo {
         };
         match (shown, self.drawn) {
             (Err(error), Some(drawn)) if drawn < self.crowd.count() && is_too_many(&error) => {
-                eprintln!("throng: the crowd cannot grow: {error}");
+                tell(format_args!("the crowd cannot grow: {error}"));
                 self.crowd.resize(drawn);
             }
             (shown, _) => shown?,

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use throng::{CharacterState, Headless, Layer, Pose, PosedMesh, Rig, VertexReader};
 
 use crate::args::{self, Poses};
-use crate::output::{printable, write_file};
+use crate::output::{check_name, printable, write_file};
 use crate::rigs;
 
 /// Writes a rig's meshes in one pose, in model space, as an OBJ file.
@@ -33,6 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    check_name(&args.out, "obj", std::slice::from_ref(&args.rig))?;
     let rig = Arc::new(rigs::load(Some(&args.rig), false)?);
     let time = args.time.clamp(0.0, f32::MAX.into()) as f32;
     let layer = rigs::clip(&rig, &args.clip)?.map(|clip| Layer::new(clip, time));

@@ -8,10 +8,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::Outcome;
-use crate::output::{print_json, write_file};
+use crate::output::{ensure_distinct, print_json, write_file};
 use crate::profile::output::{html, terminal, trace};
 use crate::profile::{Baseline, Limits, Subject, Sweep};
-use crate::recordings::ensure_distinct;
 use crate::scene::SceneArgs;
 use crate::{args, memory};
 
@@ -47,7 +46,7 @@ pub struct Args {
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
     /// Time this many frames in every run and draw every crowd, however long that takes.
-    #[arg(long, conflicts_with = "seconds")]
+    #[arg(long, conflicts_with = "seconds", value_parser = args::frames)]
     frames: Option<NonZero<u32>>,
     /// Skip crowds that need more memory than this [default: what is available]
     #[arg(long, value_name = "MIB")]

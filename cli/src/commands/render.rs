@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::args::{self, Poses};
-use crate::output::write_png;
+use crate::output::{check_name, write_png};
 use crate::scene::{Scene, SceneArgs};
 use crate::stage::Stage;
 
@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    check_name(&args.out, "png", args.scene.rig.as_slice())?;
     let mut scene = Scene::new(&args.scene, poses == Poses::Gpu)?;
     scene.advance(args.time);
     let view = match args.scene.camera {

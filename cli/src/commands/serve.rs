@@ -10,7 +10,7 @@ use throng::replay::ReplayFault;
 use throng::replay::live::{Publisher, PublisherOptions};
 use throng::{Frame, Rigs};
 
-use crate::output::printable;
+use crate::output::warn;
 use crate::wander::Wander;
 use crate::{args, recordings};
 
@@ -100,7 +100,7 @@ fn stream_recording(path: &Path, args: &Args, mut options: PublisherOptions) -> 
                 let ReplayFault::Damaged { frames, .. } = error.cause() else {
                     return Err(error.into());
                 };
-                eprintln!("throng: warning: {}", printable(&error.to_string()));
+                warn(&error);
                 (index, lost) = (frames.end, lost + (frames.end - index) as u32);
             }
         }

@@ -10,7 +10,7 @@ use throng::replay::live::{Watcher, WatcherOptions};
 use throng::replay::{Form, ReplayFault};
 
 use crate::args::{self, Poses, Size};
-use crate::output::{printable, write_growing};
+use crate::output::{warn, write_growing};
 use crate::recordings;
 use crate::viewer::{Director, Mode, Screen, spectate};
 
@@ -63,9 +63,7 @@ fn save(args: &Args, out: &Path) -> Result<()> {
     ensure!(is_binary, "{}: save to a .throng file, then convert that to text", out.display());
     let watcher = connect(args)?;
     let saved = write_growing(out, |file| Ok(watcher.save(file, args.frames)?))?;
-    for warning in saved.warnings {
-        eprintln!("throng: warning: {}", printable(&warning.to_string()));
-    }
+    saved.warnings.iter().for_each(warn);
     Ok(())
 }
 

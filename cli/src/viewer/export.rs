@@ -11,9 +11,8 @@ use throng::{Headless, Picture};
 
 use super::{Cue, Director, Reel, video};
 use crate::args::Poses;
-use crate::output::{write_png, write_qoi};
+use crate::output::{ensure_distinct, warn, write_png, write_qoi};
 use crate::progress::Progress;
-use crate::recordings::ensure_distinct;
 use crate::window::{Outdoors, Quality};
 
 /// Each holds a picture, so this bounds the memory too.
@@ -184,7 +183,7 @@ impl Shoot<'_> {
         let file = reel.path().display();
         ensure!(drawn > 0, "{file}: every frame that was asked for is damaged");
         if let Some(id) = never_seen {
-            eprintln!("throng: warning: these frames have no character {id} to follow");
+            warn(format_args!("these frames have no character {id} to follow"));
         }
         Ok(())
     }

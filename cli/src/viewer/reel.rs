@@ -9,7 +9,7 @@ use throng::replay::{Moment, Recording, ReplayError, ReplayFault};
 use throng::{Frame, Rigs};
 
 use super::cast::Cast;
-use crate::output::printable;
+use crate::output::warn;
 use crate::recordings;
 
 /// A place in a recording. Several frames may have one time, so a time cannot name them all.
@@ -139,7 +139,7 @@ impl Track {
     fn survive(&mut self, error: ReplayError) -> Result<usize> {
         let ReplayFault::Damaged { frames, .. } = error.cause() else { return Err(error.into()) };
         if self.damage.insert(frames.start, frames.clone()).is_none() {
-            eprintln!("throng: warning: {}", printable(&error.to_string()));
+            warn(&error);
         }
         Ok(frames.start)
     }

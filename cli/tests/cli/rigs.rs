@@ -79,7 +79,7 @@ fn bench_prints_the_promised_fields() {
         assert_eq!(frame["peak_rss_mib"].is_u64(), cfg!(target_os = "linux"));
         assert_eq!((&frame["draw_calls"], &frame["triangles"]), (&json!(1), &json!(1000)));
     }
-    let upload = report(&desk, &format!("{bench} --stage upload"));
+    let upload = report(&desk, &format!("{bench} --stage upload --json"));
     assert_eq!(
         (&upload["draw_calls"], &upload["upload_bytes_per_frame"]),
         (&json!(0), &json!(60_000))
@@ -93,6 +93,7 @@ fn bench_prints_the_promised_fields() {
 fn bad_input_exits_with_2_and_says_why() {
     let desk = desk();
     desk.write("cut.glb", &desk.read("a.glb")[..100]);
+    desk.run("convert a.jsonl a.throng", 0);
     for (line, why) in [
         ("inspect missing.glb", "missing.glb"),
         ("render cut.glb --out a.png", "cut.glb"),
@@ -100,10 +101,56 @@ fn bad_input_exits_with_2_and_says_why() {
         ("pose a.glb --time NaN --out a.obj", "finite"),
         ("render --size 0x5 --out a.png", "16384"),
         ("bench --characters 2000000", "1900000"),
+        ("bench --frames 0", "from 1"),
+        ("demo a.throng", "it is a recording"),
+        ("render a.jsonl --out a.png", "it is a recording"),
         ("pose a.glb --poses cpu --out no/such/a.obj", "no/such/a.obj"),
     ] {
         let [out, errors] = desk.run(line, 2);
         assert!(out.is_empty() && errors.contains(why), "{line}: {errors}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_rig() {
+    let desk = desk();
+    let rig = desk.read("a.glb");
+    desk.write("bare", &rig);
+    for line in ["pose bare --out", "render bare --out", "bench bare --png", "demo bare --out"] {
+        for (out, why) in [("./bare", "would replace the input"), ("a.glb", "must end in")] {
+            assert!(desk.run(&format!("{line} {out}"), 2)[1].contains(why), "{line} {out}");
+            assert_eq!(desk.read(out), rig);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_output_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = desk();
+    let out = desk.0.path().join("a.obj");
+    desk.write("a.obj", "old");
+    std::fs::set_permissions(&out, PermissionsExt::from_mode(0o600)).unwrap();
+    desk.run("pose a.glb --poses cpu --out a.obj", 0);
+    assert!(desk.read("a.obj").starts_with(b"o body"));
+    assert_eq!(out.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn the_status_holds_when_nobody_reads_the_errors() {
+    let desk = desk();
+    desk.write("cut.jsonl", &desk.read("a.jsonl")[..1000]);
+    for (line, status) in [
+        ("inspect missing.glb", 2),
+        ("convert cut.jsonl whole.throng", 0),
+        ("replay a.jsonl --to 1 --size 8x8 --out %d.qoi", 0),
+    ] {
+        let (_, unread) = std::io::pipe().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        command.args(line.split(' ')).current_dir(&desk.0).stderr(unread);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{line}");
     }
 }
 
@@ -117,6 +164,11 @@ fn files_outside_the_models_folder_need_a_flag() {
     desk.run("inspect models/b.gltf --allow-outside-folder", 0);
     desk.run("check models/b.gltf --no-gpu", 1);
     desk.run("check models/b.gltf --no-gpu --allow-outside-folder", 0);
+
+    desk.run("record models/b.gltf --frames 1 --out b.throng --allow-outside-folder", 0);
+    let replay = "replay b.throng --size 8x8 --out b.png";
+    assert!(desk.run(replay, 2)[1].contains("--allow-outside-folder"));
+    assert_eq!(desk.run(&format!("{replay} --allow-outside-folder"), 0)[1], "");
 }
 
 #[cfg(target_os = "linux")]

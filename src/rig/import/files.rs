@@ -125,7 +125,8 @@ impl Files {
 impl Disk {
     fn locate(&self, name: &str) -> Result<PathBuf, RigError> {
         let outside = || {
-            let why = "it is outside the model's folder; move it in, or set `allow_outside_folder`";
+            let why = "it is outside the model's folder; move it in, or allow that with \
+                `--allow-outside-folder` or `LoadOptions::allow_outside_folder`";
             RigError::new("", RigFault::Forbidden(why.into()))
         };
         if self.allowed.is_some() && (is_absolute(name) || name.split('/').next() == Some("..")) {

@@ -25,6 +25,8 @@ const MISTAKES: &[(&[u8], &str)] = &[
     (b"\x1f\x8b", "it is compressed with gzip; unpack it, or export glTF or FBX from a .blend"),
     (b"pk\x03\x04", "it is a ZIP archive; unpack it"),
     (b"//maya", "it is a Maya scene; export FBX"),
+    (b"\x89thrng", "it is a recording"),
+    (br#"{"throng""#, "it is a recording"),
     (b"\x89png", "it is a PNG picture"),
     (b"\xff\xd8\xff", "it is a JPEG picture"),
 ];
@@ -38,12 +40,13 @@ impl Format {
             start.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(key))
         };
         let not_a_rig = |why: &str| Err(RigError::new("", RigFault::NotARig(why.into())));
+        let mistake = MISTAKES.iter().find(|(magic, _)| start.starts_with(magic));
 
-        if bytes.starts_with(b"glTF") || start.starts_with(b"{") {
+        if bytes.starts_with(b"glTF") || start.starts_with(b"{") && mistake.is_none() {
             Ok(Self::Gltf)
         } else if [&b"kaydara fbx"[..], b"; fbx", b"fbxheaderextension"].into_iter().any(has_line) {
             Ok(Self::Fbx)
-        } else if let Some((_, why)) = MISTAKES.iter().find(|(magic, _)| start.starts_with(magic)) {
+        } else if let Some((_, why)) = mistake {
             not_a_rig(why)
         } else if start.is_empty() {
             not_a_rig("it is empty")
