@@ -103,6 +103,22 @@ struct AnimationGuide;
 #[doc = include_str!("../docs/engine.md")]
 struct EngineGuide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rigs.md")]
+struct RigsGuide;
+
+#[cfg(all(doctest, feature = "renderer"))]
+#[doc = include_str!("../docs/check.md")]
+struct CheckGuide;
+
+#[cfg(all(doctest, feature = "hecs", feature = "replay"))]
+#[doc = include_str!("../docs/recordings.md")]
+struct RecordingsGuide;
+
+#[cfg(all(doctest, feature = "live"))]
+#[doc = include_str!("../docs/live.md")]
+struct LiveGuide;
+
 // The random rigs are shared with the integration tests, and name the crate as those do.
 #[cfg(test)]
 extern crate self as throng;
