@@ -11,7 +11,8 @@ pub const FRAMES_PER_BLOCK: usize = 1024;
 pub const NUMBERS_PER_BLOCK: usize = 1 << 28;
 pub const MOMENT_BYTES_PER_BLOCK: usize = 64 << 20;
 
-/// Of one section, packed or not; of one line of text; and of all rig declarations together.
+/// Of one section, packed or not; of one line of text; of a frame's shapes; and of all rig
+/// declarations together.
 pub const BYTES: usize = 1 << 30;
 /// Of a list of names, files or metadata.
 pub const LIST: usize = 1 << 16;

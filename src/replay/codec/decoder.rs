@@ -49,8 +49,9 @@ impl Block {
 pub(in crate::replay) struct Decoder {
     roster: Roster,
     starts: Starts,
-    /// In the frame that it has reached.
+    /// Both are of the frame that it has reached.
     numbers: usize,
+    shape_bytes: usize,
 }
 
 impl Decoder {
@@ -63,7 +64,7 @@ impl Decoder {
         let pace = edits.count("paces", MAX_PACE as usize)?.max(1) as Pace;
         self.roster.edit(edits, max_newcomers)?;
 
-        self.numbers = 0;
+        (self.numbers, self.shape_bytes) = (0, 0);
         for index in 0..self.roster.characters.len() {
             self.roster.look_ahead(index);
             let character = &mut self.roster.characters[index];
@@ -75,6 +76,9 @@ impl Decoder {
             }
             self.numbers += character.tracks.len();
             within("numbers in a frame", self.numbers as u64, limits::NUMBERS_PER_FRAME)?;
+            // A shape outlives its block, so a stream could pile them up for ever.
+            self.shape_bytes += character.shape.len();
+            within("bytes of shapes in a frame", self.shape_bytes as u64, limits::BYTES)?;
             advance_tracks(character, pace, &mut self.starts, columns)?;
         }
         block.numbers += self.numbers;
@@ -83,7 +87,7 @@ impl Decoder {
 
     /// About how much memory [`current`](Self::current) needs.
     pub fn frame_bytes(&self) -> usize {
-        8 * self.numbers
+        8 * self.numbers + 2 * self.shape_bytes
     }
 
     /// Fills `frame` with the frame that it has reached. Its rigs are declared ids.
@@ -136,4 +140,27 @@ fn advance_tracks(
         }
     }
     Ok(())
+}
+
+#[test]
+fn shapes_count_as_memory_and_cannot_pile_up_from_block_to_block() {
+    use crate::animation::CharacterState;
+    use crate::rig::{MeshId, RigId};
+
+    let mut frame = Frame::from_iter([CharacterState::new(1, RigId::NONE)]);
+    frame.extras_mut(0).hidden_meshes = vec![MeshId(0); 10_000];
+    let (mut encoder, mut decoder) = (super::Encoder::default(), Decoder::default());
+    let mut next_block = || {
+        let mut packed = Vec::new();
+        encoder.push(&frame, &Moment::default()).unwrap();
+        encoder.close_block(&mut packed).unwrap();
+        Block::unpack(&packed).unwrap().0
+    };
+    decoder.advance(&mut next_block()).unwrap();
+    assert!(decoder.frame_bytes() >= 10_000 * size_of::<MeshId>());
+
+    // As earlier blocks could have left it. Zeros that nobody reads take no memory.
+    decoder.roster.characters[0].shape = vec![0; limits::BYTES + 1];
+    let error = decoder.advance(&mut next_block()).unwrap_err();
+    assert!(error.to_string().contains("bytes of shapes"), "{error}");
 }
