@@ -1,9 +1,10 @@
 //! A watcher trusts a publisher no more than a file.
 
+use std::io::{ErrorKind, Write};
 use std::net::TcpListener;
 use std::thread;
 
-use throng::replay::ReplayError;
+use throng::replay::{ReplayError, ReplayFault};
 use throng::{Frame, Rigs};
 use tungstenite::Message;
 
@@ -60,6 +61,23 @@ fn a_publisher_that_dies_or_starts_again_leaves_a_whole_recording() {
         assert_eq!((recording.frame_count(), recording.is_recovered()), (60, false));
         assert_eq!(saved.warnings[0].code, "stream-lost");
     }
+}
+
+#[test]
+fn a_greeting_that_trickles_in_does_not_keep_it_waiting() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("ws://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        let socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
+        let (mut stream, start) = (socket.get_ref(), Instant::now());
+        _ = stream.write_all(b"\x82\x7e\xff\xff");
+        while start.elapsed() < PATIENCE && stream.write_all(b"H").is_ok() {
+            thread::sleep(Duration::from_millis(100));
+        }
+    });
+    let error = Watcher::connect(&url, WatcherOptions::default()).unwrap_err();
+    let timed_out = matches!(error.cause(), ReplayFault::Io(e) if e.kind() == ErrorKind::TimedOut);
+    assert!(timed_out, "{error}");
 }
 
 #[test]

@@ -45,7 +45,9 @@ impl Dialer {
     /// Opens the stream at a sequence number, or at the latest snapshot.
     pub fn join(&self, from: Option<u64>) -> Parsed<(Socket, Hello)> {
         let mut socket = self.open("", &from.map_or(String::new(), |n| format!("from={n}&")))?;
-        match Message::parse(&receive(&mut socket)?)? {
+        let greeting = receive(&mut socket)?;
+        socket.get_mut().allow_each_read(SILENCE)?;
+        match Message::parse(&greeting)? {
             Some(Message::Hello(hello)) => Ok((socket, hello)),
             _ => Err(ReplayFault::invalid("the stream does not start with a greeting")),
         }
@@ -59,6 +61,7 @@ impl Dialer {
             return Ok(files.into());
         }
         let mut socket = self.open(&format!("rigs/{digest}"), "")?;
+        socket.get_mut().allow_each_read(SILENCE)?;
         let files = receive(&mut socket)?;
         _ = socket.close(None);
         if blake3::hash(&files) != digest {
@@ -72,6 +75,7 @@ impl Dialer {
         Ok(files)
     }
 
+    /// Until they are allowed more, all reads of the socket share the handshake's deadline.
     fn open(&self, path: &str, query: &str) -> Parsed<Socket> {
         let mut stream = Err(io::ErrorKind::NotFound.into());
         for address in self.address.to_socket_addrs()? {
@@ -80,9 +84,7 @@ impl Dialer {
         let url = format!("{}/{path}?{query}{}", self.url, self.query);
         let (wire, config) = (Wire::new(stream?, SILENCE)?, socket::config(MESSAGE_BYTES));
         let opened = tungstenite::client::client_with_config(url, wire, config);
-        let (mut socket, _) = opened.map_err(socket::handshake_fault)?;
-        socket.get_mut().allow_each_read(SILENCE)?;
-        Ok(socket)
+        Ok(opened.map_err(socket::handshake_fault)?.0)
     }
 }
 
