@@ -108,3 +108,22 @@ fn a_changed_rig_plays_by_names_with_a_warning() {
     assert_eq!(frame.extras(0).unwrap().overrides[0].joint, JointId::new(1));
     assert_eq!(frame.extras(0).unwrap().palette, [palette[1], palette[0]]);
 }
+
+#[test]
+fn a_rig_that_is_loaded_again_is_not_declared_again() {
+    let mut recorder = Recorder::in_memory(9.0, options(Precision::Compact)).unwrap();
+    let (mut rigs, clips) = (Rigs::new(), ["idle", "walk"]);
+    for level in 0..10 {
+        let rig = rigs.add(export(["left", "right"], &[clips[level % 2]]));
+        recorder.record(&rigs, &Frame::from_iter([CharacterState::new(1, rig)])).unwrap();
+        rigs.remove(rig);
+    }
+    let mut recording = open(&recorder.snapshot().unwrap());
+    assert_eq!(recording.rigs().len(), 2);
+
+    let ids = clips.map(|clip| rigs.add(export(["left", "right"], &[clip])));
+    recording.load_rigs(&mut rigs, &[]).unwrap();
+    for level in 0..10 {
+        assert_eq!(read(&mut recording, level).0.characters()[0].rig(), ids[level % 2]);
+    }
+}

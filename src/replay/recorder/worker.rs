@@ -13,7 +13,7 @@ use crate::replay::bytes::Parsed;
 use crate::replay::declaration::declared_id;
 use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink, resolve};
-use crate::rig::{RigHash, RigId, Rigs};
+use crate::rig::{RigHash, Rigs};
 
 /// With no frame for this long, the game is taken to have paused.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -51,8 +51,8 @@ pub(super) struct Worker {
     writer: Box<dyn Destination>,
     thinner: Option<Thinner>,
     embed_rigs: bool,
-    /// The hash tells apart the rigs of different sets.
-    declared: HashMap<(RigId, RigHash), usize>,
+    /// By slot, hash and name, so a rig that the game loads again and again is not declared each time.
+    declared: HashMap<(usize, RigHash, String), usize>,
     /// The last frame written.
     last: Frame,
 }
@@ -126,8 +126,8 @@ impl Worker {
                 continue;
             };
             if by_slot[slot].is_none() {
-                let next = self.declared.len();
-                by_slot[slot] = Some(*self.declared.entry((id, rig.hash())).or_insert(next));
+                let (key, next) = ((slot, rig.hash(), rig.name().to_owned()), self.declared.len());
+                by_slot[slot] = Some(*self.declared.entry(key).or_insert(next));
                 if self.declared.len() > next {
                     let mut declaration = RigDeclaration::of(rig);
                     // A recording without one of its rigs is better than none.
