@@ -16,7 +16,8 @@ pub struct Moment {
     pub tick: u64,
     /// Where the player was looking from.
     pub camera: Option<Camera>,
-    /// What happened since the frame before. If this frame is left out, the next takes them over.
+    /// What happened since the frame before. If this frame is left out, the next takes them over:
+    /// the newest 16 MiB of them.
     pub events: Vec<Event>,
     /// The game's own bytes, such as its inputs. They are left out with their frame.
     pub data: Vec<u8>,
@@ -78,6 +79,11 @@ impl Event {
     #[must_use]
     pub fn with_data(self, data: impl Into<Vec<u8>>) -> Self {
         Self { data: data.into(), ..self }
+    }
+
+    /// No less than it takes with its lengths, time and character.
+    fn bytes(&self) -> usize {
+        32 + self.name.len() + self.data.len()
     }
 
     fn put(&self, out: &mut Vec<u8>) {
@@ -155,26 +161,38 @@ impl Moment {
 
     /// Refuses a moment that cannot be recorded after one at the time `before`.
     pub(super) fn check(&self, before: f64) -> Parsed<()> {
-        /// No less than an event's lengths, time and character take.
-        const EVENT_BYTES: usize = 32;
-
         self.events.iter().try_for_each(|event| finite_time(event.time).map(drop))?;
         if finite_time(self.time)? < before {
             let why = format_args!("time goes back from {before} to {}", self.time);
             return Err(ReplayFault::invalid(why));
         }
-        let events = self.events.iter().map(|e| EVENT_BYTES + e.name.len() + e.data.len());
-        let bytes = events.sum::<usize>() + self.data.len();
-        within("bytes of events and data", bytes as u64, limits::MOMENT_BYTES).map(drop)
+        within("bytes of events and data", self.bytes() as u64, limits::MOMENT_BYTES).map(drop)
+    }
+
+    fn bytes(&self) -> usize {
+        self.events.iter().map(Event::bytes).sum::<usize>() + self.data.len()
     }
 
     /// Takes over what must outlive an earlier frame that is left out.
     pub(super) fn inherit(&mut self, earlier: Self) {
         let own = std::mem::replace(&mut self.events, earlier.events);
         self.events.extend(own);
+        self.shed_oldest_events();
         self.dropped = self.dropped.saturating_add(earlier.dropped);
         if let Some(camera) = &mut self.camera {
             camera.cut |= earlier.camera.is_some_and(|camera| camera.cut);
+        }
+    }
+
+    /// Events pile up while a disk stalls. Past the limit, they would end the recording.
+    fn shed_oldest_events(&mut self) {
+        let (mut bytes, mut shed) = (self.bytes(), 0);
+        while let Some(event) = self.events.get(shed).filter(|_| bytes > limits::MOMENT_BYTES) {
+            (bytes, shed) = (bytes - event.bytes(), shed + 1);
+        }
+        if shed > 0 {
+            log::warn!("lost {shed} events of frames that were left out: no frame holds so many");
+            self.events.drain(..shed);
         }
     }
 }

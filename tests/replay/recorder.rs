@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use throng::replay::{Event, Moment, Precision, Recorder, RecorderOptions, Recording, ReplayFault};
-use throng::{Frame, Rig};
+use throng::{Frame, Rig, Rigs};
 
 use crate::session::{open, options, read, read_all, small_rig, walker};
 
@@ -134,4 +134,18 @@ fn rigs_come_and_go() {
     let (frame, _) = read(&mut recording, 1);
     assert!(rigs.get(frame.characters()[0].rig()).is_none());
     assert_eq!(frame.characters()[1].rig(), second);
+}
+
+#[test]
+fn more_events_than_a_frame_holds_cost_the_oldest_and_not_the_recording() {
+    let mut options = options(Precision::Compact);
+    options.max_fps = Some(1.0);
+    let mut recorder = Recorder::in_memory(9.0, options).unwrap();
+    for tick in 0..6 {
+        let mut moment = recorder.next_moment();
+        moment.events.push(Event::new(tick.to_string(), moment.time).with_data(vec![0; 5 << 20]));
+        recorder.record_with(&Rigs::new(), &Frame::new(), moment).unwrap();
+    }
+    let events = open(&recorder.snapshot().unwrap()).events().unwrap();
+    assert_eq!(Vec::from_iter(events.iter().map(|(_, event)| &*event.name)), ["0", "3", "4", "5"]);
 }
