@@ -32,7 +32,9 @@ impl Motion {
         };
         self.aligned.fill(present.len(), |index| {
             let (frame, at) = source(index);
-            frame.characters()[at]
+            // The CPU may draw a ghost that the GPU has just culled, so a crowd writes every ghost's
+            // instance. The shader reads the one of a frame ago too.
+            frame.characters()[at].with_ghost(present.characters()[index].is_ghost())
         });
         if previous.all_extras().chain(present.all_extras()).next().is_some() {
             for index in 0..present.len() {
