@@ -62,6 +62,8 @@ impl Suns {
 /// Means over a picture.
 #[derive(Clone, Copy)]
 pub(super) struct Means {
+    /// As bright as the mean in linear light, but with the hue of the gamma-encoded mean. In linear
+    /// light, a few white pixels would wash out a strong colour more than they seem to.
     pub paint: Vec4,
     /// The brightness under each sun.
     pub lit: Vec4,
@@ -71,11 +73,15 @@ impl Means {
     pub const ZERO: Self = Self { paint: Vec4::ZERO, lit: Vec4::ZERO };
 
     pub fn of(looks: &[Look], suns: &Suns) -> Self {
-        let mut sum = Self::ZERO;
+        let (mut sum, mut roots) = (Self::ZERO, Vec4::ZERO);
         for look in looks {
             sum.paint += look.paint;
+            roots += look.paint.max(Vec4::ZERO).sqrt();
             sum.lit += suns.shade(look.normal) * brightness(look.paint);
         }
+        let hue = roots * roots;
+        sum.paint =
+            (hue * (brightness(sum.paint) / brightness(hue).max(1e-12))).with_w(sum.paint.w);
         let count = looks.len().max(1) as f32;
         Self { paint: sum.paint / count, lit: sum.lit / count }
     }
