@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 03c0190abb46accbaee0e714b318e05b594cbda1210839f306aa2355d3f28178
+// Written by `cargo shaders`. Digest: 3b8cf9fe300338538f8a32ecaf018b7480eb9c604076b98c26f0377202366124
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

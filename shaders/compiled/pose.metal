@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7054641d8711e04c8964d740b902c5e0ca5fe719992abc94ad5843f6eb33b3bf
+// Written by `cargo shaders`. Digest: b294a29bcfb7152f7412ad17e7e9270992bd72050f1c39a66bdaa2801e95df7a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Rigs and character states, as `renderer/crowd/library.rs` and `pack.rs` write them.
+// Rigs and character states, as `renderer/crowd/library.rs` and `state.rs` write them.
 
 struct State {
     float position[3];
