@@ -171,7 +171,8 @@ impl Tally {
                     let new = || remap_to(ours, theirs);
                     pairs.entry([x, y]).or_insert_with(new).iter().for_each(|r| r.renumber(b, j));
                 }
-                _ => self.equal("rig", rigs.map(|rig| rig.map(|(_, rig)| rig.name()))),
+                [Some((_, a)), Some((_, b))] => self.equal("rig", [a.name(), b.name()]),
+                _ => self.equal("rig", rigs.map(|rig| rig.is_some())),
             }
             self.compare_states([&a.characters()[i], &b.characters()[j]]);
             self.compare_extras([a.extras(i), b.extras(j)]);
