@@ -135,9 +135,10 @@ fn play(mut goes_on: impl FnMut(usize) -> bool) {
     assert_eq!(Recording::open(&path).unwrap().frame_count(), steps);
 }
 
+/// Without mapped files, whose pages the system drops as it pleases, which would hide a leak.
 fn resident_mib() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
     line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
@@ -160,5 +161,5 @@ fn memory_stays_flat_for_half_an_hour() {
         by_minute.len() < 30
     });
     let most = |minutes: &[f64]| minutes.iter().copied().fold(0.0, f64::max);
-    assert!(most(&by_minute[20..]) < most(&by_minute[..10]) * 1.05, "{by_minute:?}");
+    assert!(most(&by_minute[20..]) < most(&by_minute[..10]) + 4.0, "{by_minute:?}");
 }
