@@ -81,18 +81,26 @@ class Contest:
             lambda: self.pose_ns(CROWD, 1, "--blend", self.subject.run),
             lambda: self.throng(CROWD, 100, "--stage", "upload", "--threads", 1)["cpu_ns_per_character"],
         )
-        yield ["One clip, one thread, against ozz", f"{one:.0f} ns", f"{ozz:.0f} ns", f"{ozz / one:.1f}× faster"]
+        yield ["One clip, against ozz", f"{one:.0f} ns", f"{ozz:.0f} ns", f"{ozz / one:.1f}× faster"]
         yield ["Two clips, against ozz", f"{blend:.0f} ns", f"{ozz_blend:.0f} ns", f"{ozz_blend / blend:.1f}× faster"]
         yield ["Two threads, against one", f"{two:.0f} ns", f"{one:.0f} ns", f"{one / two:.2f}× faster"]
         yield ["100,000, against 10,000", f"{many:.0f} ns", f"{one:.0f} ns", f"{10 * many / one:.1f}× the time"]
-        yield ["GPU poses, against ozz", f"{states:.1f} ns", f"{ozz:.0f} ns", f"{ozz / states:.0f}× less CPU"]
+        yield [
+            "CPU share of GPU poses, against ozz",
+            f"{states:.1f} ns",
+            f"{ozz:.0f} ns",
+            f"{ozz / states:.0f}× less CPU",
+        ]
 
     def bevy(self) -> Iterator[Row]:
         frames = self.args.slow_frames
         bevy = report_of(
             self.args.bevy, self.rig, "--characters", CROWD, "--frames", frames, "--clip", self.subject.walk
         )
-        for name, ours in [("Default", self.throng(CROWD, 30)), ("`--no-lod`", self.throng(CROWD, frames, "--no-lod"))]:
+        for name, ours in [
+            ("A frame", self.throng(CROWD, 30)),
+            ("A frame with `--no-lod`", self.throng(CROWD, frames, "--no-lod")),
+        ]:
             time, theirs = ours["frame_ms_median"], bevy["frame_ms_median"]
             yield [f"{name}, against Bevy", f"{time:,.0f} ms", f"{theirs:,.0f} ms", f"{theirs / time:.1f}× faster"]
         static = self.throng(CROWD, frames, "--static")["frame_ms_median"]
