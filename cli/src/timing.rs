@@ -26,6 +26,21 @@ impl Spread {
     }
 }
 
+/// A clock that runs only while this thread does. By the wall clock, a thread that shares its core
+/// with a software adapter is charged for that adapter's work.
+#[cfg(unix)]
+pub fn thread_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// The wall clock, since Windows counts a thread's time in steps of 16 ms.
+#[cfg(not(unix))]
+pub fn thread_time() -> Duration {
+    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    START.get_or_init(std::time::Instant::now).elapsed()
+}
+
 /// To four decimal places.
 pub fn rounded(value: f64) -> f64 {
     (value * 1e4).round() / 1e4

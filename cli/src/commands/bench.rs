@@ -16,7 +16,7 @@ use crate::memory::peak_rss_mib;
 use crate::output::{check_name, print_json, write_png};
 use crate::scene::{STEP_SECONDS, Scene, SceneArgs};
 use crate::stage::{BACKGROUND, Stage};
-use crate::timing::{Spread, rounded};
+use crate::timing::{Spread, rounded, thread_time};
 
 /// Times the benchmark scene without a window, and prints one line of JSON.
 ///
@@ -112,13 +112,13 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
     let mut stage = Stage::new(poses, args.scene.crowd_options(), args.scene.size.0)?;
     let view = scene.view(args.scene.camera.unwrap_or_default());
     let timings = measure(args.frames, || {
-        let start = Instant::now();
+        let start = thread_time();
         scene.advance(STEP_SECONDS);
         let commands = stage.prepare(&scene.rigs, &scene.frame, view)?;
         if args.stage == Part::Frame {
             stage.draw(&commands)?;
         }
-        let cpu = start.elapsed();
+        let cpu = thread_time() - start;
         stage.gpu.submit(commands)?;
         Ok(cpu)
     })?;
@@ -159,13 +159,13 @@ fn time_statues(args: &Args, scene: &mut Scene) -> Result<Value> {
     let statues = Statues::new(gpu.device(), &scene.rigs[scene.rig], scene.frame.characters())?;
     let view = scene.view(args.scene.camera.unwrap_or_default());
     let timings = measure(args.frames, || {
-        let start = Instant::now();
+        let start = thread_time();
         let commands = gpu.begin()?;
         target.pass(&commands, |pass| {
             statues.draw(pass, &commands, &view);
             anyhow::Ok(())
         })?;
-        let cpu = start.elapsed();
+        let cpu = thread_time() - start;
         gpu.submit(commands)?;
         Ok(cpu)
     })?;
@@ -197,7 +197,7 @@ fn frame_report(args: &Args, gpu: &Headless, timings: &[Timing]) -> Value {
 
 struct Timing {
     frame: Duration,
-    /// The part before the frame is submitted.
+    /// The game thread's work before the frame is submitted.
     cpu: Duration,
 }
 
