@@ -1,7 +1,7 @@
-//! A long game in miniature: it spawns, despawns, swaps rigs, draws with both renderers and records,
-//! under the validation layer. Memory must stay flat.
+//! A long game in miniature: it spawns, despawns, swaps rigs, draws with both renderers and records.
 //!
-//! `cargo test --workspace --test soak -- --ignored --nocapture` runs it for half an hour.
+//! `scripts/test --test soak -- --ignored --nocapture --test-threads 1` runs it for half an hour twice:
+//! for its memory, and then under the validation layer, whose own memory creeps.
 
 #![cfg(target_os = "linux")]
 
@@ -86,9 +86,8 @@ impl Game {
 }
 
 /// Plays until `goes_on`, given the number of steps so far, says to stop.
-fn play(mut goes_on: impl FnMut(usize) -> bool) {
+fn play(mut gpu: Headless, mut goes_on: impl FnMut(usize) -> bool) {
     let mut game = Game::new();
-    let mut gpu = Headless::with_validation().unwrap();
     let mut target = Offscreen::new(gpu.device(), [160, 90], Targets::default()).unwrap();
     let mut crowd = Crowd::new(gpu.device(), CrowdOptions::default()).unwrap();
     let phases = [PipelineDesc::opaque, PipelineDesc::blended]
@@ -144,14 +143,13 @@ fn resident_mib() -> f64 {
 
 #[test]
 fn a_few_swaps_draw_and_record_cleanly() {
-    play(|steps| steps < 4 * STEPS_PER_SWAP);
+    play(Headless::with_validation().unwrap(), |steps| steps < 4 * STEPS_PER_SWAP);
 }
 
-#[test]
-#[ignore = "takes half an hour"]
-fn memory_stays_flat_for_half_an_hour() {
+/// Plays in real time, and returns the memory held after each minute.
+fn half_an_hour(gpu: Headless) -> Vec<f64> {
     let (start, mut by_minute) = (Instant::now(), Vec::new());
-    play(|steps| {
+    play(gpu, |steps| {
         let due = Duration::from_secs_f32(STEP) * steps as u32;
         std::thread::sleep(due.saturating_sub(start.elapsed()));
         if start.elapsed().as_secs() / 60 > by_minute.len() as u64 {
@@ -160,6 +158,19 @@ fn memory_stays_flat_for_half_an_hour() {
         }
         by_minute.len() < 30
     });
+    by_minute
+}
+
+#[test]
+#[ignore = "takes half an hour"]
+fn validation_is_silent_for_half_an_hour() {
+    assert_eq!(half_an_hour(Headless::with_validation().unwrap()).len(), 30);
+}
+
+#[test]
+#[ignore = "takes half an hour"]
+fn memory_stays_flat_for_half_an_hour() {
+    let by_minute = half_an_hour(Headless::new().unwrap());
     let most = |minutes: &[f64]| minutes.iter().copied().fold(0.0, f64::max);
     assert!(most(&by_minute[20..]) < most(&by_minute[..10]) + 4.0, "{by_minute:?}");
 }
