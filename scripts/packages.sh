@@ -17,6 +17,9 @@ TEST_PACKAGES=(
     python3-websockets # a client for the live stream that is not ours
 )
 
+# The tests and linters all build with these, because any other set would rebuild SDL.
+export THRONG_TEST_FEATURES=throng-shaders/compiler,throng/tracing
+
 # Installs those of the named packages that are missing, through sudo unless run as root.
 install_packages() {
     if ! command -v apt-get >/dev/null; then

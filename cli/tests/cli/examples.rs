@@ -9,6 +9,7 @@ fn example(name: &str) -> Command {
     let built = Command::new(env!("CARGO"))
         .args(["build", "--workspace", "--quiet", "--message-format=json-render-diagnostics"])
         .args(["--example", name])
+        .args(std::env::var("THRONG_TEST_FEATURES").map(|list| format!("--features={list}")).ok())
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .stderr(Stdio::inherit())
         .output()
