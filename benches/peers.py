@@ -18,7 +18,7 @@ Report = dict[str, Any]
 Row = list[str]
 
 CROWD = 10_000
-ROUNDS = 3
+ROUNDS = 7
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ def report_of(*command: object) -> Report:
     return report
 
 
-def medians(*measures: Callable[[], float]) -> list[float]:
-    """Takes turns, so that a change in the machine's mood meets every measure alike."""
+def best_times(*measures: Callable[[], float]) -> list[float]:
+    """Takes turns and keeps the least of each, since a shared machine only ever adds time."""
     rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    return [min(column) for column in zip(*rounds, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Contest:
         return float(report_of(self.args.ozz, *files, "--frames", 20)["ns_per_character"])
 
     def cpu(self) -> Iterator[Row]:
-        ozz, one, two, many, ozz_blend, blend, states = medians(
+        ozz, one, two, many, ozz_blend, blend, states = best_times(
             lambda: self.ozz_ns("walk"),
             lambda: self.pose_ns(CROWD, 1),
             lambda: self.pose_ns(CROWD, 2),
