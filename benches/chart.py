@@ -7,7 +7,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
 ROW = re.compile(r"^\| (\w+) \| (.+), against (ozz|Bevy) \| ([\d,.]+) (\w+) \| ([\d,.]+) \w+ \|", re.MULTILINE)
-WIDTH, LABELS, LONGEST, PITCH, BAR = 820, 250, 440, 42, 15
+WIDTH, LABELS, LONGEST, PITCH, BAR = 900, 270, 420, 42, 15
 
 
 def bar(top: int, length: float, color: str, label: str) -> str:
@@ -34,7 +34,7 @@ def main() -> None:
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" font-family="sans-serif" font-size="13">',
         f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
-        f'<text x="{LABELS}" y="24" font-weight="bold">Time for 10,000 characters, as a share of the peer\'s</text>',
+        f'<text x="{LABELS}" y="24" font-weight="bold">Time, as a share of the peer\'s</text>',
         *(pair(38 + PITCH * index, *row) for index, row in enumerate(rows)),
         "</svg>\n",
     ]
