@@ -26,9 +26,11 @@ class Subject:
     name: str
     walk: int
     run: int
+    # On lavapipe, the joints of 10,000 knights are more than Bevy can bind.
+    against_bevy: int = CROWD
 
 
-SUBJECTS = [Subject("Fox", walk=1, run=2), Subject("Knight", walk=72, run=48)]
+SUBJECTS = [Subject("Fox", walk=1, run=2), Subject("Knight", walk=72, run=48, against_bevy=4000)]
 
 
 def output_of(*command: object) -> bytes:
@@ -93,17 +95,17 @@ class Contest:
         ]
 
     def bevy(self) -> Iterator[Row]:
-        frames = self.args.slow_frames
+        crowd, frames = self.subject.against_bevy, self.args.slow_frames
         bevy = report_of(
-            self.args.bevy, self.rig, "--characters", CROWD, "--frames", frames, "--clip", self.subject.walk
+            self.args.bevy, self.rig, "--characters", crowd, "--frames", frames, "--clip", self.subject.walk
         )
         for name, ours in [
-            ("A frame", self.throng(CROWD, 30)),
-            ("A frame with `--no-lod`", self.throng(CROWD, frames, "--no-lod")),
+            ("A frame", self.throng(crowd, 30)),
+            ("A frame with `--no-lod`", self.throng(crowd, frames, "--no-lod")),
         ]:
             time, theirs = ours["frame_ms_median"], bevy["frame_ms_median"]
             yield [f"{name}, against Bevy", f"{time:,.0f} ms", f"{theirs:,.0f} ms", f"{theirs / time:.1f}× faster"]
-        static = self.throng(CROWD, frames, "--static")["frame_ms_median"]
+        static = self.throng(crowd, frames, "--static")["frame_ms_median"]
         yield ["`--no-lod`, against static", f"{time:,.0f} ms", f"{static:,.0f} ms", f"{time / static:.2f}× the time"]
 
     def scale(self) -> Iterator[Row]:
