@@ -72,8 +72,10 @@
 
 mod animation;
 pub mod check;
+mod cook;
 #[cfg(feature = "hecs")]
 pub mod ecs;
+mod import;
 mod parallel;
 #[cfg(feature = "renderer")]
 mod renderer;
@@ -82,6 +84,7 @@ pub mod replay;
 mod rig;
 
 pub use animation::*;
+pub use cook::*;
 pub use glam;
 #[cfg(feature = "hecs")]
 pub use hecs;

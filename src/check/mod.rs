@@ -31,9 +31,10 @@ pub use codes::{Severity, UnknownCode};
 pub use report::{Finding, Report};
 pub use requirements::Budgets;
 
+use crate::cook::RigBuilder;
 #[cfg(feature = "renderer")]
 use crate::renderer::{Headless, Poses, RenderError};
-use crate::rig::{LoadOptions, Rig, RigBuilder};
+use crate::rig::{LoadOptions, Rig};
 use codes::Code;
 use report::Findings;
 

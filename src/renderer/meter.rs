@@ -5,7 +5,6 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::FrameStats;
-use super::sdl::Gpu;
 
 /// With the `tracing` feature, opens a span until the end of the block.
 macro_rules! span {
@@ -39,6 +38,12 @@ impl Meter {
 
     pub fn count(&self, change: impl FnOnce(&mut FrameStats)) {
         change(&mut self.stats.borrow_mut());
+    }
+
+    /// The frame so far.
+    pub fn stats(&self) -> FrameStats {
+        let stats = *self.stats.borrow();
+        FrameStats { upload_bytes: stats.uploads.iter().map(|(_, bytes)| bytes).sum(), ..stats }
     }
 
     /// Charges the time until the result is dropped to `work`. A timer that was running pauses.
@@ -89,19 +94,6 @@ impl Work {
             Self::Pack => tracing::info_span!(target: "throng", "pack"),
             Self::Map => tracing::info_span!(target: "throng", "map"),
             Self::Record => tracing::info_span!(target: "throng", "record"),
-        }
-    }
-}
-
-impl Gpu {
-    /// The frame so far, and what is held now.
-    pub(super) fn stats(&self) -> FrameStats {
-        let (stats, held) = (*self.meter().stats.borrow(), self.held());
-        FrameStats {
-            upload_bytes: stats.uploads.iter().map(|(_, bytes)| bytes).sum(),
-            buffers: held.buffers,
-            gpu_bytes: held.bytes,
-            ..stats
         }
     }
 }

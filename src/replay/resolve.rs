@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::bytes::Parsed;
 use super::declaration::absolute;
 use super::{ReplayFault, RigDeclaration};
-use crate::rig::{LoadOptions, Rig, RigBuilder, Rigs};
+use crate::cook::RigBuilder;
+use crate::rig::{LoadOptions, Rig, Rigs};
 
 pub(super) const BUILT_IN: &str = "mannequin";
 

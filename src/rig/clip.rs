@@ -1,9 +1,8 @@
 //! An animation: its curves, its events and its root motion.
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::Vec3;
 
-use super::keys::Target;
-use super::{Interpolation, Joint, JointId, Track};
+use super::{JointId, Track};
 
 /// A named animation. What it has no track for stays at rest.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,9 +13,9 @@ pub struct Clip {
     pub(crate) events: Vec<ClipEvent>,
     pub(crate) root: Option<JointId>,
     /// Whether its tracks came from a file, which the rig's hash covers instead.
-    pub(super) imported: bool,
+    pub(crate) imported: bool,
     /// What was taken out of the root's track, in model space.
-    pub(super) travel: Option<Track>,
+    pub(crate) travel: Option<Track>,
 }
 
 /// A named instant in a clip, such as a footstep.
@@ -85,31 +84,5 @@ impl Clip {
     /// How far the extracted root motion has gone by `time`, in model space. Zero without any.
     pub fn travel(&self, time: f32) -> Vec3 {
         self.travel.as_ref().map_or(Vec3::ZERO, |track| track.at(time).truncate())
-    }
-
-    /// Carries out [`extract_root_motion`](Self::extract_root_motion). The root's ancestors are
-    /// taken at rest.
-    pub(super) fn split_off_travel(&mut self, joints: &[Joint]) {
-        let Some(root) = self.root else { return };
-        let moves_root = |track: &&mut Track| track.target == Target::Translation(root);
-        let Some(track) = self.tracks.iter_mut().rfind(moves_root) else { return };
-        let parent_of = |joint: JointId| joints[joint.index()].parent;
-        let to_model = std::iter::successors(parent_of(root), |&joint| parent_of(joint))
-            .fold(Affine3A::IDENTITY, |below, joint| joints[joint.index()].rest.to_affine() * below)
-            .matrix3;
-        let Some(to_local) = to_model.try_inverse() else { return };
-
-        let start = track.at(0.0);
-        let cubic = track.keys.interpolation == Interpolation::Cubic;
-        let mut travel = track.clone();
-        for (i, (kept, moved)) in
-            track.keys.values.iter_mut().zip(&mut travel.keys.values).enumerate()
-        {
-            let origin = if cubic && i % 3 != 1 { Vec4::ZERO } else { start };
-            let along_ground = (to_model * (*kept - origin).truncate()).with_y(0.0);
-            *moved = along_ground.extend(0.0);
-            *kept -= (to_local * along_ground).extend(0.0);
-        }
-        self.travel = Some(travel);
     }
 }

@@ -1,34 +1,23 @@
-//! Rigs: skeleton, meshes, materials and clips, checked and baked once.
+//! Rigs: skeleton, meshes, materials and clips, as the runtime reads them. `cook` makes them.
 
-mod bake;
 pub(crate) mod bounds;
-mod builder;
 mod clip;
-mod detail;
-mod error;
-#[cfg(feature = "fbx")]
-mod fbx;
+pub(crate) mod error;
 pub(crate) mod geometry;
-mod gltf;
 mod hash;
-mod ids;
-mod import;
+pub(crate) mod ids;
 pub(crate) mod keys;
-mod magnitude;
 mod material;
 pub(crate) mod mesh;
 mod options;
-mod prune;
 mod registry;
 pub(crate) mod skeleton;
+pub(crate) mod source;
 pub(crate) mod table;
-mod transfer;
-mod validate;
 mod warning;
 
 use std::path::{Path, PathBuf};
 
-pub use builder::RigBuilder;
 pub use clip::{Clip, ClipEvent};
 pub use error::{RigError, RigFault, UnknownName};
 pub use geometry::{Aabb, Transform};
@@ -40,7 +29,6 @@ pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
 pub use options::{Limits, LoadOptions};
 pub use registry::{RigId, Rigs};
 pub use skeleton::{Joint, Mask, Morph};
-pub use transfer::ClipReport;
 pub use warning::Warning;
 
 use error::find;
@@ -49,19 +37,19 @@ use error::find;
 /// right-handed, Y up, in metres.
 #[derive(Clone)]
 pub struct Rig {
-    name: String,
-    path: Option<PathBuf>,
-    hash: RigHash,
+    pub(crate) name: String,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) hash: RigHash,
     /// Empty unless loading them gives this very rig.
-    sources: Vec<import::files::Source>,
-    joints: Vec<Joint>,
-    meshes: Vec<Mesh>,
-    materials: Vec<Material>,
-    textures: Vec<Texture>,
-    morphs: Vec<Morph>,
-    clips: Vec<Clip>,
-    masks: Vec<Mask>,
-    warnings: Vec<Warning>,
+    pub(crate) sources: Vec<source::Source>,
+    pub(crate) joints: Vec<Joint>,
+    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) morphs: Vec<Morph>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) masks: Vec<Mask>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) table: table::Table,
     pub(crate) walk: Vec<skeleton::Step>,
     pub(crate) levels: Vec<mesh::Level>,

@@ -54,7 +54,7 @@ pub(crate) struct Step {
 
 /// Walks depth first, leaving each joint's largest subtree for last so that it can take over the
 /// parent's slot. The stack then only deepens into a subtree of at most half the size.
-pub(super) fn plan_walk(joints: &[Joint]) -> Vec<Step> {
+pub(crate) fn plan_walk(joints: &[Joint]) -> Vec<Step> {
     let mut sizes = vec![1_usize; joints.len()];
     let mut children = vec![Vec::new(); joints.len()];
     let mut pending = Vec::new();

@@ -158,7 +158,8 @@ mod tests {
     use glam::{Quat, Vec3};
 
     use super::*;
-    use crate::rig::{ClipId, RigBuilder, RigId};
+    use crate::cook::RigBuilder;
+    use crate::rig::{ClipId, RigId};
 
     /// Now and then, one that a careless check would let through.
     fn number(rng: &mut fastrand::Rng) -> f32 {

@@ -21,8 +21,8 @@ pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, OwnCommands, R
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
 pub use texture::{HostTexture, Sampled, Sampler, Texture};
 
-use super::RenderError;
 use super::meter::Meter;
+use super::{FrameStats, RenderError};
 
 /// A device, alive for as long as anything made from it.
 #[derive(Clone)]
@@ -65,8 +65,10 @@ impl Gpu {
         self.raw() == other.raw()
     }
 
-    pub fn held(&self) -> Held {
-        self.0.held.get()
+    /// The frame so far, and what is held now.
+    pub fn stats(&self) -> FrameStats {
+        let held = self.0.held.get();
+        FrameStats { buffers: held.buffers, gpu_bytes: held.bytes, ..self.meter().stats() }
     }
 
     /// Each renderer makes its own `Gpu`, and so has its own meter.

@@ -2,10 +2,9 @@
 
 use glam::{Mat4, Vec4};
 
+use crate::cook::RigBuilder;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
-use crate::rig::{
-    Influences, JointId, Limits, Material, Mesh, Rig, RigBuilder, Texture, Transform,
-};
+use crate::rig::{Influences, JointId, Limits, Material, Mesh, Rig, Texture, Transform};
 
 /// A mesh for [`SkinnedRenderer::set_rig`](super::SkinnedRenderer::set_rig).
 #[derive(Debug, Clone)]

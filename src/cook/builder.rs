@@ -1,0 +1,272 @@
+//! The one way to make a [`Rig`], for importers and for users' code.
+
+use std::path::PathBuf;
+
+use glam::Affine3A;
+
+use super::hash::Origin;
+use super::{bake, hash, lod, magnitude, prune, validate};
+use crate::rig::bounds::Bounds;
+use crate::rig::error::find;
+use crate::rig::mesh::Level;
+use crate::rig::skeleton;
+use crate::rig::{
+    Clip, ClipId, Joint, JointId, LoadOptions, Mask, MaskId, Material, MaterialId, Mesh, Morph,
+    MorphId, Rig, RigError, Texture, TextureId, Transform, UnknownName, Warning,
+};
+
+/// Collects a rig's parts. Nothing is checked until [`build`](Self::build).
+///
+/// ```
+/// use throng::glam::{Quat, Vec3};
+/// use throng::{Clip, Keys, Mesh, RigBuilder, Track, Transform};
+///
+/// let mut builder = RigBuilder::new("flag");
+/// let pole = builder.add_joint("pole", None, Transform::IDENTITY);
+/// builder.attach_mesh(Mesh::new("cloth", vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![0, 1, 2]), pole);
+/// let turn = Keys::linear([(0.0, Quat::IDENTITY), (2.0, Quat::from_rotation_y(1.0))]);
+/// builder.add_clip(Clip::new("wave", [Track::rotation(pole, turn)]));
+///
+/// let rig = builder.build()?;
+/// assert_eq!(rig.clips()[0].duration(), 2.0);
+/// # Ok::<(), throng::RigError>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct RigBuilder {
+    pub(crate) name: String,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) options: LoadOptions,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) meshes: Vec<PendingMesh>,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) morphs: Vec<Morph>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) masks: Vec<PendingMask>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) origin: Origin,
+}
+
+/// A joint, or a plain node of a file that stays only if something needs it.
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub name: String,
+    pub parent: Option<JointId>,
+    pub rest: Transform,
+    pub inverse_bind: Option<Affine3A>,
+    pub is_joint: bool,
+    /// Whether the file has a mesh here, even one that is not shown.
+    pub has_mesh: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PendingMesh {
+    pub mesh: Mesh,
+    /// The node whose space a rigid mesh is in.
+    pub attached_to: Option<JointId>,
+    /// 0 for the full rig; otherwise one of the artist's levels of detail.
+    pub level: u8,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PendingMask {
+    pub name: String,
+    pub branches: Vec<(JointId, f32)>,
+}
+
+impl RigBuilder {
+    /// An empty rig.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// The options that [`build`](Self::build) will use.
+    pub fn options_mut(&mut self) -> &mut LoadOptions {
+        &mut self.options
+    }
+
+    /// Adds a joint whose bind pose is its rest pose.
+    ///
+    /// In a rig made only of such calls, the built rig keeps these ids. Where a file was read, its
+    /// unused nodes are dropped, so look joints up again by name.
+    pub fn add_joint(
+        &mut self,
+        name: impl Into<String>,
+        parent: Option<JointId>,
+        rest: Transform,
+    ) -> JointId {
+        let joint = self.add_node(name, parent, rest);
+        self.nodes.last_mut().expect("just added").is_joint = true;
+        joint
+    }
+
+    /// Adds a node that becomes a joint only if it is bound, animated or otherwise matters.
+    pub(crate) fn add_node(
+        &mut self,
+        name: impl Into<String>,
+        parent: Option<JointId>,
+        rest: Transform,
+    ) -> JointId {
+        self.nodes.push(Node {
+            name: name.into(),
+            parent,
+            rest,
+            inverse_bind: None,
+            is_joint: false,
+            has_mesh: false,
+        });
+        JointId::new(self.nodes.len() - 1)
+    }
+
+    /// Sets a joint's inverse bind matrix, and returns the joint that vertices bound this way must
+    /// name. That is a new child if another skin has bound the joint differently.
+    #[must_use = "vertices must use the returned joint"]
+    pub fn bind(&mut self, joint: JointId, inverse_bind: Affine3A) -> JointId {
+        let Some(node) = self.nodes.get_mut(joint.index()) else { return joint };
+        node.is_joint = true;
+        if *node.inverse_bind.get_or_insert(inverse_bind) == inverse_bind {
+            return joint;
+        }
+        let name = node.name.clone();
+        let child = self.add_joint(name, Some(joint), Transform::IDENTITY);
+        self.nodes.last_mut().expect("just added").inverse_bind = Some(inverse_bind);
+        child
+    }
+
+    /// Adds a mesh that its influences move. Without any, it stands still.
+    pub fn add_mesh(&mut self, mesh: Mesh) {
+        self.meshes.push(PendingMesh { mesh, attached_to: None, level: 0 });
+    }
+
+    /// Hangs a rigid mesh, given in a joint's own space, on that joint.
+    pub fn attach_mesh(&mut self, mesh: Mesh, joint: JointId) {
+        self.meshes.push(PendingMesh { mesh, attached_to: Some(joint), level: 0 });
+    }
+
+    /// Adds a mesh to a level of detail of your own, counted from 1, and so turns off the generated
+    /// ones. It stands in for the mesh of the same name; its error is measured.
+    pub fn add_level_mesh(&mut self, level: u8, mesh: Mesh) {
+        self.meshes.push(PendingMesh { mesh, attached_to: None, level });
+    }
+
+    /// Leaves out the meshes whose names `keep` refuses.
+    pub fn retain_meshes(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        let kept: Vec<bool> = self.meshes.iter().map(|pending| keep(&pending.mesh.name)).collect();
+        self.origin.keep_meshes(&kept);
+        let mut kept = kept.into_iter();
+        self.meshes.retain(|_| kept.next() == Some(true));
+    }
+
+    /// Leaves out the clips whose names `keep` refuses. Later ones get new ids.
+    pub fn retain_clips(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.clips.retain(|clip| keep(&clip.name));
+    }
+
+    /// Changes a joint's name.
+    pub fn rename_joint(&mut self, joint: JointId, name: impl Into<String>) {
+        if let Some(node) = self.nodes.get_mut(joint.index()) {
+            node.name = name.into();
+        }
+    }
+
+    /// Adds a material.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.materials.push(material);
+        MaterialId::new(self.materials.len() - 1)
+    }
+
+    /// Adds a texture.
+    pub fn add_texture(&mut self, texture: Texture) -> TextureId {
+        self.textures.push(texture);
+        TextureId::new(self.textures.len() - 1)
+    }
+
+    /// Adds a morph weight, with its value at rest.
+    pub fn add_morph(&mut self, name: impl Into<String>, rest: f32) -> MorphId {
+        self.morphs.push(Morph { name: name.into(), rest });
+        MorphId::new(self.morphs.len() - 1)
+    }
+
+    /// Adds a clip.
+    pub fn add_clip(&mut self, clip: Clip) -> ClipId {
+        self.clips.push(Clip { imported: false, ..clip });
+        ClipId::new(self.clips.len() - 1)
+    }
+
+    /// Adds a mask. Each joint takes the weight of the nearest of `branches` at or above it, or
+    /// else zero: `[(spine, 1.0)]` is the upper body.
+    pub fn add_mask(
+        &mut self,
+        name: impl Into<String>,
+        branches: impl IntoIterator<Item = (JointId, f32)>,
+    ) -> MaskId {
+        self.masks.push(PendingMask { name: name.into(), branches: Vec::from_iter(branches) });
+        MaskId::new(self.masks.len() - 1)
+    }
+
+    /// Finds a joint by name.
+    pub fn joint(&self, name: &str) -> Result<JointId, UnknownName> {
+        find("joint", name, self.nodes.iter().map(|node| &*node.name)).map(JointId::new)
+    }
+
+    /// Finds a clip by name, to change it.
+    pub fn clip_mut(&mut self, name: &str) -> Result<&mut Clip, UnknownName> {
+        let index = find("clip", name, self.clips.iter().map(Clip::name))?;
+        Ok(&mut self.clips[index])
+    }
+
+    /// Finds a material by name, to change it.
+    pub fn material_mut(&mut self, name: &str) -> Result<&mut Material, UnknownName> {
+        let index = find("material", name, self.materials.iter().map(|m| &*m.name))?;
+        Ok(&mut self.materials[index])
+    }
+
+    /// Checks the rig, repairs what has one obvious repair, and bakes its clips.
+    pub fn build(self) -> Result<Rig, RigError> {
+        let path = self.path.clone();
+        self.finish().map_err(|error| error.in_file(path.as_deref()))
+    }
+
+    fn finish(mut self) -> Result<Rig, RigError> {
+        let hash = hash::of(&self);
+        validate::check_and_repair(&mut self)?;
+        let joints = prune::settle_skeleton(&mut self)?;
+        self.clips.iter_mut().for_each(|clip| clip.split_off_travel(&joints));
+        magnitude::check(&self, &joints)?;
+        let (full, supplied): (Vec<_>, _) = self.meshes.into_iter().partition(|m| m.level == 0);
+
+        let mut rig = Rig {
+            name: self.name,
+            path: self.path,
+            hash,
+            sources: self.origin.into_sources_of(hash),
+            table: bake::bake(&joints, &self.morphs, &self.clips, &self.options.limits)?,
+            walk: skeleton::plan_walk(&joints),
+            masks: self.masks.into_iter().map(|mask| mask.spread_over(&joints)).collect(),
+            joints,
+            meshes: full.into_iter().map(|pending| pending.mesh).collect(),
+            materials: self.materials,
+            textures: self.textures,
+            morphs: self.morphs,
+            clips: self.clips,
+            warnings: self.warnings,
+            levels: Vec::<Level>::new(),
+            bounds: Bounds::default(),
+        };
+        lod::add_levels(&mut rig, supplied, &self.options);
+        rig.bounds = Bounds::of(&rig);
+        Ok(rig)
+    }
+}
+
+impl PendingMask {
+    fn spread_over(self, joints: &[Joint]) -> Mask {
+        let mut weights: Vec<f32> = Vec::with_capacity(joints.len());
+        for (index, joint) in joints.iter().enumerate() {
+            let own = self.branches.iter().rfind(|(branch, _)| branch.index() == index);
+            let inherited = joint.parent.map_or(0.0, |parent| weights[parent.index()]);
+            weights.push(own.map_or(inherited, |&(_, weight)| weight));
+        }
+        Mask { name: self.name, weights }
+    }
+}

@@ -1,0 +1,37 @@
+//! Levels that the artist made.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::surface::Piece;
+use crate::cook::builder::PendingMesh;
+use crate::rig::{MeshId, Rig};
+
+/// Groups the artist's meshes into levels, finest first. A full mesh that no level names is kept
+/// in all of them; one that only some name is left out of the others.
+pub(super) fn levels<'a>(
+    rig: &'a Rig,
+    full: &[Piece<'a>],
+    supplied: &'a [PendingMesh],
+) -> Vec<Vec<Piece<'a>>> {
+    // The parts of a mesh with several materials share its name.
+    let (mut by_name, mut by_part) = (BTreeMap::new(), BTreeMap::new());
+    for (index, mesh) in rig.meshes.iter().enumerate().rev() {
+        by_name.insert(&*mesh.name, MeshId::new(index));
+        by_part.insert((&*mesh.name, mesh.material), MeshId::new(index));
+    }
+    let replaced: BTreeSet<&str> = supplied.iter().map(|pending| &*pending.mesh.name).collect();
+    let kept = || full.iter().filter(|piece| !replaced.contains(&*piece.mesh.name)).cloned();
+
+    let mut levels = BTreeMap::<u8, Vec<Piece>>::new();
+    for PendingMesh { mesh, level, .. } in supplied {
+        let source = by_part.get(&(&*mesh.name, mesh.material)).or(by_name.get(&*mesh.name));
+        levels.entry(*level).or_insert_with(|| kept().collect()).push(Piece {
+            source: source.copied(),
+            mesh: Cow::Borrowed(mesh),
+            material: Cow::Borrowed(rig.material_of(mesh)),
+            textures: &rig.textures,
+        });
+    }
+    levels.into_values().collect()
+}

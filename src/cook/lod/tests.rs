@@ -1,0 +1,373 @@
+use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
+
+use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
+
+use super::figure::Figure;
+use super::poses::{Camera, direction, golden};
+use super::raster::{Stencil, scan};
+use super::*;
+use crate::cook::RigBuilder;
+use crate::rig::{
+    AlphaMode, Clip, Influences, JointId, Keys, Mesh, MorphDelta, MorphTarget, Texture, Tinting,
+    Track, Transform,
+};
+
+static MANNEQUIN: LazyLock<Rig> = LazyLock::new(Rig::mannequin);
+
+/// An ellipsoid with texture coordinates and no normals.
+fn ball(name: &str, center: Vec3, radii: Vec3, rings: u32) -> Mesh {
+    let mut mesh = Mesh::new(name, Vec::new(), Vec::new());
+    let stride = 2 * rings + 1;
+    for (ring, step) in (0..=rings).flat_map(|ring| (0..stride).map(move |step| (ring, step))) {
+        let uv = Vec2::new(step as f32 / 2.0, ring as f32) / rings as f32;
+        let y = if ring == rings { -1.0 } else { (uv.y * PI).cos() };
+        mesh.positions.push(center + direction(y, uv.x.fract()) * radii);
+        mesh.uvs.push(uv);
+        if ring < rings && step < 2 * rings {
+            let (at, below) = (ring * stride + step, (ring + 1) * stride + step);
+            mesh.indices.extend([at, below, at + 1, at + 1, below, below + 1]);
+        }
+    }
+    mesh
+}
+
+fn unit_ball(name: &str, rings: u32) -> Mesh {
+    ball(name, Vec3::ZERO, Vec3::ONE, rings)
+}
+
+fn builder_of(meshes: impl IntoIterator<Item = Mesh>) -> RigBuilder {
+    let mut builder = RigBuilder::new("test");
+    meshes.into_iter().for_each(|mesh| builder.add_mesh(mesh));
+    builder
+}
+
+/// Builds a rig, and checks all that the renderer relies on.
+fn built(builder: RigBuilder) -> Rig {
+    let rig = builder.build().unwrap();
+    assert_sound(&rig);
+    rig
+}
+
+fn assert_sound(rig: &Rig) {
+    assert!(rig.levels.len() <= MAX_LEVELS);
+    assert!(rig.levels.iter().all(|level| level.error > 0.0 && level.error.is_finite()));
+    assert!(rig.levels.is_sorted_by(|finer, coarser| finer.error < coarser.error));
+    for (source, mesh) in rig.levels.iter().flat_map(|level| &level.meshes) {
+        let vertices = mesh.positions.len();
+        assert!(source.is_none_or(|source| source.index() < rig.meshes.len()));
+        assert!(mesh.material.unwrap().index() < rig.materials.len());
+        assert!(!mesh.indices.is_empty() && mesh.indices.iter().all(|&i| (i as usize) < vertices));
+        let lists = [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()];
+        assert!(lists.iter().all(|&count| count == 0 || count == vertices));
+        assert!(mesh.positions.iter().chain(&mesh.normals).all(|vector| vector.is_finite()));
+        assert!(mesh.colors.iter().all(|&color| color == color.clamp(Vec4::ZERO, Vec4::ONE)));
+        assert_eq!(mesh.influences.len(), vertices);
+        for Influences { weights, .. } in &mesh.influences {
+            assert!((weights.iter().sum::<f32>() - 1.0).abs() < 1e-4);
+            assert!(weights.is_sorted_by(|a, b| a >= b));
+        }
+        let mut deltas = mesh.morphs.iter().flat_map(|target| &target.deltas);
+        assert!(deltas.all(|delta| (delta.vertex as usize) < vertices));
+    }
+}
+
+fn level_pieces<'a>(rig: &'a Rig, level: &'a Level) -> Vec<Piece<'a>> {
+    let piece = |(source, mesh): &'a (Option<MeshId>, Mesh)| Piece {
+        source: *source,
+        mesh: Cow::Borrowed(mesh),
+        material: Cow::Borrowed(rig.material_of(mesh)),
+        textures: &rig.textures,
+    };
+    level.meshes.iter().map(piece).collect()
+}
+
+/// The area and the mean lit colour of a crowd that faces all ways, seen from one height. The
+/// colour's last channel is the share that takes the tint.
+fn appearance(rig: &Rig, pieces: &[Piece], height: f32) -> (f32, Vec4) {
+    let (full, mut pixels, mut color) = (super::pieces(rig), 0.0, Vec4::ZERO);
+    for (index, pose) in Pose::spread(rig, 24, 0.4).iter().enumerate() {
+        let from = direction(height, golden(index));
+        let sun = direction(0.7, golden(index) + 0.1);
+        let points = Figure::new(&full, pose).points();
+        let camera = Camera::framing(points.into_iter(), from).unwrap();
+        let figure = Figure::new(pieces, pose);
+        for hit in figure.hits(&camera, 64) {
+            let light = 0.2 + figure.normal(&hit, &camera).dot(sun).max(0.0);
+            color += pieces[hit.piece].paint(&hit.spot) * Vec3::splat(light).extend(1.0);
+            pixels += 1.0;
+        }
+    }
+    (pixels, color / pixels)
+}
+
+fn assert_alike(rig: &Rig) {
+    for height in [0.05, 0.55] {
+        let (full_area, full_color) = appearance(rig, &pieces(rig), height);
+        for (index, level) in rig.levels.iter().enumerate() {
+            let (area, color) = appearance(rig, &level_pieces(rig, level), height);
+            let place = format!("level {} from height {height}", index + 1);
+            assert!((area / full_area - 1.0).abs() < 0.08, "{place}: {area} for {full_area}");
+            let tolerance = full_color.truncate().max_element() * 0.1;
+            assert!(color.abs_diff_eq(full_color, tolerance), "{place}: {color} for {full_color}");
+        }
+    }
+}
+
+fn assert_reaches_a_handful(rig: &Rig) {
+    let counts = rig.level_triangle_counts();
+    assert!(counts.is_sorted_by(|finer, coarser| finer > coarser), "{counts:?}");
+    assert!(counts.len() > 3 && counts[counts.len() - 1] <= 8, "{counts:?}");
+}
+
+#[test]
+fn the_mannequin_falls_to_a_handful_of_triangles_in_even_steps() {
+    assert_sound(&MANNEQUIN);
+    assert_reaches_a_handful(&MANNEQUIN);
+    let counts = MANNEQUIN.level_triangle_counts();
+    assert!(counts.windows(2).all(|pair| pair[0] <= pair[1] * 5), "{counts:?}");
+    let at = |error| MANNEQUIN.levels.partition_point(|level| level.error <= error);
+    assert!(counts[at(0.02)] <= 600 && counts[at(0.1)] <= 130 && counts[at(0.5)] <= 8);
+}
+
+#[test]
+fn the_mannequin_keeps_its_area_colour_and_tint() {
+    assert_alike(&MANNEQUIN);
+}
+
+#[test]
+fn fine_levels_keep_their_parts_and_coarse_ones_are_cheap_to_draw() {
+    let sources = |level: &Level| Vec::from_iter(level.meshes.iter().map(|(source, _)| *source));
+    assert_eq!(sources(&MANNEQUIN.levels[0]), [Some(MeshId::new(0)), Some(MeshId::new(1))]);
+    let [(None, hull)] = &MANNEQUIN.levels.last().unwrap().meshes[..] else { panic!("not merged") };
+    assert_eq!(hull.positions.len(), hull.triangle_count() / 2 + 2);
+    assert!(hull.influences.iter().all(|each| each.iter().count() <= 2));
+    let material = MANNEQUIN.material_of(hull);
+    assert_eq!((material.double_sided, material.tinting), (false, Tinting::VertexAlpha));
+}
+
+#[test]
+fn levels_do_not_depend_on_threads() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let again = pool.install(Rig::mannequin);
+    let all = |rig: &Rig| Vec::from_iter(rig.levels.iter().map(|l| (l.error, l.meshes.clone())));
+    assert!(all(&again) == all(&MANNEQUIN));
+}
+
+#[test]
+fn a_textured_shell_hides_what_is_inside_it() {
+    let mut builder = RigBuilder::new("egg");
+    let stripes = [[255, 0, 0, 255], [0, 255, 0, 255]].repeat(4).concat();
+    let base_color_texture = Some(builder.add_texture(Texture::new(1, 8, stripes)));
+    let striped = builder.add_material(Material { base_color_texture, ..Material::default() });
+    let base_color = Vec4::new(0.0, 0.0, 1.0, 1.0);
+    let blue = builder.add_material(Material { base_color, ..Material::default() });
+    let radii = Vec3::new(0.6, 1.0, 0.5);
+    builder.add_mesh(Mesh { material: Some(striped), ..ball("shell", Vec3::ZERO, radii, 16) });
+    builder.add_mesh(Mesh { material: Some(blue), ..ball("yolk", Vec3::ZERO, radii * 0.6, 16) });
+    let rig = built(builder);
+    assert_reaches_a_handful(&rig);
+    assert_alike(&rig);
+}
+
+#[test]
+fn parts_in_unlike_bind_spaces_move_together() {
+    let mut builder = RigBuilder::new("snowman");
+    let body = builder.add_joint("body", None, Transform::IDENTITY);
+    let head = builder.add_joint("head", Some(body), Transform::from_translation(Vec3::Y));
+    let head = builder.bind(head, Affine3A::from_scale(Vec3::splat(0.01)));
+    builder.attach_mesh(unit_ball("body", 12), body);
+    builder.attach_mesh(ball("head", Vec3::Y * 0.4, Vec3::splat(0.6), 12), head);
+    let nod = Keys::linear([(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_x(1.0))]);
+    builder.add_clip(Clip::new("nod", [Track::rotation(head, nod)]));
+    let rig = built(builder);
+    assert_reaches_a_handful(&rig);
+    assert_alike(&rig);
+}
+
+#[test]
+fn every_level_follows_a_large_morph() {
+    let mut builder = RigBuilder::new("balloon");
+    let mut mesh = unit_ball("balloon", 12);
+    let lift = |vertex| MorphDelta::new(vertex as u32, Vec3::Y, Vec3::ZERO);
+    let deltas = (0..mesh.positions.len()).map(lift).collect();
+    mesh.morphs.push(MorphTarget::new(builder.add_morph("lift", 0.0), deltas));
+    builder.add_mesh(mesh);
+    let rig = built(builder);
+    assert_reaches_a_handful(&rig);
+    let palette = Pose::rest(&rig).palette;
+    for (_, mesh) in rig.levels.iter().flat_map(|level| &level.meshes) {
+        let [low, high] = [0.0, 1.0].map(|weight| mesh.skinned(&palette, &[weight]).0);
+        assert!(low.iter().zip(high).all(|(low, high)| (high - low).abs_diff_eq(Vec3::Y, 1e-3)));
+    }
+}
+
+#[test]
+fn blended_meshes_stay_apart() {
+    let mut builder = builder_of([unit_ball("solid", 10)]);
+    let base_color = Vec4::new(1.0, 1.0, 1.0, 0.5);
+    let glass = Material { alpha: AlphaMode::Blend, base_color, ..Material::default() };
+    let material = Some(builder.add_material(glass));
+    builder.add_mesh(Mesh { material, ..ball("glass", Vec3::Y * 2.0, Vec3::ONE, 10) });
+    let rig = built(builder);
+    assert!(rig.level_triangle_counts().last() <= Some(&20));
+    for level in &rig.levels {
+        let materials = level.meshes.iter().map(|(_, mesh)| rig.material_of(mesh));
+        let kinds = Vec::from_iter(materials.map(|m| (m.alpha, m.base_color.w)));
+        assert_eq!(kinds, [(AlphaMode::Opaque, 1.0), (AlphaMode::Blend, 0.5)]);
+    }
+}
+
+#[test]
+fn holes_cut_by_a_texture_cover_nothing() {
+    let mut builder = RigBuilder::new("dome");
+    let base_color_texture =
+        Some(builder.add_texture(Texture::new(1, 2, [[255; 4], [0; 4]].concat())));
+    let alpha = AlphaMode::Mask(0.5);
+    let cut = Material { base_color_texture, alpha, double_sided: true, ..Material::default() };
+    let material = Some(builder.add_material(cut));
+    builder.add_mesh(Mesh { material, ..unit_ball("dome", 12) });
+    let rig = built(builder);
+    let area = |pieces: &[Piece]| appearance(&rig, pieces, 0.2).0;
+    let coarsest = level_pieces(&rig, rig.levels.last().unwrap());
+    assert_eq!(coarsest[0].material.alpha, AlphaMode::Opaque);
+    assert!((area(&coarsest) / area(&pieces(&rig)) - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn supplied_levels_replace_generated_ones_and_are_measured() {
+    let hat = ball("hat", Vec3::Y, Vec3::splat(0.1), 3);
+    let mut builder = builder_of([unit_ball("body", 24), hat.clone()]);
+    builder.options_mut().levels_of_detail = false;
+    builder.add_level_mesh(5, ball("body", Vec3::ZERO, Vec3::splat(0.7), 16));
+    builder.add_level_mesh(1, ball("body", Vec3::ZERO, Vec3::splat(0.9), 20));
+    let rig = built(builder);
+    assert_eq!(rig.level_triangle_counts(), [2304 + 36, 1600 + 36, 1024 + 36]);
+    for (level, shrunk_by) in rig.levels.iter().zip([0.1, 0.3]) {
+        assert!((level.error - shrunk_by).abs() < 0.02, "{}", level.error);
+        let [(Some(MeshId(1)), kept), (Some(MeshId(0)), _)] = &level.meshes[..] else {
+            panic!("wrong sources")
+        };
+        assert_eq!(kept.positions, hat.positions);
+    }
+}
+
+#[test]
+fn lost_colour_detail_counts_as_error() {
+    let mut painted = unit_ball("body", 16);
+    painted.colors =
+        painted.positions.iter().map(|p| Vec3::splat(p.y.signum().max(0.0)).extend(1.0)).collect();
+    let mut builder = builder_of([painted]);
+    builder.add_level_mesh(1, unit_ball("body", 16));
+    assert!(built(builder).levels[0].error > 0.3);
+}
+
+#[test]
+fn too_many_supplied_levels_are_thinned() {
+    let mut builder = builder_of([unit_ball("body", 20)]);
+    (1..18)
+        .for_each(|level| builder.add_level_mesh(level, unit_ball("body", 19 - u32::from(level))));
+    let counts = built(builder).level_triangle_counts();
+    assert_eq!((counts.len(), counts.last()), (1 + MAX_LEVELS, Some(&16)));
+}
+
+#[test]
+fn a_dense_rig_gets_fine_levels_too() {
+    let rig = built(builder_of([unit_ball("body", 90)]));
+    assert_reaches_a_handful(&rig);
+    assert!(rig.levels[0].error < 0.01, "{}", rig.levels[0].error);
+}
+
+#[test]
+fn the_option_turns_levels_off() {
+    let mut builder = builder_of([unit_ball("body", 8)]);
+    builder.options_mut().levels_of_detail = false;
+    assert!(built(builder).levels.is_empty());
+}
+
+#[test]
+fn size_does_not_matter() {
+    for size in [1e-12, 1e12] {
+        let rig = built(builder_of([ball("body", Vec3::ZERO, Vec3::splat(size), 10)]));
+        assert_reaches_a_handful(&rig);
+        assert!((0.05..1.0).contains(&(rig.levels.last().unwrap().error / size)));
+    }
+}
+
+#[test]
+fn degenerate_shapes_get_sound_levels_or_none() {
+    let sizes = [0.0, 1e-42, 1e-30, 1e30, 3e38].map(Vec3::splat);
+    for radii in sizes.into_iter().chain([Vec3::X, Vec3::new(1.0, 0.0, 1.0)]) {
+        let odd = ball("odd", Vec3::ZERO, radii, 5);
+        for meshes in [vec![odd.clone()], vec![odd, unit_ball("plain", 4)]] {
+            match builder_of(meshes).build() {
+                Ok(rig) => assert_sound(&rig),
+                Err(error) => assert!(radii.x > 1e18, "{error}"),
+            }
+        }
+    }
+    built(builder_of([ball("far", Vec3::splat(1e7), Vec3::ONE, 5)]));
+    let mut wild = unit_ball("wild", 5);
+    wild.uvs.iter_mut().for_each(|uv| *uv = (*uv - 0.5) * 3e38);
+    wild.normals = vec![Vec3::ZERO; wild.positions.len()];
+    let mut builder = RigBuilder::new("wild");
+    let texture = Some(builder.add_texture(Texture::new(1, 1, vec![200; 4])));
+    wild.material = Some(builder.add_material(Material {
+        base_color: Vec4::splat(3e38),
+        base_color_texture: texture,
+        emissive: Vec3::splat(-3e38),
+        roughness: 3e38,
+        ..Material::default()
+    }));
+    builder.add_mesh(wild);
+    built(builder);
+}
+
+#[test]
+fn random_triangles_on_random_joints_get_sound_levels_or_none() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..12 {
+        let mut builder = RigBuilder::new("noise");
+        let joints = random.usize(1..6);
+        for _ in 0..joints {
+            let scale = Vec3::splat(random.choice([1.0, 1.0, 1.0, 0.0, -1.0, 1e20]).unwrap());
+            let joint = builder.add_joint("j", None, Transform { scale, ..Transform::IDENTITY });
+            let turn = [(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_z(random.f32() * TAU))];
+            builder.add_clip(Clip::new("turn", [Track::rotation(joint, Keys::linear(turn))]));
+        }
+        let positions = (0..30).map(|_| Vec3::new(random.f32(), random.f32(), random.f32()));
+        let mut mesh = Mesh::new("noise", positions.collect(), Vec::new());
+        mesh.indices = (0..3 * random.usize(17..80)).map(|_| random.u32(..30)).collect();
+        let mut pair = || (JointId::new(random.usize(..joints)), random.f32());
+        mesh.influences = (0..30).map(|_| Influences::new([pair(), pair()])).collect();
+        builder.add_mesh(mesh);
+        built(builder);
+    }
+}
+
+#[test]
+fn triangles_that_share_an_edge_cover_each_pixel_once() {
+    let [a, b, c, d] = [(-9.0, -3.0), (80.0, -1.0), (70.5, 99.0), (-2.0, 66.0)].map(Vec2::from);
+    let (mut counts, mut stencil) = ([0; 64 * 64], Stencil::new(64));
+    for triangle in [[a, b, c], [a, c, d]] {
+        scan(triangle, 64, |y, span| {
+            counts[y * 64..][span.clone()].iter_mut().for_each(|count| *count += 1);
+            stencil.fill(y, span);
+        });
+    }
+    assert_eq!((counts, stencil.area()), ([1; 64 * 64], 4096.0));
+}
+
+#[test]
+fn the_nearest_pixel_is_the_nearest() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut stencil = Stencil::new(128);
+    assert_eq!(stencil.nearest(IVec2::ONE), None);
+    for _ in 0..40 {
+        let x = random.usize(..128);
+        stencil.fill(random.usize(..128), x..x + 1);
+        let from = IVec2::new(random.i32(0..128), random.i32(0..128));
+        let distance = |pixel: IVec2| pixel.distance_squared(from);
+        assert_eq!(stencil.nearest(from).map(distance), stencil.pixels().map(distance).min());
+    }
+}

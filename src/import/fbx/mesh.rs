@@ -1,0 +1,174 @@
+//! Polygons with attributes on their corners, as indexed triangles for each material.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Vec2, Vec4};
+
+use super::material::Look;
+use super::{Holder, Reader, affine, vec3};
+use crate::import::{Bone, Import};
+use crate::rig::error::within;
+use crate::rig::geometry::invert;
+use crate::rig::{Influences, JointId, Mesh, RigError, Warning};
+
+/// A mesh's bones, the last of which is its own node, and the influences of its control points.
+struct Skin {
+    bones: Vec<Bone>,
+    influences: Vec<Influences>,
+}
+
+impl Reader<'_, '_> {
+    pub fn mesh(&mut self, name: &str, holder: &Holder) -> Result<(), RigError> {
+        let Holder { node, mesh: source, .. } = *holder;
+        self.import.budget.triangles.spend(source.num_triangles)?;
+        // Skinned meshes move to model space, so that all can share their joints' bind matrices.
+        let to_model = affine(&node.geometry_to_world);
+        let (to_model, from_model) =
+            invert(&to_model).map(|back| (to_model, back)).unwrap_or_default();
+        let skin = self.skin(name, holder, from_model)?;
+
+        for part in source.material_parts.iter().filter(|part| part.num_triangles > 0) {
+            let material = node.materials.get(part.index as usize);
+            let look = material.filter(|_| self.import.wants_materials).map(|m| self.material(m));
+            let (mut mesh, points) = triangulate(name, source, part, look.transpose()?.as_ref());
+            self.import.budget.vertices.spend(points.len())?;
+            mesh.morphs = self.morph_targets(source, &points)?;
+            if let Some(Skin { bones, influences }) = &skin {
+                mesh.influences = points.iter().map(|&point| influences[point as usize]).collect();
+                mesh.transform(&to_model);
+                self.import.bind_mesh(&mut mesh, bones)?;
+            } else {
+                mesh.transform(&affine(&node.geometry_to_node));
+            }
+            self.import.add_mesh(mesh, holder.joint, holder.level)?;
+        }
+        Ok(())
+    }
+
+    fn skin(
+        &mut self,
+        name: &str,
+        holder: &Holder,
+        from_model: Affine3A,
+    ) -> Result<Option<Skin>, RigError> {
+        let deformers = &holder.mesh.skin_deformers;
+        let Some(skin) = deformers.iter().find(|skin| !skin.weights.is_empty()) else {
+            return Ok(None);
+        };
+        within("", "joints", skin.clusters.len(), self.import.builder.options.limits.joints)?;
+        within(
+            "",
+            "vertices",
+            holder.mesh.num_vertices,
+            self.import.builder.options.limits.vertices,
+        )?;
+        let own = Bone {
+            joint: holder.joint,
+            inverse_bind: affine(&holder.node.geometry_to_node) * from_model,
+        };
+        let mut bones = Vec::new();
+        for cluster in &skin.clusters {
+            let joint = cluster.bone_node.as_ref().and_then(|node| self.joint(node));
+            let inverse_bind = affine(&cluster.geometry_to_bone) * from_model;
+            bones.push(joint.map_or(own, |joint| Bone { joint, inverse_bind }));
+            joint.inspect(|joint| self.import.builder.nodes[joint.index()].is_joint = true);
+        }
+        let follows_node = Influences::single(JointId::new(bones.len()));
+        bones.push(own);
+
+        let (mut crowded, mut weightless) = (0, 0);
+        let mut influences = Vec::with_capacity(holder.mesh.num_vertices);
+        for point in 0..holder.mesh.num_vertices {
+            let weights = skin.vertices.get(point).and_then(|vertex| {
+                skin.weights.get(vertex.weight_begin as usize..)?.get(..vertex.num_weights as usize)
+            });
+            let pairs =
+                weights.unwrap_or_default().iter().map(|w| (w.cluster_index, w.weight as f32));
+            let weighted = pairs.clone().any(|(_, weight)| weight > 0.0);
+            weightless += usize::from(!weighted);
+            influences.push(if weighted {
+                Import::influences(pairs, &mut crowded)
+            } else {
+                follows_node
+            });
+        }
+
+        self.import.warn_of_crowded_vertices(name, crowded);
+        let mut warn = |code, message: &str| {
+            self.import.builder.warnings.push(Warning::new(
+                code,
+                format!("mesh {name:?}"),
+                message,
+            ));
+        };
+        if weightless > 0 {
+            let message =
+                format!("{weightless} vertices had no weight, and follow the mesh's node");
+            warn("weights-all-zero", &message);
+        }
+        if skin.skinning_method == ufbx::SkinningMethod::DualQuaternion
+            || skin.dq_weights.iter().any(|&weight| weight > 0.0)
+        {
+            warn("skinning-not-linear", "its dual-quaternion skinning is played as linear");
+        }
+        if deformers.len() > 1 {
+            warn("skin-ignored", "only the first of its skins is used");
+        }
+        Ok(Some(Skin { bones, influences }))
+    }
+}
+
+/// One material's share of a mesh, and the control point that each of its vertices came from.
+fn triangulate(
+    name: &str,
+    source: &ufbx::Mesh,
+    part: &ufbx::MeshPart,
+    look: Option<&Look>,
+) -> (Mesh, Vec<u32>) {
+    let named_set = source.uv_sets.iter().find(|set| look.is_some_and(|l| *l.uv_set == *set.name));
+    let uvs = named_set.map_or(&source.vertex_uv, |set| &set.vertex_uv);
+    let (normals, colors) = (&source.vertex_normal, &source.vertex_color);
+
+    let mut mesh = Mesh::new(name, Vec::new(), Vec::with_capacity(part.num_triangles * 3));
+    mesh.material = look.map(|look| look.material);
+    let (mut points, mut known) = (Vec::new(), HashMap::new());
+    let mut corners = vec![0; source.max_face_triangles * 3];
+    for &face in &part.face_indices {
+        let count = source.triangulate_face(&mut corners, source.faces[face as usize]) as usize;
+        for corner in corners[..count * 3].iter().map(|&corner| corner as usize) {
+            let point = source.vertex_indices[corner];
+            let normal = normals.exists.then(|| vec3(normals[corner]));
+            let uv = uvs.exists.then(|| Vec2::new(uvs[corner].x as f32, uvs[corner].y as f32));
+            let color = colors.exists.then(|| vec4(colors[corner]));
+            let key = (
+                point,
+                normal.map(|v| v.to_array().map(f32::to_bits)),
+                uv.map(|v| v.to_array().map(f32::to_bits)),
+                color.map(|v| v.to_array().map(f32::to_bits)),
+            );
+            mesh.indices.push(*known.entry(key).or_insert_with(|| {
+                mesh.positions.push(vec3(source.vertex_position[corner]));
+                mesh.normals.extend(normal);
+                mesh.uvs.extend(uv);
+                mesh.colors.extend(color);
+                points.push(point);
+                points.len() as u32 - 1
+            }));
+        }
+    }
+
+    for uv in &mut mesh.uvs {
+        let mapped =
+            look.map_or(*uv, |look| look.uv_transform.transform_point3(uv.extend(0.0)).truncate());
+        *uv = mapped.with_y(1.0 - mapped.y);
+    }
+    // Beside a texture, FBX vertex colours are masks for the game's shaders, and no program shows them.
+    if look.is_some_and(|look| look.textured) {
+        mesh.colors.iter_mut().for_each(|color| *color = Vec4::ONE.with_w(color.w));
+    }
+    (mesh, points)
+}
+
+pub(super) fn vec4(v: ufbx::Vec4) -> Vec4 {
+    Vec4::new(v.x as f32, v.y as f32, v.z as f32, v.w as f32)
+}

@@ -1,0 +1,274 @@
+//! A TOML file that assembles a rig from a model, clip files and choices.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::files::{Files, beside};
+use super::format::as_utf8;
+use super::{Import, Wanted, read_model};
+use crate::cook::RigBuilder;
+use crate::rig::error::{find, within};
+use crate::rig::{Clip, LoadOptions, RigError, Tinting, UnknownName};
+
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    model: String,
+    name: Option<String>,
+    show: Option<Vec<String>>,
+    #[serde(default)]
+    hide: Vec<String>,
+    keep_clips: Option<Vec<String>>,
+    #[serde(default)]
+    rename_joints: BTreeMap<String, String>,
+    #[serde(default)]
+    clips: Vec<ClipEntry>,
+    #[serde(default)]
+    masks: BTreeMap<String, BTreeMap<String, f32>>,
+    #[serde(default)]
+    materials: BTreeMap<String, MaterialEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ClipEntry {
+    file: Option<String>,
+    clip: Option<String>,
+    name: Option<String>,
+    #[serde(default)]
+    rename_joints: BTreeMap<String, String>,
+    root_motion: Option<String>,
+    #[serde(default)]
+    events: Vec<Event>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Event {
+    name: String,
+    time: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MaterialEntry {
+    tinting: Option<TintingEntry>,
+    texture: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum TintingEntry {
+    All,
+    None,
+    VertexAlpha,
+    Mask(String),
+}
+
+pub(super) fn read(
+    files: &mut Files,
+    name: &str,
+    bytes: &[u8],
+    options: &LoadOptions,
+) -> Result<RigBuilder, RigError> {
+    let manifest = parse(bytes)?;
+    let model = read_named(files, name, &manifest.model, options, Wanted::Everything)?;
+    let mut import = Import::new(files, name, options, Wanted::Everything);
+    let name = manifest.name.clone().unwrap_or(import.builder.name);
+    import.builder = RigBuilder { name, ..model };
+
+    let builder = &mut import.builder;
+    rename_joints(builder, &manifest.rename_joints)?;
+    choose_meshes(builder, &manifest)?;
+    if let Some(patterns) = &manifest.keep_clips {
+        check_patterns("keep_clips", "clip", patterns, builder.clips.iter().map(Clip::name))?;
+        builder.retain_clips(|name| any_matches(patterns, name));
+    }
+    for (index, entry) in manifest.clips.iter().enumerate() {
+        let in_entry = |error: RigError| error.inside(format_args!("clips entry {}", index + 1));
+        add_clips(&mut import, entry).map_err(in_entry)?;
+    }
+    for (name, branches) in &manifest.masks {
+        let joint = |joint| import.builder.joint(joint).map_err(at(&format!("mask {name:?}")));
+        let branches = branches.iter().map(|(name, &weight)| Ok((joint(name)?, weight)));
+        let branches = branches.collect::<Result<Vec<_>, RigError>>()?;
+        import.builder.add_mask(name, branches);
+    }
+    for (name, entry) in &manifest.materials {
+        change_material(&mut import, name, entry).map_err(|error| error.inside("materials"))?;
+    }
+    Ok(import.builder)
+}
+
+fn parse(bytes: &[u8]) -> Result<Manifest, RigError> {
+    within("", "manifest bytes", bytes.len(), MAX_BYTES)?;
+    let line_at = |text: &[u8], offset: usize| {
+        format!("line {}", 1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count())
+    };
+    let bytes = as_utf8(bytes);
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        RigError::invalid(line_at(&bytes, error.valid_up_to()), "save the file as UTF-8")
+    })?;
+    toml::from_str(text).map_err(|error| {
+        let place = error.span().map(|span| line_at(&bytes, span.start)).unwrap_or_default();
+        RigError::invalid(place, error.message().replace(char::is_control, " "))
+    })
+}
+
+/// Reads a model that the manifest refers to. A fault inside it is reported against that file.
+fn read_named(
+    files: &mut Files,
+    manifest: &str,
+    reference: &str,
+    options: &LoadOptions,
+    wanted: Wanted,
+) -> Result<RigBuilder, RigError> {
+    let in_reference = |error: RigError| error.inside(format_args!("file {reference:?}"));
+    let name = beside(manifest, reference).map_err(in_reference)?;
+    let bytes = files.read(&name).map_err(in_reference)?;
+    read_model(files, &name, &bytes, options, wanted)
+        .map_err(|error| error.in_file(Some(&files.path_of(&name))))
+}
+
+fn at(place: &str) -> impl Fn(UnknownName) -> RigError {
+    move |unknown| RigError::invalid(place, unknown)
+}
+
+fn rename_joints(
+    builder: &mut RigBuilder,
+    names: &BTreeMap<String, String>,
+) -> Result<(), RigError> {
+    // All are found before any changes, so that two names can swap.
+    let joints: Result<Vec<_>, _> = names.keys().map(|old| builder.joint(old)).collect();
+    for (joint, new) in joints.map_err(at("rename_joints"))?.into_iter().zip(names.values()) {
+        builder.rename_joint(joint, new);
+    }
+    Ok(())
+}
+
+fn choose_meshes(builder: &mut RigBuilder, manifest: &Manifest) -> Result<(), RigError> {
+    let mut names: Vec<&str> = builder.meshes.iter().map(|pending| &*pending.mesh.name).collect();
+    names.dedup();
+    let show = manifest.show.as_deref();
+    check_patterns("show", "mesh", show.unwrap_or_default(), names.iter().copied())?;
+    check_patterns("hide", "mesh", &manifest.hide, names.iter().copied())?;
+    builder.retain_meshes(|name| {
+        show.is_none_or(|show| any_matches(show, name)) && !any_matches(&manifest.hide, name)
+    });
+    Ok(())
+}
+
+fn add_clips(import: &mut Import, entry: &ClipEntry) -> Result<(), RigError> {
+    let indices = match (&entry.file, &entry.clip) {
+        (Some(file), _) => add_from_file(import, file, entry)?,
+        (None, _) if !entry.rename_joints.is_empty() => {
+            return Err(RigError::invalid("", "`rename_joints` needs a `file`"));
+        }
+        (None, Some(clip)) => {
+            vec![find("clip", clip, import.builder.clips.iter().map(Clip::name)).map_err(at(""))?]
+        }
+        (None, None) => return Err(RigError::invalid("", "it needs a `file`, a `clip` or both")),
+    };
+    let builder = &mut import.builder;
+    if indices.len() > 1 && (entry.name.is_some() || !entry.events.is_empty()) {
+        let names: Vec<_> = indices.iter().map(|&index| builder.clips[index].name()).collect();
+        return Err(RigError::invalid("", format_args!("choose one of {names:?} with `clip`")));
+    }
+    let root = entry.root_motion.as_ref().map(|joint| builder.joint(joint));
+    let root = root.transpose().map_err(at("root_motion"))?;
+    for index in indices {
+        let clip = &mut builder.clips[index];
+        entry.name.as_ref().map(|name| clip.rename(name));
+        root.map(|root| clip.extract_root_motion(root));
+        entry.events.iter().for_each(|event| _ = clip.add_event(&event.name, event.time));
+        let name = builder.clips[index].name();
+        if builder.clips.iter().filter(|clip| clip.name == name).count() > 1 {
+            let cause = format_args!("the rig has a clip named {name:?} already; give a `name`");
+            return Err(RigError::invalid("", cause));
+        }
+    }
+    Ok(())
+}
+
+fn add_from_file(
+    import: &mut Import,
+    file: &str,
+    entry: &ClipEntry,
+) -> Result<Vec<usize>, RigError> {
+    let options = &import.builder.options;
+    let mut source = read_named(import.files, import.name, file, options, Wanted::Clips)?;
+    rename_joints(&mut source, &entry.rename_joints)?;
+    match &entry.clip {
+        Some(wanted) => {
+            source.clip_mut(wanted).map_err(at("clip"))?;
+            source.retain_clips(|name| name == wanted);
+        }
+        // Exporters add an empty take beside the real one.
+        None => source.clips.retain(|clip| !clip.tracks.is_empty()),
+    }
+    if source.clips.is_empty() {
+        return Err(RigError::invalid(format_args!("file {file:?}"), "it has no clips"));
+    }
+    let tracks = source.clips.iter().flat_map(|clip| &clip.tracks);
+    import.budget.keys.spend(tracks.map(|track| track.keys.values.len()).sum())?;
+    let report = import.builder.add_clips_from(&source, |name| Some(name.to_owned()))?;
+    Ok(report.clips.iter().map(|clip| clip.index()).collect())
+}
+
+fn change_material(import: &mut Import, name: &str, entry: &MaterialEntry) -> Result<(), RigError> {
+    let mut load = |file: &String| {
+        let bytes = import.read_beside(file)?;
+        let in_file = |error: RigError| error.inside(format_args!("file {file:?}"));
+        let texture = import.decode_texture(&bytes).map_err(in_file)?;
+        Ok(import.builder.add_texture(texture))
+    };
+    let texture = entry.texture.as_ref().map(&mut load).transpose()?;
+    let tinting = match &entry.tinting {
+        None => None,
+        Some(TintingEntry::All) => Some(Tinting::All),
+        Some(TintingEntry::None) => Some(Tinting::None),
+        Some(TintingEntry::VertexAlpha) => Some(Tinting::VertexAlpha),
+        Some(TintingEntry::Mask(file)) => Some(Tinting::Mask(load(file)?)),
+    };
+    import.builder.material_mut(name).map_err(at(""))?;
+    for material in import.builder.materials.iter_mut().filter(|material| material.name == name) {
+        material.tinting = tinting.unwrap_or(material.tinting);
+        if texture.is_some() {
+            material.base_color_texture = texture;
+            material.base_color = glam::Vec4::ONE.with_w(material.base_color.w);
+        }
+    }
+    Ok(())
+}
+
+/// A pattern that matches nothing is a typing mistake.
+fn check_patterns<'a>(
+    key: &str,
+    kind: &'static str,
+    patterns: &[String],
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), RigError> {
+    let unmatched = patterns.iter().find(|p| !names.clone().any(|name| matches(p, name)));
+    unmatched.map_or(Ok(()), |pattern| find(kind, pattern, names).map(drop).map_err(at(key)))
+}
+
+fn any_matches(patterns: &[String], name: &str) -> bool {
+    patterns.iter().any(|pattern| matches(pattern, name))
+}
+
+/// `*` stands for any run of characters.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    let skip_to = |name: &str, part| name.find(part).map(|at| at + str::len(part));
+    between.is_some_and(|between| {
+        middle
+            .split('*')
+            .try_fold(0, |at, part| Some(at + skip_to(&between[at..], part)?))
+            .is_some()
+    })
+}
