@@ -53,6 +53,13 @@ impl Rigs {
         entry.rig.take()
     }
 
+    /// Puts `rig` in the place of the one with `id`, and returns that. If `id` finds no rig, nothing
+    /// changes.
+    pub fn replace(&mut self, id: RigId, rig: impl Into<Arc<Rig>>) -> Option<Arc<Rig>> {
+        self.get(id)?;
+        self.slots[id.slot as usize].rig.replace(rig.into())
+    }
+
     /// The rig, unless it was removed.
     #[inline]
     pub fn get(&self, id: RigId) -> Option<&Arc<Rig>> {
