@@ -1,24 +1,24 @@
 //! Levels of detail.
 //!
-//! A `study` takes small pictures of the full rig. Candidate levels come from `parts`, which
-//! simplifies mesh by mesh, and from `merged`, which fits one closed shape to those pictures.
-//! `measure` judges each on other pictures, and the `ladder` keeps the ones that pay.
+//! `reference` renders small views of the full rig. Candidate levels come from `simplify`, which
+//! works mesh by mesh, and from `proxy`, which fits one closed mesh to those views. `metric`
+//! measures each one's error in other views, and `chain` keeps the ones that pay.
 
-mod cloud;
-mod figure;
-mod fit;
-mod ladder;
-mod light;
-mod measure;
-mod merged;
+mod chain;
+mod fit_shading;
+mod fit_shape;
+mod least_squares;
+mod lighting;
+mod metric;
 mod outline;
-mod paint;
-mod parts;
+mod point_cloud;
+mod posed;
 mod poses;
+mod proxy;
 mod raster;
+mod reference;
 mod shapes;
-mod solve;
-mod study;
+mod simplify;
 mod supplied;
 mod surface;
 #[cfg(test)]
@@ -26,10 +26,10 @@ mod tests;
 
 use std::borrow::Cow;
 
-use ladder::Candidate;
-use measure::Judge;
+use chain::Candidate;
+use metric::ErrorMetric;
 use poses::Pose;
-use surface::Piece;
+use surface::Submesh;
 
 use super::builder::PendingMesh;
 use crate::rig::mesh::Level;
@@ -39,20 +39,20 @@ use crate::rig::{LoadOptions, Material, MaterialId, MeshId, Rig};
 const MAX_LEVELS: usize = 11;
 /// A rig of no more triangles has nothing to gain.
 const FEW_TRIANGLES: usize = 16;
-const JUDGED_POSES: usize = 10;
+const MEASURED_POSES: usize = 10;
 
 /// Fills `rig.levels`, finest first, and adds any materials that they need.
 pub(super) fn add_levels(rig: &mut Rig, supplied: Vec<PendingMesh>, options: &LoadOptions) {
     if supplied.is_empty() && (!options.levels_of_detail || rig.triangle_count() <= FEW_TRIANGLES) {
         return;
     }
-    let full = pieces(rig);
-    let poses = Pose::spread(rig, JUDGED_POSES, 0.25);
-    let Some(judge) = Judge::new(&full, &poses) else { return };
+    let full = submeshes(rig);
+    let poses = Pose::spread(rig, MEASURED_POSES, 0.25);
+    let Some(metric) = ErrorMetric::new(&full, &poses) else { return };
     let chosen = if supplied.is_empty() {
-        ladder::generate(rig, &full, &judge)
+        chain::generate(rig, &full, &metric)
     } else {
-        ladder::rank(rig, supplied::levels(rig, &full, &supplied), &judge)
+        chain::measure_supplied(rig, supplied::levels(rig, &full, &supplied), &metric)
     };
 
     let mut added = Vec::new();
@@ -61,28 +61,28 @@ pub(super) fn add_levels(rig: &mut Rig, supplied: Vec<PendingMesh>, options: &Lo
     rig.materials.extend(added);
 }
 
-fn pieces(rig: &Rig) -> Vec<Piece<'_>> {
-    let piece = |(index, mesh)| Piece {
+fn submeshes(rig: &Rig) -> Vec<Submesh<'_>> {
+    let submesh = |(index, mesh)| Submesh {
         source: Some(MeshId::new(index)),
         mesh: Cow::Borrowed(mesh),
         material: Cow::Borrowed(rig.material_of(mesh)),
         textures: &rig.textures,
     };
-    rig.meshes.iter().enumerate().map(piece).collect()
+    rig.meshes.iter().enumerate().map(submesh).collect()
 }
 
 /// Gives ids to a level's new materials, which will follow the rig's `existing` ones.
 fn finish(level: Candidate, existing: usize, added: &mut Vec<Material>) -> Level {
-    let meshes = level.pieces.into_iter().map(|piece| {
-        let mut mesh = piece.mesh.into_owned();
-        if let Cow::Owned(material) = piece.material {
+    let meshes = level.submeshes.into_iter().map(|submesh| {
+        let mut mesh = submesh.mesh.into_owned();
+        if let Cow::Owned(material) = submesh.material {
             let index = added.iter().position(|other| *other == material).unwrap_or_else(|| {
                 added.push(material);
                 added.len() - 1
             });
             mesh.material = Some(MaterialId::new(existing + index));
         }
-        (piece.source, mesh)
+        (submesh.source, mesh)
     });
     Level { error: level.error, meshes: meshes.collect() }
 }

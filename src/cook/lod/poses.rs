@@ -1,4 +1,4 @@
-//! The poses and cameras from which levels are fitted and judged.
+//! The poses and cameras from which levels are fitted and measured.
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 

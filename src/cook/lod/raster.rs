@@ -1,4 +1,4 @@
-//! Scan conversion, and pictures of one bit a pixel.
+//! Scan conversion, and coverage masks of one bit a pixel.
 
 use std::ops::Range;
 
@@ -46,12 +46,12 @@ pub(super) fn may_cover([a, b, c]: [Vec3A; 3]) -> bool {
 
 /// Which pixels of a square picture are covered.
 #[derive(Clone)]
-pub(super) struct Stencil {
+pub(super) struct CoverageMask {
     size: usize,
     words: Vec<u64>,
 }
 
-impl Stencil {
+impl CoverageMask {
     /// `size` must be a multiple of 64.
     pub fn new(size: usize) -> Self {
         // The spare word takes the empty end of a span that reaches the last pixel.

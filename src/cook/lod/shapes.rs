@@ -3,9 +3,9 @@
 use glam::{Mat3A, Vec3, Vec3A};
 use meshopt::{RemeshOptions, SimplifyOptions};
 
-use super::figure::{MAX_OVERDRAW, adapter};
-use super::parts::compacted;
+use super::posed::{MAX_OVERDRAW, adapter};
 use super::poses::{direction, golden, outer};
+use super::simplify::compacted;
 use crate::rig::{Aabb, Mesh};
 
 /// The outside of some triangles, with what is within a voxel joined and what is inside dropped.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::surface::Piece;
+use super::surface::Submesh;
 use crate::cook::builder::PendingMesh;
 use crate::rig::{MeshId, Rig};
 
@@ -11,9 +11,9 @@ use crate::rig::{MeshId, Rig};
 /// in all of them; one that only some name is left out of the others.
 pub(super) fn levels<'a>(
     rig: &'a Rig,
-    full: &[Piece<'a>],
+    full: &[Submesh<'a>],
     supplied: &'a [PendingMesh],
-) -> Vec<Vec<Piece<'a>>> {
+) -> Vec<Vec<Submesh<'a>>> {
     // The parts of a mesh with several materials share its name.
     let (mut by_name, mut by_part) = (BTreeMap::new(), BTreeMap::new());
     for (index, mesh) in rig.meshes.iter().enumerate().rev() {
@@ -21,12 +21,12 @@ pub(super) fn levels<'a>(
         by_part.insert((&*mesh.name, mesh.material), MeshId::new(index));
     }
     let replaced: BTreeSet<&str> = supplied.iter().map(|pending| &*pending.mesh.name).collect();
-    let kept = || full.iter().filter(|piece| !replaced.contains(&*piece.mesh.name)).cloned();
+    let kept = || full.iter().filter(|submesh| !replaced.contains(&*submesh.mesh.name)).cloned();
 
-    let mut levels = BTreeMap::<u8, Vec<Piece>>::new();
+    let mut levels = BTreeMap::<u8, Vec<Submesh>>::new();
     for PendingMesh { mesh, level, .. } in supplied {
         let source = by_part.get(&(&*mesh.name, mesh.material)).or(by_name.get(&*mesh.name));
-        levels.entry(*level).or_insert_with(|| kept().collect()).push(Piece {
+        levels.entry(*level).or_insert_with(|| kept().collect()).push(Submesh {
             source: source.copied(),
             mesh: Cow::Borrowed(mesh),
             material: Cow::Borrowed(rig.material_of(mesh)),

@@ -1,4 +1,4 @@
-//! A mesh with its material, and what a point on it looks like.
+//! A mesh with its material, and the material's values at a point on it.
 
 use std::borrow::Cow;
 use std::ops::{Add, Mul};
@@ -10,7 +10,7 @@ use crate::rig::{AlphaMode, Material, Mesh, MeshId, Texture, TextureId, Tinting,
 
 /// One mesh of the full rig or of a level in the making.
 #[derive(Clone)]
-pub(super) struct Piece<'a> {
+pub(super) struct Submesh<'a> {
     /// The mesh that it stands for, if only one.
     pub source: Option<MeshId>,
     pub mesh: Cow<'a, Mesh>,
@@ -19,48 +19,49 @@ pub(super) struct Piece<'a> {
     pub textures: &'a [Texture],
 }
 
-/// A point on a mesh.
+/// A point on one of a mesh's triangles.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct SurfacePoint {
     pub corners: [u32; 3],
-    pub weights: [f32; 3],
+    pub barycentrics: [f32; 3],
 }
 
-impl Spot {
+impl SurfacePoint {
     #[inline]
-    pub fn mix<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(&self, values: &[T]) -> T {
-        let part = |corner: usize| values[self.corners[corner] as usize] * self.weights[corner];
+    pub fn interpolate<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(&self, values: &[T]) -> T {
+        let part =
+            |corner: usize| values[self.corners[corner] as usize] * self.barycentrics[corner];
         part(0) + part(1) + part(2)
     }
 
     pub fn nearest_corner(&self) -> usize {
-        self.corners[Vec3::from(self.weights).max_position()] as usize
+        self.corners[Vec3::from(self.barycentrics).max_position()] as usize
     }
 }
 
-impl Piece<'_> {
+impl Submesh<'_> {
     /// The linear base colour, with how much tint it takes in place of alpha.
     #[inline]
-    pub fn paint(&self, spot: &Spot) -> Vec4 {
-        let vertex = self.vertex_color(spot);
-        let texel = self.texel(self.material.base_color_texture, spot, true);
+    pub fn albedo(&self, point: &SurfacePoint) -> Vec4 {
+        let vertex = self.vertex_color(point);
+        let texel = self.texel(self.material.base_color_texture, point, true);
         (self.material.base_color * vertex * texel).with_w(match self.material.tinting {
             Tinting::All => 1.0,
             Tinting::None => 0.0,
-            Tinting::Mask(mask) => self.texel(Some(mask), spot, false).x,
+            Tinting::Mask(mask) => self.texel(Some(mask), point, false).x,
             Tinting::VertexAlpha => vertex.w,
         })
     }
 
-    pub fn opacity(&self, spot: &Spot) -> f32 {
+    pub fn opacity(&self, point: &SurfacePoint) -> f32 {
         let is_tint = self.material.tinting == Tinting::VertexAlpha;
         self.material.base_color.w
-            * self.texel(self.material.base_color_texture, spot, false).w
-            * if is_tint { 1.0 } else { self.vertex_color(spot).w }
+            * self.texel(self.material.base_color_texture, point, false).w
+            * if is_tint { 1.0 } else { self.vertex_color(point).w }
     }
 
-    pub fn emission(&self, spot: &Spot) -> Vec3 {
-        self.material.emissive * self.texel(self.material.emissive_texture, spot, true).truncate()
+    pub fn emission(&self, point: &SurfacePoint) -> Vec3 {
+        self.material.emissive * self.texel(self.material.emissive_texture, point, true).truncate()
     }
 
     /// The opacity below which it has holes, if it can have any.
@@ -72,15 +73,16 @@ impl Piece<'_> {
         }
     }
 
-    fn vertex_color(&self, spot: &Spot) -> Vec4 {
-        if self.mesh.colors.is_empty() { Vec4::ONE } else { spot.mix(&self.mesh.colors) }
+    fn vertex_color(&self, point: &SurfacePoint) -> Vec4 {
+        if self.mesh.colors.is_empty() { Vec4::ONE } else { point.interpolate(&self.mesh.colors) }
     }
 
-    /// The nearest texel: over many spots, as good as a filter.
+    /// The nearest texel: over many samples, as good as a filter.
     #[inline]
-    fn texel(&self, texture: Option<TextureId>, spot: &Spot, is_srgb: bool) -> Vec4 {
+    fn texel(&self, texture: Option<TextureId>, point: &SurfacePoint, is_srgb: bool) -> Vec4 {
         let Some(texture) = texture.map(|id| &self.textures[id.index()]) else { return Vec4::ONE };
-        let uv = if self.mesh.uvs.is_empty() { Vec2::ZERO } else { spot.mix(&self.mesh.uvs) };
+        let uv =
+            if self.mesh.uvs.is_empty() { Vec2::ZERO } else { point.interpolate(&self.mesh.uvs) };
         let x = wrap(uv.x, texture.width, texture.wrap[0]);
         let y = wrap(uv.y, texture.height, texture.wrap[1]);
         let bytes = &texture.pixels[(y * texture.width as usize + x) * 4..][..4];
@@ -91,17 +93,17 @@ impl Piece<'_> {
     }
 }
 
-/// An untextured material, coloured by its vertices, that is the mean of some weighted spots.
+/// An untextured material, coloured by its vertices, that is the mean of some weighted samples.
 pub(super) fn mean_material<'a>(
-    spots: impl Iterator<Item = (&'a Piece<'a>, Spot, f32)>,
+    samples: impl Iterator<Item = (&'a Submesh<'a>, SurfacePoint, f32)>,
 ) -> Material {
     let (mut factors, mut emissive, mut total) = (Vec3::ZERO, Vec3::ZERO, f32::MIN_POSITIVE);
-    for (piece, spot, weight) in spots {
-        let material = &piece.material;
-        let texel = piece.texel(material.metallic_roughness_texture, &spot, false);
+    for (submesh, point, weight) in samples {
+        let material = &submesh.material;
+        let texel = submesh.texel(material.metallic_roughness_texture, &point, false);
         let (metallic, roughness) = (material.metallic * texel.z, material.roughness * texel.y);
-        factors += Vec3::new(metallic, roughness, piece.opacity(&spot)) * weight;
-        emissive += piece.emission(&spot) * weight;
+        factors += Vec3::new(metallic, roughness, submesh.opacity(&point)) * weight;
+        emissive += submesh.emission(&point) * weight;
         total += weight;
     }
     // Rounded, so that meshes that were alike still share a material and a draw.

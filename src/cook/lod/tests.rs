@@ -3,9 +3,9 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
 
-use super::figure::Figure;
+use super::posed::PosedModel;
 use super::poses::{Camera, direction, golden};
-use super::raster::{Stencil, scan};
+use super::raster::{CoverageMask, scan};
 use super::*;
 use crate::cook::RigBuilder;
 use crate::rig::{
@@ -72,29 +72,30 @@ fn assert_sound(rig: &Rig) {
     }
 }
 
-fn level_pieces<'a>(rig: &'a Rig, level: &'a Level) -> Vec<Piece<'a>> {
-    let piece = |(source, mesh): &'a (Option<MeshId>, Mesh)| Piece {
+fn level_submeshes<'a>(rig: &'a Rig, level: &'a Level) -> Vec<Submesh<'a>> {
+    let submesh = |(source, mesh): &'a (Option<MeshId>, Mesh)| Submesh {
         source: *source,
         mesh: Cow::Borrowed(mesh),
         material: Cow::Borrowed(rig.material_of(mesh)),
         textures: &rig.textures,
     };
-    level.meshes.iter().map(piece).collect()
+    level.meshes.iter().map(submesh).collect()
 }
 
 /// The area and the mean lit colour of a crowd that faces all ways, seen from one height. The
 /// colour's last channel is the share that takes the tint.
-fn appearance(rig: &Rig, pieces: &[Piece], height: f32) -> (f32, Vec4) {
-    let (full, mut pixels, mut color) = (super::pieces(rig), 0.0, Vec4::ZERO);
+fn appearance(rig: &Rig, submeshes: &[Submesh], height: f32) -> (f32, Vec4) {
+    let (full, mut pixels, mut color) = (super::submeshes(rig), 0.0, Vec4::ZERO);
     for (index, pose) in Pose::spread(rig, 24, 0.4).iter().enumerate() {
         let from = direction(height, golden(index));
-        let sun = direction(0.7, golden(index) + 0.1);
-        let points = Figure::new(&full, pose).points();
+        let to_light = direction(0.7, golden(index) + 0.1);
+        let points = PosedModel::new(&full, pose).points();
         let camera = Camera::framing(points.into_iter(), from).unwrap();
-        let figure = Figure::new(pieces, pose);
-        for hit in figure.hits(&camera, 64) {
-            let light = 0.2 + figure.normal(&hit, &camera).dot(sun).max(0.0);
-            color += pieces[hit.piece].paint(&hit.spot) * Vec3::splat(light).extend(1.0);
+        let model = PosedModel::new(submeshes, pose);
+        for fragment in model.fragments(&camera, 64) {
+            let light = 0.2 + model.normal(&fragment, &camera).dot(to_light).max(0.0);
+            color += submeshes[fragment.submesh].albedo(&fragment.point)
+                * Vec3::splat(light).extend(1.0);
             pixels += 1.0;
         }
     }
@@ -103,9 +104,9 @@ fn appearance(rig: &Rig, pieces: &[Piece], height: f32) -> (f32, Vec4) {
 
 fn assert_alike(rig: &Rig) {
     for height in [0.05, 0.55] {
-        let (full_area, full_color) = appearance(rig, &pieces(rig), height);
+        let (full_area, full_color) = appearance(rig, &submeshes(rig), height);
         for (index, level) in rig.levels.iter().enumerate() {
-            let (area, color) = appearance(rig, &level_pieces(rig, level), height);
+            let (area, color) = appearance(rig, &level_submeshes(rig, level), height);
             let place = format!("level {} from height {height}", index + 1);
             assert!((area / full_area - 1.0).abs() < 0.08, "{place}: {area} for {full_area}");
             let tolerance = full_color.truncate().max_element() * 0.1;
@@ -228,10 +229,10 @@ fn holes_cut_by_a_texture_cover_nothing() {
     let material = Some(builder.add_material(cut));
     builder.add_mesh(Mesh { material, ..unit_ball("dome", 12) });
     let rig = built(builder);
-    let area = |pieces: &[Piece]| appearance(&rig, pieces, 0.2).0;
-    let coarsest = level_pieces(&rig, rig.levels.last().unwrap());
+    let area = |submeshes: &[Submesh]| appearance(&rig, submeshes, 0.2).0;
+    let coarsest = level_submeshes(&rig, rig.levels.last().unwrap());
     assert_eq!(coarsest[0].material.alpha, AlphaMode::Opaque);
-    assert!((area(&coarsest) / area(&pieces(&rig)) - 1.0).abs() < 0.1);
+    assert!((area(&coarsest) / area(&submeshes(&rig)) - 1.0).abs() < 0.1);
 }
 
 #[test]
@@ -263,7 +264,7 @@ fn lost_colour_detail_counts_as_error() {
 }
 
 #[test]
-fn too_many_supplied_levels_are_thinned() {
+fn too_many_supplied_levels_are_pruned() {
     let mut builder = builder_of([unit_ball("body", 20)]);
     (1..18)
         .for_each(|level| builder.add_level_mesh(level, unit_ball("body", 19 - u32::from(level))));
@@ -348,26 +349,26 @@ fn random_triangles_on_random_joints_get_sound_levels_or_none() {
 #[test]
 fn triangles_that_share_an_edge_cover_each_pixel_once() {
     let [a, b, c, d] = [(-9.0, -3.0), (80.0, -1.0), (70.5, 99.0), (-2.0, 66.0)].map(Vec2::from);
-    let (mut counts, mut stencil) = ([0; 64 * 64], Stencil::new(64));
+    let (mut counts, mut mask) = ([0; 64 * 64], CoverageMask::new(64));
     for triangle in [[a, b, c], [a, c, d]] {
         scan(triangle, 64, |y, span| {
             counts[y * 64..][span.clone()].iter_mut().for_each(|count| *count += 1);
-            stencil.fill(y, span);
+            mask.fill(y, span);
         });
     }
-    assert_eq!((counts, stencil.area()), ([1; 64 * 64], 4096.0));
+    assert_eq!((counts, mask.area()), ([1; 64 * 64], 4096.0));
 }
 
 #[test]
 fn the_nearest_pixel_is_the_nearest() {
     let mut random = fastrand::Rng::with_seed(5);
-    let mut stencil = Stencil::new(128);
-    assert_eq!(stencil.nearest(IVec2::ONE), None);
+    let mut mask = CoverageMask::new(128);
+    assert_eq!(mask.nearest(IVec2::ONE), None);
     for _ in 0..40 {
         let x = random.usize(..128);
-        stencil.fill(random.usize(..128), x..x + 1);
+        mask.fill(random.usize(..128), x..x + 1);
         let from = IVec2::new(random.i32(0..128), random.i32(0..128));
         let distance = |pixel: IVec2| pixel.distance_squared(from);
-        assert_eq!(stencil.nearest(from).map(distance), stencil.pixels().map(distance).min());
+        assert_eq!(mask.nearest(from).map(distance), mask.pixels().map(distance).min());
     }
 }

@@ -1,12 +1,12 @@
-//! Points scattered over what is seen of a rig, which tell a new mesh how to move.
+//! Points sampled over a rig's visible surface, which transfer its weights and morphs to a proxy.
 
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::figure::Hit;
+use super::posed::Fragment;
 use super::poses::{Pose, invert};
-use super::study::Study;
+use super::reference::ReferenceViews;
 use crate::rig::{Influences, JointId, Mesh, MorphDelta, MorphId, MorphTarget};
 
 const POINTS: usize = 1500;
@@ -15,9 +15,9 @@ const JOINTS_TRIED: usize = 4;
 /// A second joint costs time in every frame, so it must cut the squared drift to this share.
 const SECOND_JOINT_GAIN: f32 = 0.8;
 /// Morphs that move a vertex by less than this share of the frame are left out.
-const LEAST_MORPH: f32 = 0.01;
+const MIN_MORPH: f32 = 0.01;
 
-pub(super) struct Cloud<'a> {
+pub(super) struct PointCloud<'a> {
     poses: &'a [Pose],
     points: Vec<Point>,
     /// For each pose, where each point is.
@@ -30,33 +30,35 @@ pub(super) enum Binding {
     /// All vertices follow the same joints.
     Rigid,
     /// Each vertex follows the points around it.
-    Supple,
+    Skinned,
 }
 
 struct Point {
     position: Vec3,
-    paint: Vec4,
+    albedo: Vec4,
     influences: Influences,
     morphs: Vec<(MorphId, Vec3)>,
 }
 
-impl<'a> Cloud<'a> {
-    pub fn new(study: &Study<'a, '_>, unit: f32) -> Self {
-        let step = study.hits().count().div_ceil(POINTS).max(1);
-        let hits: Vec<&Hit> = study.hits().step_by(step).collect();
+impl<'a> PointCloud<'a> {
+    pub fn new(reference: &ReferenceViews<'a, '_>, unit: f32) -> Self {
+        let step = reference.fragments().count().div_ceil(POINTS).max(1);
+        let fragments: Vec<&Fragment> = reference.fragments().step_by(step).collect();
         let mut points = Vec::new();
-        let mut touching = vec![BTreeMap::<u32, Vec<(usize, f32)>>::new(); study.pieces.len()];
-        for (index, Hit { piece, spot, .. }) in hits.into_iter().enumerate() {
-            let mesh = &study.pieces[*piece].mesh;
-            let influences = mesh.influences[spot.nearest_corner()];
-            let (position, paint) = (spot.mix(&mesh.positions), study.pieces[*piece].paint(spot));
-            points.push(Point { position, paint, influences, morphs: vec![] });
-            for (corner, weight) in spot.corners.into_iter().zip(spot.weights) {
-                touching[*piece].entry(corner).or_default().push((index, weight));
+        let mut touching =
+            vec![BTreeMap::<u32, Vec<(usize, f32)>>::new(); reference.submeshes.len()];
+        for (index, Fragment { submesh, point, .. }) in fragments.into_iter().enumerate() {
+            let mesh = &reference.submeshes[*submesh].mesh;
+            let influences = mesh.influences[point.nearest_corner()];
+            let (position, albedo) =
+                (point.interpolate(&mesh.positions), reference.submeshes[*submesh].albedo(point));
+            points.push(Point { position, albedo, influences, morphs: vec![] });
+            for (corner, weight) in point.corners.into_iter().zip(point.barycentrics) {
+                touching[*submesh].entry(corner).or_default().push((index, weight));
             }
         }
-        for (piece, touching) in study.pieces.iter().zip(touching) {
-            for target in &piece.mesh.morphs {
+        for (submesh, touching) in reference.submeshes.iter().zip(touching) {
+            for target in &submesh.mesh.morphs {
                 for delta in &target.deltas {
                     for &(point, weight) in touching.get(&delta.vertex).into_iter().flatten() {
                         points[point].morphs.push((target.morph, delta.position * weight));
@@ -64,8 +66,8 @@ impl<'a> Cloud<'a> {
                 }
             }
         }
-        let mut cloud = Self { poses: study.poses, points, tracks: Vec::new(), unit };
-        cloud.tracks = study.poses.iter().map(|pose| cloud.posed(pose)).collect();
+        let mut cloud = Self { poses: reference.poses, points, tracks: Vec::new(), unit };
+        cloud.tracks = reference.poses.iter().map(|pose| cloud.posed(pose)).collect();
         cloud
     }
 
@@ -79,11 +81,12 @@ impl<'a> Cloud<'a> {
 
     /// The pose that is most like all the others.
     pub fn typical_pose(&self) -> &'a Pose {
-        let apart = |a: &[Vec3A], b: &[Vec3A]| -> f32 {
+        let distance = |a: &[Vec3A], b: &[Vec3A]| -> f32 {
             a.iter().zip(b).step_by(8).map(|(a, b)| a.distance(*b)).sum()
         };
-        let oddness = |own: &Vec<_>| self.tracks.iter().map(|other| apart(own, other)).sum::<f32>();
-        let ranked = self.tracks.iter().map(oddness).zip(self.poses);
+        let total_distance =
+            |own: &Vec<_>| self.tracks.iter().map(|other| distance(own, other)).sum::<f32>();
+        let ranked = self.tracks.iter().map(total_distance).zip(self.poses);
         ranked.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(&self.poses[0], |(_, pose)| pose)
     }
 
@@ -103,15 +106,16 @@ impl<'a> Cloud<'a> {
         let mut morphs = BTreeMap::<MorphId, Vec<MorphDelta>>::new();
         let everywhere = Vec::from_iter(0..points.len());
         let whole = match binding {
-            Binding::Rigid => self.follow(&everywhere, &points, pose),
-            Binding::Supple => None,
+            Binding::Rigid => self.best_influences(&everywhere, &points, pose),
+            Binding::Skinned => None,
         };
         for (vertex, region) in regions.iter().enumerate() {
-            let (influences, to_bind) = whole.or_else(|| self.follow(region, &points, pose))?;
+            let (influences, to_bind) =
+                whole.or_else(|| self.best_influences(region, &points, pose))?;
             mesh.influences.push(influences);
             mesh.positions.push(to_bind.transform_point3(positions[vertex] * self.unit));
-            let paint: Vec4 = region.iter().map(|&point| self.points[point].paint).sum();
-            mesh.colors.push((paint / region.len() as f32).max(Vec4::ZERO).min(Vec4::ONE));
+            let albedo: Vec4 = region.iter().map(|&point| self.points[point].albedo).sum();
+            mesh.colors.push((albedo / region.len() as f32).max(Vec4::ZERO).min(Vec4::ONE));
             for (morph, moved) in self.morphs(region, pose) {
                 let delta = MorphDelta::new(vertex as u32, to_bind.matrix3 * moved, Vec3::ZERO);
                 morphs.entry(morph).or_default().push(delta);
@@ -124,7 +128,7 @@ impl<'a> Cloud<'a> {
     /// The one or two joints that best track the middle of some points through every pose, and
     /// their matrix from `pose` back to the bind pose. Joints whose bind spaces differ track badly
     /// together, so they are not paired.
-    fn follow(
+    fn best_influences(
         &self,
         region: &[usize],
         points: &[Vec3A],
@@ -175,7 +179,7 @@ impl<'a> Cloud<'a> {
                 *moves.entry(morph).or_default() += moved / region.len() as f32;
             }
         }
-        moves.retain(|_, moved| (*moved / self.unit).length() > LEAST_MORPH);
+        moves.retain(|_, moved| (*moved / self.unit).length() > MIN_MORPH);
         moves
     }
 }

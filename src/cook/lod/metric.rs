@@ -1,16 +1,16 @@
-//! How far a level strays from the full rig, in pictures that it was not fitted to.
+//! The error metric: how far a level is from the full rig, in views that it was not fitted to.
 
 use glam::{Vec3, Vec3A, Vec4};
 
-use super::figure::Figure;
+use super::posed::PosedModel;
 use super::poses::{Camera, Pose, golden};
-use super::raster::Stencil;
-use super::study::shoot;
-use super::surface::Piece;
+use super::raster::CoverageMask;
+use super::reference::render_views;
+use super::surface::Submesh;
 
 const SILHOUETTE_SIZE: usize = 256;
 const COLOR_SIZE: usize = 80;
-const SHOTS_PER_POSE: usize = 2;
+const VIEWS_PER_POSE: usize = 2;
 /// Its height on the unit sphere. Crowds are seldom seen from lower.
 const LOWEST_CAMERA: f32 = -0.3;
 
@@ -25,103 +25,103 @@ const COLOR_TOLERANCES: (f32, f32) = (0.05, 0.11);
 /// Colours are compared over squares of 1, 2, 4... pixels.
 const COLOR_SCALES: usize = 6;
 
-pub(super) struct Judge<'a> {
+pub(super) struct ErrorMetric<'a> {
     poses: &'a [Pose],
     /// For each pose.
-    originals: Vec<Vec<Original>>,
+    views: Vec<Vec<TestView>>,
     color_tolerance: f32,
 }
 
-/// A picture of the full rig.
-struct Original {
+/// A view of the full rig.
+struct TestView {
     camera: Camera,
-    silhouette: Stencil,
-    outline: Stencil,
+    silhouette: CoverageMask,
+    outline: CoverageMask,
     colors: Vec<Option<Vec3A>>,
 }
 
 /// All distances are in model space.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Verdict {
-    /// How far the outline strays.
+pub(super) struct Measurement {
+    /// A percentile of the distance from each outline to the other shape.
     pub outline: f32,
     /// The radius of the blur that makes the colours alike.
     pub color: f32,
-    /// The root mean square over all shots of the share of area gained or lost.
+    /// The root mean square over all views of the share of area gained or lost.
     pub area: f32,
     /// The same for the difference in mean colour, gamma-encoded.
     pub mean_color: f32,
     /// The mean share of area lost.
-    pub lost: f32,
+    pub area_lost: f32,
     /// How far the surface must move outwards to make that up.
-    pub shortfall: f32,
+    pub inflation: f32,
 }
 
-impl Verdict {
+impl Measurement {
     pub fn error(&self) -> f32 {
         self.outline.max(self.color)
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> ErrorMetric<'a> {
     /// `None` if nothing of the rig can be seen.
-    pub fn new(pieces: &[Piece], poses: &'a [Pose]) -> Option<Self> {
-        let mut originals =
-            shoot(pieces, poses, SHOTS_PER_POSE, LOWEST_CAMERA, |figure, camera| {
-                let silhouette = figure.silhouette(&camera, SILHOUETTE_SIZE);
+    pub fn new(submeshes: &[Submesh], poses: &'a [Pose]) -> Option<Self> {
+        let mut views =
+            render_views(submeshes, poses, VIEWS_PER_POSE, LOWEST_CAMERA, |model, camera| {
+                let silhouette = model.silhouette(&camera, SILHOUETTE_SIZE);
                 let mut colors = vec![None; COLOR_SIZE * COLOR_SIZE];
-                lit(pieces, figure, &camera, |pixel, color| colors[pixel] = Some(color));
-                Original { camera, outline: silhouette.outline(), silhouette, colors }
+                shade(submeshes, model, &camera, |pixel, color| colors[pixel] = Some(color));
+                TestView { camera, outline: silhouette.outline(), silhouette, colors }
             });
-        originals.iter_mut().for_each(|all| all.retain(|one| one.silhouette.area() > 0.0));
-        let contrasts: Vec<f32> = originals.iter().flatten().map(Original::contrast).collect();
+        views.iter_mut().for_each(|all| all.retain(|one| one.silhouette.area() > 0.0));
+        let contrasts: Vec<f32> = views.iter().flatten().map(TestView::contrast).collect();
         let contrast = (!contrasts.is_empty()).then(|| percentile(contrasts, 0.5))?;
         let (least, most) = COLOR_TOLERANCES;
         let color_tolerance = (contrast * COLOR_TOLERANCE).clamp(least, most);
-        Some(Self { poses, originals, color_tolerance })
+        Some(Self { poses, views, color_tolerance })
     }
 
     /// The median width of the frames, which is a little over the rig's size.
     pub fn frame_width(&self) -> f32 {
-        percentile(self.originals.iter().flatten().map(|one| one.camera.width).collect(), 0.5)
+        percentile(self.views.iter().flatten().map(|one| one.camera.width).collect(), 0.5)
     }
 
-    pub fn verdict(&self, pieces: &[Piece]) -> Verdict {
+    pub fn measure(&self, submeshes: &[Submesh]) -> Measurement {
         let (mut distances, mut area_errors) = (Vec::new(), Vec::new());
         let (mut missing, mut per_metre) = (0.0, f32::MIN_POSITIVE);
         let mut colors = ColorDifference::default();
-        self.compare(pieces, |figure, original| {
-            let silhouette = figure.silhouette(&original.camera, SILHOUETTE_SIZE);
-            let (outline, area) = (silhouette.outline(), original.silhouette.area());
-            let strays = (strays(&original.outline, &silhouette).into_iter())
-                .chain(strays(&outline, &original.silhouette));
-            distances.extend(strays.map(|pixels| pixels * original.pixel_width()));
-            let lost = 1.0 - silhouette.area() / area;
-            area_errors.push(lost * lost);
-            missing += lost;
-            per_metre += outline.area() / area / original.pixel_width();
-            colors.add(pieces, figure, original);
+        self.compare(submeshes, |model, view| {
+            let silhouette = model.silhouette(&view.camera, SILHOUETTE_SIZE);
+            let (outline, area) = (silhouette.outline(), view.silhouette.area());
+            let both_ways = (outline_distances(&view.outline, &silhouette).into_iter())
+                .chain(outline_distances(&outline, &view.silhouette));
+            distances.extend(both_ways.map(|pixels| pixels * view.pixel_width()));
+            let area_lost = 1.0 - silhouette.area() / area;
+            area_errors.push(area_lost * area_lost);
+            missing += area_lost;
+            per_metre += outline.area() / area / view.pixel_width();
+            colors.add(submeshes, model, view);
         });
         let width = self.frame_width();
-        Verdict {
+        Measurement {
             outline: percentile(distances, PERCENTILE).max(0.2 * width / SILHOUETTE_SIZE as f32),
             color: colors.blur_radius(self.color_tolerance) * width / COLOR_SIZE as f32,
             mean_color: (colors.of_means / colors.pixels.max(1.0) / 3.0).sqrt(),
-            lost: missing / area_errors.len() as f32,
-            shortfall: missing / per_metre,
+            area_lost: missing / area_errors.len() as f32,
+            inflation: missing / per_metre,
             area: (area_errors.iter().sum::<f32>() / area_errors.len() as f32).sqrt(),
         }
     }
 
-    fn compare(&self, pieces: &[Piece], mut with: impl FnMut(&Figure, &Original)) {
-        for (pose, originals) in self.poses.iter().zip(&self.originals) {
-            let figure = Figure::new(pieces, pose);
-            originals.iter().for_each(|original| with(&figure, original));
+    fn compare(&self, submeshes: &[Submesh], mut with: impl FnMut(&PosedModel, &TestView)) {
+        for (pose, views) in self.poses.iter().zip(&self.views) {
+            let model = PosedModel::new(submeshes, pose);
+            views.iter().for_each(|view| with(&model, view));
         }
     }
 }
 
-impl Original {
+impl TestView {
     /// The standard deviation of its colours' channels.
     fn contrast(&self) -> f32 {
         let colors = || self.colors.iter().flatten().map(|color| color.sqrt());
@@ -136,7 +136,7 @@ impl Original {
 }
 
 /// The distances in pixels from points of an outline to a shape.
-fn strays(outline: &Stencil, shape: &Stencil) -> Vec<f32> {
+fn outline_distances(outline: &CoverageMask, shape: &CoverageMask) -> Vec<f32> {
     let is_empty = shape.area() == 0.0;
     let distance = |pixel| match if is_empty { None } else { shape.nearest(pixel) } {
         Some(nearest) => (nearest - pixel).as_vec2().length(),
@@ -154,13 +154,19 @@ fn percentile(mut values: Vec<f32>, share: f32) -> f32 {
 
 /// Calls `put` with each covered pixel and its linear colour, under a light over the
 /// viewer's shoulder.
-fn lit(pieces: &[Piece], figure: &Figure, camera: &Camera, mut put: impl FnMut(usize, Vec3A)) {
-    let sun = camera.rotation.transpose() * Vec3::new(0.48, 0.6, 0.64);
-    for hit in figure.hits(camera, COLOR_SIZE) {
-        let piece = &pieces[hit.piece];
-        let light = 0.25 + 0.75 * figure.normal(&hit, camera).dot(sun).max(0.0);
-        let color = piece.paint(&hit.spot).truncate() * light + piece.emission(&hit.spot);
-        put(hit.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
+fn shade(
+    submeshes: &[Submesh],
+    model: &PosedModel,
+    camera: &Camera,
+    mut put: impl FnMut(usize, Vec3A),
+) {
+    let to_light = camera.rotation.transpose() * Vec3::new(0.48, 0.6, 0.64);
+    for fragment in model.fragments(camera, COLOR_SIZE) {
+        let submesh = &submeshes[fragment.submesh];
+        let light = 0.25 + 0.75 * model.normal(&fragment, camera).dot(to_light).max(0.0);
+        let color =
+            submesh.albedo(&fragment.point).truncate() * light + submesh.emission(&fragment.point);
+        put(fragment.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
     }
 }
 
@@ -188,11 +194,11 @@ impl Cell {
 }
 
 impl ColorDifference {
-    fn add(&mut self, pieces: &[Piece], figure: &Figure, original: &Original) {
+    fn add(&mut self, submeshes: &[Submesh], model: &PosedModel, view: &TestView) {
         let mut size = COLOR_SIZE / 2;
         let mut cells = vec![Cell::default(); size * size];
-        lit(pieces, figure, &original.camera, |pixel, color| {
-            let Some(full) = original.colors[pixel] else { return };
+        shade(submeshes, model, &view.camera, |pixel, color| {
+            let Some(full) = view.colors[pixel] else { return };
             let cell = Cell(full.extend(1.0), color.extend(1.0));
             cells[pixel / COLOR_SIZE / 2 * size + pixel % COLOR_SIZE / 2].add(cell);
             self.sums[0] += cell.difference();

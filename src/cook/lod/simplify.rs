@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use glam::{Mat3A, Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
-use super::figure::{adapter, smooth_normals};
+use super::posed::{adapter, smooth_normals};
 use super::poses::{Pose, direction, golden, invert};
-use super::surface::{Piece, Spot, mean_material};
+use super::surface::{Submesh, SurfacePoint, mean_material};
 use crate::rig::{Aabb, AlphaMode, Influences, Mesh, MorphDelta, MorphTarget};
 
 /// What the simplifier weighs besides position. A weight of one makes a unit of difference across a
@@ -31,13 +31,14 @@ const UV_LIMIT: Vec2 = Vec2::splat(1e6);
 /// A vertex is on a rim if the mean of its faces' normals is shorter than this.
 const RIM: f32 = 0.6;
 
-/// Simplifies a piece until its surface has moved by about `error` in `pose`. Nothing may be left.
-pub(super) fn simplify<'a>(piece: &Piece<'a>, pose: &Pose, error: f32) -> Piece<'a> {
-    let mut mesh = welded(&piece.mesh);
-    let Some((mut positions, to_bind)) = posed(&mesh, pose, error) else { return piece.clone() };
+/// Simplifies a submesh until its surface has moved by about `error` in `pose`. Nothing may be
+/// left.
+pub(super) fn simplify<'a>(submesh: &Submesh<'a>, pose: &Pose, error: f32) -> Submesh<'a> {
+    let mut mesh = welded(&submesh.mesh);
+    let Some((mut positions, to_bind)) = posed(&mesh, pose, error) else { return submesh.clone() };
     let start = positions.clone();
     let mut attributes = attributes(&mesh);
-    let has_uvs = piece.material.textures().iter().any(Option::is_some) && !mesh.uvs.is_empty();
+    let has_uvs = submesh.material.textures().iter().any(Option::is_some) && !mesh.uvs.is_empty();
     let weight = |present: bool, weight: f32| if present { weight } else { 0.0 };
     let weights = Attributes {
         color: [weight(!mesh.colors.is_empty(), COLOR_WEIGHT); 4],
@@ -78,46 +79,48 @@ pub(super) fn simplify<'a>(piece: &Piece<'a>, pose: &Pose, error: f32) -> Piece<
         }
     }
     let mesh = Cow::Owned(compacted(&mesh, &mesh.indices));
-    Piece { mesh, material: piece.material.clone(), ..*piece }
+    Submesh { mesh, material: submesh.material.clone(), ..*submesh }
 }
 
-/// Moves a piece's surface outwards, by a distance in model space.
-pub(super) fn inflate(piece: &mut Piece, pose: &Pose, distance: f32) {
-    let Some((positions, to_bind)) = posed(&piece.mesh, pose, distance.abs()) else { return };
-    let mesh = piece.mesh.to_mut();
+/// Moves a submesh's surface outwards, by a distance in model space.
+pub(super) fn inflate(submesh: &mut Submesh, pose: &Pose, distance: f32) {
+    let Some((positions, to_bind)) = posed(&submesh.mesh, pose, distance.abs()) else { return };
+    let mesh = submesh.mesh.to_mut();
     let normals = smooth_normals(&positions, &mesh.indices);
     for ((position, normal), to_bind) in mesh.positions.iter_mut().zip(normals).zip(to_bind) {
         *position += to_bind * normal * distance.signum();
     }
 }
 
-/// Moves an opaque piece's whole look into its vertices. Others need their textures' alpha.
-pub(super) fn untextured<'a>(piece: &Piece<'a>) -> Piece<'a> {
-    if piece.material.alpha != AlphaMode::Opaque {
-        return piece.clone();
+/// Moves an opaque submesh's base colour into its vertices. Others need their textures' alpha.
+pub(super) fn untextured<'a>(submesh: &Submesh<'a>) -> Submesh<'a> {
+    if submesh.material.alpha != AlphaMode::Opaque {
+        return submesh.clone();
     }
-    let mut mesh = welded(&piece.mesh);
+    let mut mesh = welded(&submesh.mesh);
     let size = Aabb::around(mesh.positions.iter().copied()).size().max_element();
     let size = size.max(f32::MIN_POSITIVE);
-    let whole = &Piece { mesh: Cow::Borrowed(&mesh), material: piece.material.clone(), ..*piece };
-    let spots = mesh.indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
+    let whole =
+        &Submesh { mesh: Cow::Borrowed(&mesh), material: submesh.material.clone(), ..*submesh };
+    let samples = mesh.indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
         let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize] / size);
         let area = (b - a).cross(c - a).length().clamp(1e-12, 4.0);
         let near = |corner| std::array::from_fn(|other| if other == corner { 0.7 } else { 0.15 });
-        (0..3).map(move |corner| (whole, Spot { corners, weights: near(corner) }, area))
+        (0..3)
+            .map(move |corner| (whole, SurfacePoint { corners, barycentrics: near(corner) }, area))
     });
     let mut sums = vec![(Vec4::ZERO, f32::MIN_POSITIVE); mesh.positions.len()];
-    for (_, spot, area) in spots.clone() {
-        let (paint, total) = &mut sums[spot.nearest_corner()];
-        (*paint, *total) = (*paint + whole.paint(&spot) * area, *total + area);
+    for (_, point, area) in samples.clone() {
+        let (albedo, total) = &mut sums[point.nearest_corner()];
+        (*albedo, *total) = (*albedo + whole.albedo(&point) * area, *total + area);
     }
-    let mut material = mean_material(spots);
-    (material.base_color, material.double_sided) = (Vec4::ONE, piece.material.double_sided);
+    let mut material = mean_material(samples);
+    (material.base_color, material.double_sided) = (Vec4::ONE, submesh.material.double_sided);
 
-    let mean = |(paint, total): (Vec4, f32)| (paint / total).max(Vec4::ZERO).min(Vec4::ONE);
+    let mean = |(albedo, total): (Vec4, f32)| (albedo / total).max(Vec4::ZERO).min(Vec4::ONE);
     mesh.colors = sums.into_iter().map(mean).collect();
     mesh.uvs.clear();
-    Piece { mesh: Cow::Owned(mesh), material: Cow::Owned(material), ..*piece }
+    Submesh { mesh: Cow::Owned(mesh), material: Cow::Owned(material), ..*submesh }
 }
 
 /// A mesh's vertices in a pose, measured in `unit`s, and the matrices that take a move there back
@@ -135,13 +138,17 @@ fn posed(mesh: &Mesh, pose: &Pose, unit: f32) -> Option<(Vec<Vec3>, Vec<Mat3A>)>
 }
 
 fn attributes(mesh: &Mesh) -> Vec<Attributes> {
-    let label = |index: usize| direction(golden(index) * 2.0 - 1.0, index as f32 * 0.414_213_57);
+    let joint_code =
+        |index: usize| direction(golden(index) * 2.0 - 1.0, index as f32 * 0.414_213_57);
     let mut all: Vec<Attributes> = (mesh.influences.iter().enumerate())
         .map(|(vertex, influences)| Attributes {
             color: mesh.colors.get(vertex).map_or([0.0; 4], Vec4::to_array),
             normal: mesh.normals.get(vertex).copied().unwrap_or_default(),
             uv: mesh.uvs.get(vertex).map_or(Vec2::ZERO, |uv| uv.clamp(-UV_LIMIT, UV_LIMIT)),
-            motion: influences.iter().map(|(joint, weight)| label(joint.index()) * weight).sum(),
+            motion: influences
+                .iter()
+                .map(|(joint, weight)| joint_code(joint.index()) * weight)
+                .sum(),
         })
         .collect();
     for target in &mesh.morphs {

@@ -1,43 +1,43 @@
-//! Posed meshes, and pictures of them.
+//! Posed meshes, and rendering them in software.
 
 use glam::{IVec2, Vec2, Vec3, Vec3A};
 
 use super::poses::{Camera, Pose};
-use super::raster::{Stencil, may_cover, scan, signed_area};
-use super::surface::{Piece, Spot};
+use super::raster::{CoverageMask, may_cover, scan, signed_area};
+use super::surface::{Submesh, SurfacePoint};
 
 /// Drawing stops once the squares around the triangles have covered the picture this many times.
 /// That bounds the time that a heap of huge triangles takes.
 pub(super) const MAX_OVERDRAW: f32 = 1000.0;
 
-/// Some pieces in one pose.
-pub(super) struct Figure<'a> {
-    pieces: &'a [Piece<'a>],
+/// Some submeshes in one pose.
+pub(super) struct PosedModel<'a> {
+    submeshes: &'a [Submesh<'a>],
     pub positions: Vec<Vec<Vec3>>,
     normals: Vec<Vec<Vec3>>,
 }
 
-/// What one pixel shows.
+/// The surface that one pixel shows.
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub(super) struct Fragment {
     /// Counted row by row.
     pub pixel: usize,
-    pub piece: usize,
-    pub spot: Spot,
+    pub submesh: usize,
+    pub point: SurfacePoint,
     pub is_back: bool,
 }
 
 /// A triangle in pixels.
 #[derive(Clone, Copy)]
-struct Projected {
-    piece: usize,
+struct ScreenTriangle {
+    submesh: usize,
     corners: [u32; 3],
     points: [Vec2; 3],
     depths: Vec3,
     inverse_area: f32,
 }
 
-impl Projected {
+impl ScreenTriangle {
     /// The depth at the first pixel of the picture, and its change from one pixel to the next.
     #[inline]
     fn depth_plane(&self) -> (f32, Vec2) {
@@ -47,62 +47,63 @@ impl Projected {
     }
 
     #[inline]
-    fn spot(&self, x: usize, y: usize) -> Spot {
+    fn point(&self, x: usize, y: usize) -> SurfacePoint {
         let ([a, b, c], at) = (self.points, Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5);
         let u = signed_area([a, at, c]) * self.inverse_area;
         let v = signed_area([a, b, at]) * self.inverse_area;
-        Spot { corners: self.corners, weights: [1.0 - u - v, u, v] }
+        SurfacePoint { corners: self.corners, barycentrics: [1.0 - u - v, u, v] }
     }
 }
 
-impl<'a> Figure<'a> {
-    pub fn new(pieces: &'a [Piece<'a>], pose: &Pose) -> Self {
-        let skin = |piece: &Piece| piece.mesh.skinned(&pose.palette, &pose.morph_weights);
-        let (positions, normals) = pieces.iter().map(skin).unzip();
-        Self { pieces, positions, normals }
+impl<'a> PosedModel<'a> {
+    pub fn new(submeshes: &'a [Submesh<'a>], pose: &Pose) -> Self {
+        let skin = |submesh: &Submesh| submesh.mesh.skinned(&pose.palette, &pose.morph_weights);
+        let (positions, normals) = submeshes.iter().map(skin).unzip();
+        Self { submeshes, positions, normals }
     }
 
     /// The vertices that are part of some triangle.
     pub fn points(&self) -> Vec<Vec3> {
         let mut points = Vec::new();
-        for (piece, positions) in self.pieces.iter().zip(&self.positions) {
+        for (submesh, positions) in self.submeshes.iter().zip(&self.positions) {
             let mut unseen = vec![true; positions.len()];
-            let indices = piece.mesh.indices.iter().map(|&index| index as usize);
+            let indices = submesh.mesh.indices.iter().map(|&index| index as usize);
             let first_uses = indices.filter(|&index| std::mem::take(&mut unseen[index]));
             points.extend(first_uses.map(|index| positions[index]));
         }
         points
     }
 
-    pub fn silhouette(&self, camera: &Camera, size: usize) -> Stencil {
-        let mut stencil = Stencil::new(size);
+    pub fn silhouette(&self, camera: &Camera, size: usize) -> CoverageMask {
+        let mut mask = CoverageMask::new(size);
         self.project(camera, size, |triangle| {
-            let piece = &self.pieces[triangle.piece];
-            match piece.cutoff() {
-                None => scan(triangle.points, size, |y, span| stencil.fill(y, span)),
+            let submesh = &self.submeshes[triangle.submesh];
+            match submesh.cutoff() {
+                None => scan(triangle.points, size, |y, span| mask.fill(y, span)),
                 Some(cutoff) => scan(triangle.points, size, |y, span| {
-                    let solid = span.filter(|&x| piece.opacity(&triangle.spot(x, y)) >= cutoff);
-                    solid.for_each(|x| stencil.fill(y, x..x + 1));
+                    let solid = span.filter(|&x| submesh.opacity(&triangle.point(x, y)) >= cutoff);
+                    solid.for_each(|x| mask.fill(y, x..x + 1));
                 }),
             }
         });
-        stencil
+        mask
     }
 
     /// The nearest surface at each covered pixel.
-    pub fn hits(&self, camera: &Camera, size: usize) -> Vec<Hit> {
+    pub fn fragments(&self, camera: &Camera, size: usize) -> Vec<Fragment> {
         let mut nearest = vec![(f32::NEG_INFINITY, u32::MAX); size * size];
         let mut drawn = Vec::new();
         self.project(camera, size, |triangle| {
-            let piece = &self.pieces[triangle.piece];
-            let (cutoff, mut shows) = (piece.cutoff(), false);
+            let submesh = &self.submeshes[triangle.submesh];
+            let (cutoff, mut shows) = (submesh.cutoff(), false);
             let (origin, slope) = triangle.depth_plane();
             scan(triangle.points, size, |y, span| {
                 let mut depth =
                     origin + slope.dot(IVec2::new(span.start as i32, y as i32).as_vec2());
                 for (x, held) in span.clone().zip(&mut nearest[y * size..][span]) {
                     if depth > held.0
-                        && cutoff.is_none_or(|cutoff| piece.opacity(&triangle.spot(x, y)) >= cutoff)
+                        && cutoff
+                            .is_none_or(|cutoff| submesh.opacity(&triangle.point(x, y)) >= cutoff)
                     {
                         (*held, shows) = ((depth, drawn.len() as u32), true);
                     }
@@ -113,40 +114,46 @@ impl<'a> Figure<'a> {
                 drawn.push(*triangle);
             }
         });
-        let mut hits = Vec::with_capacity(size * size / 4);
+        let mut fragments = Vec::with_capacity(size * size / 4);
         for (y, row) in nearest.chunks(size).enumerate() {
             for (x, &(_, index)) in row.iter().enumerate() {
                 let Some(triangle) = drawn.get(index as usize) else { continue };
-                let (spot, is_back) = (triangle.spot(x, y), triangle.inverse_area < 0.0);
-                hits.push(Hit { pixel: y * size + x, piece: triangle.piece, spot, is_back });
+                let (point, is_back) = (triangle.point(x, y), triangle.inverse_area < 0.0);
+                fragments.push(Fragment {
+                    pixel: y * size + x,
+                    submesh: triangle.submesh,
+                    point,
+                    is_back,
+                });
             }
         }
-        hits
+        fragments
     }
 
-    /// The normal that shades a hit, in model space.
-    pub fn normal(&self, hit: &Hit, camera: &Camera) -> Vec3 {
-        let normal = if self.normals[hit.piece].is_empty() {
-            let positions = &self.positions[hit.piece];
-            let [a, b, c] = hit.spot.corners.map(|corner| positions[corner as usize]);
+    /// The normal that shades a fragment, in model space.
+    pub fn normal(&self, fragment: &Fragment, camera: &Camera) -> Vec3 {
+        let normal = if self.normals[fragment.submesh].is_empty() {
+            let positions = &self.positions[fragment.submesh];
+            let [a, b, c] = fragment.point.corners.map(|corner| positions[corner as usize]);
             let scale = camera.width.recip();
             ((b - a) * scale).cross((c - a) * scale)
         } else {
-            hit.spot.mix(&self.normals[hit.piece])
+            fragment.point.interpolate(&self.normals[fragment.submesh])
         };
-        if hit.is_back { -normal } else { normal }.normalize_or_zero()
+        if fragment.is_back { -normal } else { normal }.normalize_or_zero()
     }
 
     /// Calls `draw` with each triangle that is not culled.
-    fn project(&self, camera: &Camera, size: usize, mut draw: impl FnMut(&Projected)) {
+    fn project(&self, camera: &Camera, size: usize, mut draw: impl FnMut(&ScreenTriangle)) {
         let to_pixels = camera.to_pixels(size);
         let mut projected: Vec<Vec3A> = Vec::new();
         let mut allowance = (size * size) as f32 * MAX_OVERDRAW;
-        for (index, (piece, positions)) in self.pieces.iter().zip(&self.positions).enumerate() {
+        for (index, (submesh, positions)) in self.submeshes.iter().zip(&self.positions).enumerate()
+        {
             projected.clear();
             projected.extend(positions.iter().map(|&p| to_pixels.transform_point3a(p.into())));
-            let double_sided = piece.material.double_sided;
-            for &corners in piece.mesh.indices.as_chunks::<3>().0 {
+            let double_sided = submesh.material.double_sided;
+            for &corners in submesh.mesh.indices.as_chunks::<3>().0 {
                 let at = |corner: usize| projected[corners[corner] as usize];
                 let (a, b, c) = (at(0), at(1), at(2));
                 if !may_cover([a, b, c]) {
@@ -161,7 +168,7 @@ impl<'a> Figure<'a> {
                         return;
                     }
                     let (depths, inverse_area) = (Vec3::new(a.z, b.z, c.z), area.recip());
-                    draw(&Projected { piece: index, corners, points, depths, inverse_area });
+                    draw(&ScreenTriangle { submesh: index, corners, points, depths, inverse_area });
                 }
             }
         }

@@ -1,0 +1,93 @@
+//! Proxies: levels that stand for many meshes with one closed, untextured, flat-shaded mesh.
+//!
+//! Flat shading is what keeps such a level's colour. Smooth normals over so few vertices lean away
+//! from the viewer, and a crowd with the light behind the camera darkens by a seventh.
+
+use std::borrow::Cow;
+
+use glam::{Vec3, Vec4};
+
+use super::fit_shading::fit_shading;
+use super::fit_shape::fit_shape;
+use super::point_cloud::{Binding, PointCloud};
+use super::poses::Pose;
+use super::reference::ReferenceViews;
+use super::shapes::{hull, shell};
+use super::simplify::compacted;
+use super::surface::{Submesh, mean_material};
+use crate::rig::{AlphaMode, Material, Mesh};
+
+/// The most triangles in a plain hull. More go further in a shell with limbs.
+const MAX_HULL_TRIANGLES: usize = 14;
+/// The most triangles in a shell that fuses the limbs that usually touch. Larger ones are made in
+/// the rest pose, where limbs are apart.
+const MAX_FUSED_TRIANGLES: usize = 70;
+
+pub(super) struct ProxyBuilder<'a, 'rig> {
+    reference: &'a ReferenceViews<'a, 'rig>,
+    cloud: PointCloud<'a>,
+    rest: &'a Pose,
+    typical: &'a Pose,
+    material: Material,
+}
+
+impl<'a, 'rig> ProxyBuilder<'a, 'rig> {
+    pub fn new(
+        reference: &'a ReferenceViews<'a, 'rig>,
+        rest: &'a Pose,
+        unit: f32,
+        alpha: AlphaMode,
+    ) -> Self {
+        let samples = reference
+            .fragments()
+            .step_by(7)
+            .map(|fragment| (&reference.submeshes[fragment.submesh], fragment.point, 1.0));
+        let mut material = Material { alpha, ..mean_material(samples) };
+        if alpha == AlphaMode::Opaque {
+            material.base_color = Vec4::ONE;
+        }
+        let cloud = PointCloud::new(reference, unit);
+        Self { reference, typical: cloud.typical_pose(), cloud, rest, material }
+    }
+
+    /// A proxy of about so many triangles, if one can be made.
+    pub fn build(&self, triangles: usize) -> Option<Submesh<'rig>> {
+        let is_fused = triangles <= MAX_FUSED_TRIANGLES;
+        let pose = if is_fused { self.typical } else { self.rest };
+        let mesh = if triangles <= MAX_HULL_TRIANGLES {
+            // With a corner on a swinging limb, its area would swing far more than the rig's.
+            self.cloud.bind(hull(&self.cloud.posed(pose), triangles), pose, Binding::Rigid)?
+        } else {
+            self.cloud.bind(shell(&self.soup(pose)?, triangles)?, pose, Binding::Skinned)?
+        };
+        let first = self.reference.submeshes.first()?;
+        let mut submesh = Submesh {
+            source: first.source.filter(|_| self.reference.submeshes.len() == 1),
+            mesh: Cow::Owned(Mesh { name: self.material.name.clone(), ..mesh }),
+            material: Cow::Owned(self.material.clone()),
+            textures: first.textures,
+        };
+        // The best shape depends on the colours, the more so the fewer faces there are.
+        for _ in 0..if is_fused { 2 } else { 1 } {
+            fit_shape(submesh.mesh.to_mut(), self.reference);
+            fit_shading(std::slice::from_mut(&mut submesh), self.reference);
+        }
+        Some(submesh)
+    }
+
+    /// All triangles in a pose, without morphs, in the cloud's units. `None` if any overflow.
+    fn soup(&self, pose: &Pose) -> Option<Mesh> {
+        let mut soup = Mesh::default();
+        for Submesh { mesh, .. } in self.reference.submeshes {
+            let first = soup.positions.len() as u32;
+            soup.indices.extend(mesh.indices.iter().map(|index| first + index));
+            soup.positions.extend(
+                mesh.positions.iter().zip(&mesh.influences).map(|(&p, each)| {
+                    each.blend(&pose.palette).transform_point3(p) / self.cloud.unit
+                }),
+            );
+        }
+        let soup = compacted(&soup, &soup.indices);
+        soup.positions.iter().all(|p| p.abs().cmplt(Vec3::splat(1e6)).all()).then_some(soup)
+    }
+}
