@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Affine3A;
 
 use super::hash::Origin;
-use super::{bake, hash, lod, magnitude, prune, validate};
+use super::{bake, hash, lod, magnitude, pack, prune, validate};
 use crate::rig::bounds::Bounds;
 use crate::rig::error::find;
 use crate::rig::mesh::Level;
@@ -252,9 +252,12 @@ impl RigBuilder {
             warnings: self.warnings,
             levels: Vec::<Level>::new(),
             bounds: Bounds::default(),
+            packed: Default::default(),
         };
         lod::add_levels(&mut rig, supplied, &self.options);
         rig.bounds = Bounds::of(&rig);
+        rig.packed = pack::pack(&rig);
+        debug_assert_eq!(rig.packed.check(&rig), Ok(()));
         Ok(rig)
     }
 }

@@ -6,6 +6,8 @@ pub(crate) mod builder;
 pub(crate) mod hash;
 mod lod;
 mod magnitude;
+pub(crate) mod pack;
+mod pose_error;
 mod prune;
 mod root_motion;
 mod transfer;

@@ -9,8 +9,8 @@ use sdl3_sys::gpu::SDL_GPUVertexElementFormat as Format;
 use super::RenderError;
 use super::memory::filled;
 use super::sdl::{Buffer, OwnCommands, RenderPass, VertexInput};
-use super::shaders::shader_struct;
 use crate::rig::Mesh;
+use crate::rig::packed::{PackedDelta, PackedVertex, WideVertex};
 
 /// A vertex in the bind pose: 48 bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -58,96 +58,20 @@ impl BoneInfluence {
     }
 }
 
-/// The crowd's vertex: 44 bytes in place of 80.
-#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct CrowdVertex {
-    position: [f32; 3],
-    normal: [i8; 3],
-    /// Which of its batch's copies of the mesh it is in.
-    copy: i8,
-    uv: [f32; 2],
-    /// The square root of the colour, which spends the bits where the eye wants them.
-    color: [u8; 4],
-    joints: [u16; 4],
-    mesh: u16,
-    /// The first weight is what these leave, so the sum is exactly one.
-    later_weights: [u16; 3],
-}
+const WIDE_INPUT: VertexInput = VertexInput {
+    stride: size_of::<WideVertex>(),
+    attributes: &[
+        (Format::USHORT4, offset_of!(WideVertex, joints)),
+        (Format::FLOAT4, offset_of!(WideVertex, weights)),
+        (Format::UINT2, offset_of!(WideVertex, morphs)),
+    ],
+};
 
-impl CrowdVertex {
-    pub fn of(mesh: &Mesh, vertex: usize, hidden_with: u16) -> Self {
-        let ModelVertex { position, normal, uv, color: [r, g, b, a] } =
-            ModelVertex::of(mesh, vertex);
-        let BoneInfluence { joints, weights: [_, later @ ..] } = BoneInfluence::of(mesh, vertex);
-        Self {
-            position,
-            normal: normal.map(|value| (value * 127.0).round() as i8),
-            copy: 0,
-            uv,
-            color: [r.sqrt(), g.sqrt(), b.sqrt(), a].map(|value| (value * 255.0).round() as u8),
-            joints: joints.map(|joint| joint as u16),
-            mesh: hidden_with,
-            later_weights: later.map(|weight| (weight * 65535.0).round() as u16),
-        }
-    }
-
-    pub fn in_copy(self, copy: usize) -> Self {
-        Self { copy: copy as i8, ..self }
-    }
-}
-
-/// What a vertex has beyond four influences. Only meshes that need it have a buffer of these.
-#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct WideVertex {
-    joints: [u16; 4],
-    weights: [f32; 4],
-    /// Its first morph delta, and how many it has.
-    morphs: [u32; 2],
-}
-
-shader_struct!(MorphDelta { position: Vec4, normal: Vec4 });
-
-impl WideVertex {
-    const INPUT: VertexInput = VertexInput {
-        stride: size_of::<Self>(),
-        attributes: &[
-            (Format::USHORT4, offset_of!(Self, joints)),
-            (Format::FLOAT4, offset_of!(Self, weights)),
-            (Format::UINT2, offset_of!(Self, morphs)),
-        ],
-    };
-
-    pub fn is_needed(mesh: &Mesh) -> bool {
-        !mesh.morphs.is_empty() || mesh.influences.iter().any(|each| each.weights[4] > 0.0)
-    }
-
-    /// One for each of the mesh's vertices. Its morph deltas are appended to `deltas`, by vertex.
-    pub fn all_of(mesh: &Mesh, deltas: &mut Vec<MorphDelta>) -> Vec<Self> {
-        let mut wide: Vec<Self> = (mesh.influences.iter())
-            .map(|all| Self {
-                joints: std::array::from_fn(|i| all.joints[4 + i].0),
-                weights: std::array::from_fn(|i| all.weights[4 + i]),
-                morphs: [0; 2],
-            })
-            .collect();
-        let targets = mesh.morphs.iter();
-        let mut all: Vec<_> =
-            targets.flat_map(|t| t.deltas.iter().map(|delta| (t.morph, delta))).collect();
-        all.sort_by_key(|(_, delta)| delta.vertex);
-        for (morph, delta) in all {
-            let [first, count] = &mut wide[delta.vertex as usize].morphs;
-            *first = deltas.len() as u32 - *count;
-            *count += 1;
-            deltas.push(MorphDelta {
-                position: delta.position.extend(morph.index() as f32),
-                normal: delta.normal.extend(0.0),
-            });
-        }
-        wide
-    }
-}
+const _: () = {
+    use super::shaders::layout::MorphDelta as glsl;
+    assert!(offset_of!(PackedDelta, normal) == glsl::normal);
+    assert!(size_of::<PackedDelta>() == glsl::SIZE);
+};
 
 /// Which renderer's vertex format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -177,18 +101,18 @@ impl VertexKind {
             },
         ];
         const CROWD: &[VertexInput] = &[VertexInput {
-            stride: size_of::<CrowdVertex>(),
+            stride: size_of::<PackedVertex>(),
             attributes: &[
-                (Format::FLOAT3, offset_of!(CrowdVertex, position)),
-                (Format::BYTE4, offset_of!(CrowdVertex, normal)),
-                (Format::FLOAT2, offset_of!(CrowdVertex, uv)),
-                (Format::UBYTE4_NORM, offset_of!(CrowdVertex, color)),
-                (Format::USHORT4, offset_of!(CrowdVertex, joints)),
-                (Format::USHORT4, offset_of!(CrowdVertex, mesh)),
+                (Format::FLOAT3, offset_of!(PackedVertex, position)),
+                (Format::BYTE4, offset_of!(PackedVertex, normal)),
+                (Format::FLOAT2, offset_of!(PackedVertex, uv)),
+                (Format::UBYTE4_NORM, offset_of!(PackedVertex, color)),
+                (Format::USHORT4, offset_of!(PackedVertex, joints)),
+                (Format::USHORT4, offset_of!(PackedVertex, mesh)),
             ],
         }];
         let own = if self == Self::Model { MODEL } else { CROWD };
-        own.iter().copied().chain(wide.then_some(WideVertex::INPUT)).collect()
+        own.iter().copied().chain(wide.then_some(WIDE_INPUT)).collect()
     }
 
     /// The storage buffers that come before the morph deltas.
@@ -218,7 +142,7 @@ pub(super) struct MeshData<'a> {
     pub vertices: &'a [&'a [u8]],
     /// Empty unless needed.
     pub wide: &'a [WideVertex],
-    pub morph_deltas: &'a [MorphDelta],
+    pub morph_deltas: &'a [PackedDelta],
     pub indices: &'a [u32],
 }
 

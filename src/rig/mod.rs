@@ -10,6 +10,7 @@ pub(crate) mod keys;
 mod material;
 pub(crate) mod mesh;
 mod options;
+pub(crate) mod packed;
 mod registry;
 pub(crate) mod skeleton;
 pub(crate) mod source;
@@ -54,6 +55,7 @@ pub struct Rig {
     pub(crate) walk: Vec<skeleton::Step>,
     pub(crate) levels: Vec<mesh::Level>,
     pub(crate) bounds: bounds::Bounds,
+    pub(crate) packed: packed::Packed,
 }
 
 impl Rig {

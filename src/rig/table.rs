@@ -50,6 +50,11 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    /// The time from which nothing changes any more.
+    pub fn moving_span(&self) -> f32 {
+        if self.stride == 0 { 0.0 } else { self.times[self.times.len() - 1] }
+    }
+
     /// The row in force at `time`, and how far along it is to the next. Time clamps.
     #[inline]
     pub fn locate(&self, time: f32) -> (usize, f32) {

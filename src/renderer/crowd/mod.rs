@@ -5,7 +5,7 @@ mod blended;
 mod counts;
 mod draw;
 mod extras;
-pub(super) mod geometry;
+mod geometry;
 mod library;
 mod options;
 mod pack;
@@ -29,7 +29,7 @@ use super::sdl::{Buffer, Commands, Gpu};
 use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError};
 use crate::animation::{Frame, View};
 use crate::rig::Rigs;
-use options::MAX_LEVELS;
+use crate::rig::packed::MAX_LEVELS;
 
 /// Draws any number of characters of any number of rigs, posed and culled on the GPU.
 ///

@@ -6,7 +6,6 @@ pub const MAX_CHARACTERS: usize = 1_900_000;
 pub const MAX_VIEWS: usize = 16;
 /// Rigs in one crowd.
 pub const MAX_RIGS: usize = 4096;
-pub(super) const MAX_LEVELS: usize = 12;
 
 /// How a [`Crowd`](crate::Crowd) trades exactness for speed and memory.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::MAX_LEVELS;
 use super::arena::Arena;
-use super::geometry::{Batch, merge_level};
+use super::geometry::Batch;
 use super::shared_poses::SharedPoses;
 use crate::animation::Matrix3x4;
 use crate::animation::palettes::rows_per_pose;
@@ -56,10 +56,11 @@ impl Resident {
     ) -> Result<Self, RenderError> {
         let commands = gpu.commands()?;
         let materials = workshop.materials(&commands, rig)?;
-        let level_count = MAX_LEVELS.min(1 + rig.levels.len());
-        let upload =
-            |level| merge_level(rig, level).iter().map(|merged| merged.upload(&commands)).collect();
-        let levels: Vec<Vec<Batch>> = (0..level_count).map(upload).collect::<Result<_, _>>()?;
+        let level_count = rig.drawn_levels();
+        let mut levels = Vec::from_iter((0..level_count).map(|_| Vec::new()));
+        for batch in rig.packed.batches() {
+            levels[batch.level].push(Batch::upload(&commands, &batch)?);
+        }
 
         // Each rig takes a third of what is left of three quarters, so own poses always have room.
         let allowance = (poses.max_rows * 3 / 4).saturating_sub(poses.rows_taken()) / 3;

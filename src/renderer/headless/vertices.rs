@@ -7,7 +7,6 @@ use sdl3::gpu::{CommandBuffer, CompareOp, CullMode, Device, SampleCount, Texture
 
 use super::Offscreen;
 use crate::animation::{CharacterState, Extras, Frame, PosedMesh, View};
-use crate::renderer::crowd::geometry::merge_level;
 use crate::renderer::painter::{Camera, Draw, HostPass};
 use crate::renderer::sdl::{Gpu, GraphicsPipeline, Raster};
 use crate::renderer::vertices::{GpuMesh, VertexKind};
@@ -76,20 +75,14 @@ impl VertexReader {
                     cull: false,
                     ..CrowdOptions::default()
                 };
-                let draws = merge_level(rig, 0).into_iter().map(|merged| {
-                    (
-                        merged.vertices.len(),
-                        merged.origins.into_iter().map(|(id, at)| (id.index(), at)).collect(),
-                    )
-                });
+                let full = rig.packed.batches().take_while(|batch| batch.level == 0);
+                let mut draws = Vec::from_iter(full.map(|batch| (batch.vertex_count(), vec![])));
+                for (batch, mesh, places) in rig.packed.mapped_meshes(rig) {
+                    draws[batch].1.push((mesh, places.to_vec()));
+                }
                 let code =
                     [&shaders::CHARACTER_CROWD_READBACK, &shaders::CHARACTER_CROWD_WIDE_READBACK];
-                (
-                    Renderer::Crowd(Crowd::new(device, exact)?.into()),
-                    VertexKind::Crowd,
-                    code,
-                    draws.collect(),
-                )
+                (Renderer::Crowd(Crowd::new(device, exact)?.into()), VertexKind::Crowd, code, draws)
             }
         };
 

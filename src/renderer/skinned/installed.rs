@@ -4,8 +4,9 @@ use crate::animation::palettes::{Row, rows_per_pose};
 use crate::renderer::materials::{GpuMaterial, Workshop};
 use crate::renderer::meter::span;
 use crate::renderer::sdl::Gpu;
-use crate::renderer::vertices::{GpuMesh, MeshData, VertexKind, WideVertex};
+use crate::renderer::vertices::{GpuMesh, MeshData, VertexKind};
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
+use crate::rig::packed::WideVertex;
 use crate::rig::{Rig, RigHash};
 
 pub(super) struct Installed {

@@ -1,0 +1,330 @@
+//! A rig's levels of detail in the form that a crowd draws, so that installing them is a copy.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Mesh, Rig};
+
+/// Levels of detail that a crowd draws, the full rig included.
+pub(crate) const MAX_LEVELS: usize = 12;
+/// The most times that a batch repeats its triangles.
+pub(crate) const MAX_COPIES: u32 = 64;
+
+/// Flat arrays of plain data, with no padding. Each batch in turn takes its share of `mesh_ranges`,
+/// `vertices`, `wide_vertices`, `morph_deltas` and `indices`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Packed {
+    /// By level, then by material.
+    pub batches: Vec<BatchHeader>,
+    pub mesh_ranges: Vec<MeshRange>,
+    pub vertices: Vec<PackedVertex>,
+    pub wide_vertices: Vec<WideVertex>,
+    pub morph_deltas: Vec<PackedDelta>,
+    /// Counted from their batch's first vertex.
+    pub indices: Vec<u32>,
+    /// For each mesh range of level 0 in turn: where each vertex of that mesh is in its batch.
+    pub vertex_map: Vec<u32>,
+    /// One for each clip, then one for the rest pose.
+    pub sharing: Vec<ClipSharing>,
+}
+
+/// How much of each array belongs to one batch: a level's triangles that share a material.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct BatchHeader {
+    pub level: u32,
+    pub material: u32,
+    /// A tiny batch repeats its vertices and indices, so that one instance draws this many characters.
+    pub copies: u32,
+    pub mesh_ranges: u32,
+    /// In all copies, as are `wide_vertices` and `indices`.
+    pub vertices: u32,
+    /// Zero, or as many as `vertices`.
+    pub wide_vertices: u32,
+    pub morph_deltas: u32,
+    pub indices: u32,
+}
+
+/// One mesh's triangles within the first copy of its batch. A batch's ranges follow each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MeshRange {
+    /// The mesh of the full rig that they stand for, or [`Self::SEVERAL`].
+    pub mesh: u32,
+    pub first_index: u32,
+    pub index_count: u32,
+}
+
+impl MeshRange {
+    pub const SEVERAL: u32 = u32::MAX;
+}
+
+/// The crowd's vertex: 44 bytes in place of 80.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PackedVertex {
+    pub position: [f32; 3],
+    pub normal: [i8; 3],
+    /// Which of its batch's copies it is in.
+    pub copy: u8,
+    pub uv: [f32; 2],
+    /// The square root of the colour, which spends the bits where the eye wants them.
+    pub color: [u8; 4],
+    pub joints: [u16; 4],
+    /// It is hidden along with this mesh.
+    pub mesh: u16,
+    /// The first weight is what these leave, so the sum is exactly one.
+    pub later_weights: [u16; 3],
+}
+
+/// What a vertex has beyond four influences. Only meshes that need it have these.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct WideVertex {
+    pub joints: [u16; 4],
+    pub weights: [f32; 4],
+    /// Its first morph delta, counted from its batch's first, and how many it has.
+    pub morphs: [u32; 2],
+}
+
+/// How one morph moves one vertex.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PackedDelta {
+    /// `w` is the morph's number.
+    pub position: [f32; 4],
+    pub normal: [f32; 4],
+}
+
+/// How finely far characters share a clip's poses, at best.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ClipSharing {
+    /// Poses are taken at both ends of this many equal parts of the clip.
+    pub steps: u32,
+    /// The furthest that using the nearest of them moves a vertex, in model space.
+    pub error: f32,
+}
+
+impl ClipSharing {
+    pub const MAX_STEPS: u32 = 1 << 14;
+}
+
+/// One batch's share of a [`Packed`].
+#[derive(Clone, Copy)]
+pub(crate) struct PackedBatch<'a> {
+    pub level: usize,
+    pub material: usize,
+    pub copies: u32,
+    pub mesh_ranges: &'a [MeshRange],
+    pub vertices: &'a [PackedVertex],
+    pub wide_vertices: &'a [WideVertex],
+    pub morph_deltas: &'a [PackedDelta],
+    pub indices: &'a [u32],
+}
+
+impl WideVertex {
+    pub fn is_needed(mesh: &Mesh) -> bool {
+        !mesh.morphs.is_empty() || mesh.influences.iter().any(|each| each.weights[4] > 0.0)
+    }
+
+    /// One for each of the mesh's vertices. Its morph deltas are appended to `deltas`, by vertex.
+    pub fn all_of(mesh: &Mesh, deltas: &mut Vec<PackedDelta>) -> Vec<Self> {
+        let mut wide: Vec<Self> = (mesh.influences.iter())
+            .map(|all| Self {
+                joints: std::array::from_fn(|i| all.joints[4 + i].0),
+                weights: std::array::from_fn(|i| all.weights[4 + i]),
+                morphs: [0; 2],
+            })
+            .collect();
+        let targets = mesh.morphs.iter();
+        let mut all: Vec<_> =
+            targets.flat_map(|t| t.deltas.iter().map(|delta| (t.morph, delta))).collect();
+        all.sort_by_key(|(_, delta)| delta.vertex);
+        for (morph, delta) in all {
+            let [first, count] = &mut wide[delta.vertex as usize].morphs;
+            *first = deltas.len() as u32 - *count;
+            *count += 1;
+            deltas.push(PackedDelta {
+                position: delta.position.extend(morph.index() as f32).into(),
+                normal: delta.normal.extend(0.0).into(),
+            });
+        }
+        wide
+    }
+}
+
+impl Packed {
+    /// # Panics
+    /// If the headers claim more than the arrays hold, which [`check`](Self::check) rules out.
+    pub fn batches(&self) -> impl Iterator<Item = PackedBatch<'_>> {
+        fn take<'a, T>(rest: &mut &'a [T], count: u32) -> &'a [T] {
+            rest.split_off(..count as usize).expect("checked")
+        }
+        let (mut ranges, mut indices) = (&self.mesh_ranges[..], &self.indices[..]);
+        let (mut vertices, mut wide) = (&self.vertices[..], &self.wide_vertices[..]);
+        let mut deltas = &self.morph_deltas[..];
+        self.batches.iter().map(move |header| PackedBatch {
+            level: header.level as usize,
+            material: header.material as usize,
+            copies: header.copies,
+            mesh_ranges: take(&mut ranges, header.mesh_ranges),
+            vertices: take(&mut vertices, header.vertices),
+            wide_vertices: take(&mut wide, header.wide_vertices),
+            morph_deltas: take(&mut deltas, header.morph_deltas),
+            indices: take(&mut indices, header.indices),
+        })
+    }
+
+    /// Each mesh of the full rig that has triangles: its batch's number, its own number, and where
+    /// each of its vertices is in that batch.
+    pub fn mapped_meshes<'a>(
+        &'a self,
+        rig: &'a Rig,
+    ) -> impl Iterator<Item = (usize, usize, &'a [u32])> {
+        let mut map = &self.vertex_map[..];
+        self.full_meshes().map(move |(batch, mesh)| {
+            (batch, mesh, map.split_off(..rig.meshes[mesh].positions.len()).expect("checked"))
+        })
+    }
+
+    fn full_meshes(&self) -> impl Iterator<Item = (usize, usize)> {
+        let full = self.batches().take_while(|batch| batch.level == 0).enumerate();
+        full.flat_map(|(at, batch)| batch.mesh_ranges.iter().map(move |r| (at, r.mesh as usize)))
+    }
+
+    /// Proves that a renderer can trust all of it, whoever wrote it. Only the lengths of `rig`'s lists
+    /// are read.
+    pub fn check(&self, rig: &Rig) -> Result<(), String> {
+        self.check_headers()?;
+        for (number, batch) in self.batches().enumerate() {
+            batch.check(rig).map_err(|cause| format!("batch {number}: {cause}"))?;
+        }
+        self.check_vertex_map(rig)?;
+        let is_sound = |clip: &ClipSharing| {
+            clip.steps <= ClipSharing::MAX_STEPS && (0.0..=f32::MAX).contains(&clip.error)
+        };
+        ensure(self.sharing.len() == rig.clips.len() + 1, "shared poses are not one to a clip")?;
+        ensure(self.sharing.iter().all(is_sound), "a clip's shared poses are out of range")
+    }
+
+    fn check_headers(&self) -> Result<(), String> {
+        let fills = |count: fn(&BatchHeader) -> u32, length: usize| {
+            self.batches.iter().map(|header| u64::from(count(header))).sum::<u64>() == length as u64
+        };
+        let is_whole = fills(|header| header.mesh_ranges, self.mesh_ranges.len())
+            && fills(|header| header.vertices, self.vertices.len())
+            && fills(|header| header.wide_vertices, self.wide_vertices.len())
+            && fills(|header| header.morph_deltas, self.morph_deltas.len())
+            && fills(|header| header.indices, self.indices.len());
+        ensure(is_whole, "the batches' counts do not add up to their arrays")?;
+        let in_order =
+            self.batches.is_sorted_by(|a, b| (a.level, a.material) < (b.level, b.material));
+        ensure(in_order, "the batches are not in order of level and material")
+    }
+
+    fn check_vertex_map(&self, rig: &Rig) -> Result<(), String> {
+        let count = |(_, mesh): (usize, usize)| rig.meshes[mesh].positions.len() as u64;
+        let is_whole = self.full_meshes().map(count).sum::<u64>() == self.vertex_map.len() as u64;
+        ensure(is_whole, "the vertex map does not match the meshes")?;
+        let in_range = self.mapped_meshes(rig).all(|(batch, _, places)| {
+            let header = &self.batches[batch];
+            places.iter().all(|&place| place < header.vertices / header.copies)
+        });
+        ensure(in_range, "the vertex map names a vertex that its batch lacks")
+    }
+}
+
+impl PackedBatch<'_> {
+    /// In one copy.
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len() / self.copies as usize
+    }
+
+    /// In one copy.
+    pub fn index_count(&self) -> usize {
+        self.indices.len() / self.copies as usize
+    }
+
+    fn check(&self, rig: &Rig) -> Result<(), String> {
+        ensure(self.level < rig.drawn_levels(), "the rig lacks its level")?;
+        ensure(self.material < rig.materials.len(), "the rig lacks its material")?;
+        let copies = self.copies as usize;
+        let is_whole = (1..=MAX_COPIES).contains(&self.copies)
+            && self.vertices.len().is_multiple_of(copies)
+            && self.indices.len().is_multiple_of(3 * copies)
+            && !self.indices.is_empty();
+        ensure(is_whole, "it is not whole copies of some triangles")?;
+        let in_range = self.indices.iter().all(|&index| (index as usize) < self.vertices.len());
+        ensure(in_range, "an index is past its vertices")?;
+        self.check_mesh_ranges(rig)?;
+        self.check_vertices(rig)?;
+        self.check_wide_vertices(rig)
+    }
+
+    fn check_mesh_ranges(&self, rig: &Rig) -> Result<(), String> {
+        let mut next = 0;
+        for range in self.mesh_ranges {
+            let is_merged = self.level > 0 && range.mesh == MeshRange::SEVERAL;
+            ensure(
+                is_merged || (range.mesh as usize) < rig.meshes.len(),
+                "the rig lacks its mesh",
+            )?;
+            let follows = u64::from(range.first_index) == next && range.index_count % 3 == 0;
+            ensure(follows, "its meshes' triangles do not follow each other")?;
+            next += u64::from(range.index_count);
+        }
+        ensure(next == self.index_count() as u64, "its meshes do not cover its triangles")
+    }
+
+    fn check_vertices(&self, rig: &Rig) -> Result<(), String> {
+        self.vertices.iter().try_for_each(|vertex| {
+            ensure(are_finite(&vertex.position) && are_finite(&vertex.uv), NOT_FINITE)?;
+            ensure(has_joints(rig, vertex.joints), NO_SUCH_JOINT)?;
+            let has_mesh = usize::from(vertex.mesh) < rig.meshes.len().max(1);
+            ensure(has_mesh, "a vertex names a mesh that the rig lacks")?;
+            ensure(u32::from(vertex.copy) < self.copies, "a vertex is in a copy that it lacks")
+        })
+    }
+
+    fn check_wide_vertices(&self, rig: &Rig) -> Result<(), String> {
+        let is_whole = [0, self.vertices.len()].contains(&self.wide_vertices.len());
+        ensure(is_whole, "only some of its vertices are wide")?;
+        let (deltas, mut read) = (self.morph_deltas.len() as u64, 0);
+        for vertex in self.wide_vertices {
+            ensure(are_finite(&vertex.weights), NOT_FINITE)?;
+            ensure(has_joints(rig, vertex.joints), NO_SUCH_JOINT)?;
+            let [first, count] = vertex.morphs.map(u64::from);
+            ensure(first + count <= deltas, "a vertex is past its morph deltas")?;
+            read += count;
+        }
+        // Vertices that all looped over every delta could hang the GPU.
+        ensure(read == deltas * u64::from(self.copies), "its vertices share morph deltas")?;
+        self.morph_deltas.iter().try_for_each(|delta| {
+            ensure(are_finite(&delta.position) && are_finite(&delta.normal), NOT_FINITE)?;
+            let has_morph = (0.0..rig.morphs.len() as f32).contains(&delta.position[3]);
+            ensure(has_morph, "a delta names a morph that the rig lacks")
+        })
+    }
+}
+
+impl Rig {
+    /// How many of its levels of detail are packed, the full rig included.
+    pub(crate) fn drawn_levels(&self) -> usize {
+        MAX_LEVELS.min(1 + self.levels.len())
+    }
+}
+
+const NOT_FINITE: &str = "a vertex has a number that is not finite";
+const NO_SUCH_JOINT: &str = "a vertex names a joint that the rig lacks";
+
+fn ensure(holds: bool, otherwise: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+fn are_finite(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| number.is_finite())
+}
+
+fn has_joints(rig: &Rig, joints: [u16; 4]) -> bool {
+    joints.iter().all(|&joint| usize::from(joint) < rig.joints.len())
+}
