@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::args::{Poses, Size};
-use crate::viewer::{Director, Export, Mode, Player, Reel, Screen};
+use crate::viewer::{CameraController, CameraMode, Export, Playback, Player, Viewport};
 
 /// Plays a recording in a window, or exports pictures or a video of it without a display.
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
     to: Option<usize>,
     /// Where it is seen from.
     #[arg(long, value_enum, default_value_t)]
-    camera: Mode,
+    camera: CameraMode,
     /// Follow the character with this id.
     #[arg(long, value_name = "ID", conflicts_with = "camera")]
     follow: Option<u64>,
@@ -49,18 +49,19 @@ pub struct Args {
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
     let is_range = args.from.or(args.to).is_some();
     let export = args.out.as_deref().map(|path| Export::to(path, is_range)).transpose()?;
-    let reel = Reel::open(&args.file, &args.ghost, &args.rigs)?;
-    let director = Director::new(args.camera, args.follow);
+    let playback = Playback::open(&args.file, &args.ghost, &args.rigs)?;
+    let controller = CameraController::new(args.camera, args.follow);
     let size = args.size.map(|size| size.0);
 
     if let Some(export) = export {
         let only = args.frame.or(export.is_one_picture().then_some(0));
-        let frames = reel.range(only.or(args.from), only.or(args.to))?;
-        return export.run(reel, frames, &director, size.unwrap_or([1280, 720]), poses);
+        let frames = playback.range(only.or(args.from), only.or(args.to))?;
+        return export.run(playback, frames, &controller, size.unwrap_or([1280, 720]), poses);
     }
-    let frames = reel.range(args.from, args.to)?;
-    reel.range(args.frame, None)?;
-    let screen = Screen::open(size, director, poses)?;
-    let screen = screen.context("there is no display; --out writes pictures or a video instead")?;
-    Player::new(screen, reel, frames)?.run(args.frame)
+    let frames = playback.range(args.from, args.to)?;
+    playback.range(args.frame, None)?;
+    let viewport = Viewport::open(size, controller, poses)?;
+    let viewport =
+        viewport.context("there is no display; --out writes pictures or a video instead")?;
+    Player::new(viewport, playback, frames)?.run(args.frame)
 }

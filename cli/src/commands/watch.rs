@@ -12,7 +12,7 @@ use throng::replay::{Form, ReplayFault};
 use crate::args::{self, Poses, Size};
 use crate::output::{warn, write_growing};
 use crate::recordings;
-use crate::viewer::{Director, Mode, Screen, spectate};
+use crate::viewer::{CameraController, CameraMode, Viewport, show_live};
 
 /// A publisher that was started at the same time has this long to begin listening.
 const HEAD_START: Duration = Duration::from_secs(3);
@@ -50,10 +50,11 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     match &args.out {
         Some(out) => save(args, out),
         None => {
-            let director = Director::new(Mode::Recorded, args.follow);
-            let screen = Screen::open(args.size.map(|size| size.0), director, poses)?;
-            let screen = screen.context("there is no display; --out saves the stream instead")?;
-            spectate(screen, connect(args)?, args.frames)
+            let controller = CameraController::new(CameraMode::Recorded, args.follow);
+            let viewport = Viewport::open(args.size.map(|size| size.0), controller, poses)?;
+            let viewport =
+                viewport.context("there is no display; --out saves the stream instead")?;
+            show_live(viewport, connect(args)?, args.frames)
         }
     }
 }

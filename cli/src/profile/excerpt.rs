@@ -8,7 +8,7 @@ use throng::glam::{Vec3, vec3};
 use throng::replay::Camera;
 use throng::{Aabb, CharacterState, Frame, Rigs, View};
 
-use crate::viewer::{Cue, Director, Mode, Reel};
+use crate::viewer::{CameraController, CameraMode, Playback, Seek};
 
 const MOST_FRAMES: usize = 16;
 /// Large crowds get fewer frames, so that those kept hold about this many characters.
@@ -19,7 +19,7 @@ pub struct Excerpt {
     /// The whole recording's frames, and the most characters in one.
     pub length: usize,
     pub characters: usize,
-    reel: Reel,
+    playback: Playback,
     /// Decoded ahead of time, since a game has no decoding to do.
     recorded: Vec<(Frame, Option<Camera>)>,
     resized: Vec<(Frame, View)>,
@@ -29,42 +29,52 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn open(path: &Path, rig_folders: &[PathBuf], size: [u32; 2]) -> Result<Self> {
-        let mut reel = Reel::open(path, &[], rig_folders)?;
+        let mut playback = Playback::open(path, &[], rig_folders)?;
         let (length, characters) =
-            (reel.recording().frame_count(), reel.recording().max_characters());
+            (playback.recording().frame_count(), playback.recording().max_characters());
         let mut recorded = Vec::new();
         let stride = length.div_ceil(frames_for(characters));
         for start in (0..length).step_by(stride) {
             for index in start..length.min(start + stride) {
-                if reel.cue(Cue::Frame(index))? && !reel.cast.frame.is_empty() {
-                    recorded.push((reel.cast.frame.clone(), reel.cast.camera));
+                if playback.seek(Seek::Frame(index))? && !playback.shown.frame.is_empty() {
+                    recorded.push((playback.shown.frame.clone(), playback.shown.camera));
                     break;
                 }
             }
         }
         ensure!(!recorded.is_empty(), "{}: no frame has anybody in it", path.display());
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, length, characters, reel, recorded, resized: Vec::new(), next: 0, size })
+        Ok(Self {
+            name,
+            length,
+            characters,
+            playback,
+            recorded,
+            resized: Vec::new(),
+            next: 0,
+            size,
+        })
     }
 
     pub fn rigs(&self) -> &Rigs {
-        &self.reel.cast.rigs
+        &self.playback.shown.rigs
     }
 
     /// Each frame is seen from its recorded camera, or else from one that has everybody in view.
     pub fn resize(&mut self, characters: usize) {
         self.resized.clear();
         for (frame, camera) in self.recorded.iter().take(frames_for(characters)) {
-            tile(frame, characters, &mut self.reel.cast.frame);
-            self.reel.cast.camera = *camera;
-            let shot = Director::new(Mode::Recorded, None).shot(&self.reel.cast, self.size);
+            tile(frame, characters, &mut self.playback.shown.frame);
+            self.playback.shown.camera = *camera;
+            let orbit = CameraController::new(CameraMode::Recorded, None)
+                .orbit(&self.playback.shown, self.size);
             let aspect = self.size[0] as f32 / self.size[1] as f32;
             let view = View::new(
-                look_at_mat4(shot.eye(), shot.target, shot.rotation() * Vec3::Y),
-                perspective(shot.field_of_view, aspect, 0.1, 1000.0 + 10.0 * shot.distance),
+                look_at_mat4(orbit.eye(), orbit.target, orbit.rotation() * Vec3::Y),
+                perspective(orbit.field_of_view, aspect, 0.1, 1000.0 + 10.0 * orbit.distance),
                 self.size,
             );
-            self.resized.push((self.reel.cast.frame.clone(), view));
+            self.resized.push((self.playback.shown.frame.clone(), view));
         }
         self.rewind();
     }
@@ -77,8 +87,8 @@ impl Excerpt {
     pub fn advance(&mut self) -> (&Rigs, &Frame, View) {
         let (frame, view) = &self.resized[self.next];
         self.next = (self.next + 1) % self.resized.len();
-        self.reel.cast.frame.clone_from(frame);
-        (&self.reel.cast.rigs, &self.reel.cast.frame, *view)
+        self.playback.shown.frame.clone_from(frame);
+        (&self.playback.shown.rigs, &self.playback.shown.frame, *view)
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use throng::replay::Recording;
 use throng::{Headless, Picture};
 
-use super::{Cue, Director, Reel, video};
+use super::{CameraController, Playback, Seek, video};
 use crate::args::Poses;
 use crate::output::{ensure_distinct, warn, write_png, write_qoi};
 use crate::progress::Progress;
@@ -55,24 +55,24 @@ impl Export {
     /// Damaged frames are left out, with a warning.
     pub fn run(
         &self,
-        mut reel: Reel,
+        mut playback: Playback,
         frames: RangeInclusive<usize>,
-        director: &Director,
+        controller: &CameraController,
         size: [u32; 2],
         poses: Poses,
     ) -> Result<()> {
-        let inputs: Vec<PathBuf> = reel.paths().map(Path::to_owned).collect();
+        let inputs: Vec<PathBuf> = playback.paths().map(Path::to_owned).collect();
         let spare_inputs = |path: &Path| inputs.iter().try_for_each(|i| ensure_distinct(i, path));
-        let rate = mean_rate(reel.recording());
-        let shoot = Shoot { reel, frames, director, size, poses };
+        let rate = mean_rate(playback.recording());
+        let job = RenderJob { playback, frames, controller, size, poses };
         match self {
             Self::Picture(path, encode) => {
                 spare_inputs(path)?;
-                shoot.run(1, |_, picture| encode(path, picture))
+                job.run(1, |_, picture| encode(path, picture))
             }
             Self::Sequence(numbering, encode) => {
                 let cores = thread::available_parallelism().map_or(1, usize::from);
-                shoot.run(cores.min(MOST_ENCODERS), |frame, picture| {
+                job.run(cores.min(MOST_ENCODERS), |frame, picture| {
                     let (folder, path) = (&numbering.folder, numbering.path(frame));
                     spare_inputs(&path)?;
                     std::fs::create_dir_all(folder)
@@ -82,7 +82,7 @@ impl Export {
             }
             Self::Video(path) => {
                 spare_inputs(path)?;
-                video::write(path, size, rate, |feed| shoot.run(1, |_, picture| feed(picture)))
+                video::write(path, size, rate, |feed| job.run(1, |_, picture| feed(picture)))
             }
         }
     }
@@ -131,15 +131,15 @@ impl Numbering {
     }
 }
 
-struct Shoot<'a> {
-    reel: Reel,
+struct RenderJob<'a> {
+    playback: Playback,
     frames: RangeInclusive<usize>,
-    director: &'a Director,
+    controller: &'a CameraController,
     size: [u32; 2],
     poses: Poses,
 }
 
-impl Shoot<'_> {
+impl RenderJob<'_> {
     /// Draws each frame, while up to `encoders` other threads `save` those before it. With one,
     /// they are saved in order.
     fn run(
@@ -147,7 +147,7 @@ impl Shoot<'_> {
         encoders: usize,
         save: impl Fn(usize, &Picture) -> Result<()> + Sync,
     ) -> Result<()> {
-        let Self { mut reel, frames, director, size, poses } = self;
+        let Self { mut playback, frames, controller, size, poses } = self;
         let mut gpu = Headless::new()?;
         let mut scene = Outdoors::new(gpu.device(), poses, Quality::Fine)?;
         let mut progress = Progress::new(frames.clone().count(), "frames");
@@ -158,11 +158,11 @@ impl Shoot<'_> {
         thread::scope(|scope| {
             let (mut jobs, save) = (VecDeque::new(), &save);
             for frame in frames {
-                if reel.cue(Cue::Frame(frame))? {
-                    let camera = director.shot(&reel.cast, size);
+                if playback.seek(Seek::Frame(frame))? {
+                    let camera = controller.orbit(&playback.shown, size);
                     let picture = scene.picture(
                         &mut gpu,
-                        (&reel.cast.rigs, &reel.cast.frame),
+                        (&playback.shown.rigs, &playback.shown.frame),
                         &camera,
                         size,
                     )?;
@@ -171,7 +171,7 @@ impl Shoot<'_> {
                     }
                     jobs.push_back(scope.spawn(move || save(frame, &picture)));
                     if drawn == 0 || never_seen.is_some() {
-                        never_seen = director.missing(&reel.cast);
+                        never_seen = controller.missing(&playback.shown);
                     }
                     drawn += 1;
                 }
@@ -180,7 +180,7 @@ impl Shoot<'_> {
             jobs.into_iter().try_for_each(finish)
         })?;
         drop(progress);
-        let file = reel.path().display();
+        let file = playback.path().display();
         ensure!(drawn > 0, "{file}: every frame that was asked for is damaged");
         if let Some(id) = never_seen {
             warn(format_args!("these frames have no character {id} to follow"));

@@ -1,19 +1,19 @@
 //! Showing a recording or a live stream in a window, and a recording as pictures and video.
 
-mod cast;
+mod camera;
 mod clock;
-mod director;
 mod export;
+mod frame;
+mod live;
+mod playback;
 mod player;
-mod reel;
-mod screen;
-mod spectator;
 mod timeline;
 mod video;
+mod viewport;
 
-pub use director::{Director, Mode};
+pub use camera::{CameraController, CameraMode};
 pub use export::Export;
+pub use live::show_live;
+pub use playback::{Playback, Seek};
 pub use player::Player;
-pub use reel::{Cue, Reel};
-pub use screen::Screen;
-pub use spectator::spectate;
+pub use viewport::Viewport;

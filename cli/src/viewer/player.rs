@@ -10,9 +10,9 @@ use throng::sdl3::keyboard::Keycode;
 use throng::sdl3::mouse::MouseButton;
 
 use super::clock::Clock;
-use super::reel::{Cue, Reel};
-use super::screen::{REST, Screen, is_quit};
+use super::playback::{Playback, Seek};
 use super::timeline::Timeline;
+use super::viewport::{REST, Viewport, is_quit};
 use crate::output::printable;
 
 const KEYS: [(&str, &str); 6] = [
@@ -25,21 +25,25 @@ const KEYS: [(&str, &str); 6] = [
 ];
 
 pub struct Player {
-    reel: Reel,
+    playback: Playback,
     timeline: Timeline,
     clock: Clock,
     /// The very frame that it is paused on, after a step or a jump.
     pinned: Option<usize>,
     /// While the timeline is held: whether to play on afterwards.
     scrubbing: Option<bool>,
-    screen: Screen,
+    viewport: Viewport,
 }
 
 impl Player {
-    pub fn new(screen: Screen, mut reel: Reel, frames: RangeInclusive<usize>) -> Result<Self> {
-        let timeline = Timeline::new(&mut reel, frames)?;
+    pub fn new(
+        viewport: Viewport,
+        mut playback: Playback,
+        frames: RangeInclusive<usize>,
+    ) -> Result<Self> {
+        let timeline = Timeline::new(&mut playback, frames)?;
         let clock = Clock::new(timeline.span, Instant::now());
-        Ok(Self { reel, timeline, clock, pinned: None, scrubbing: None, screen })
+        Ok(Self { playback, timeline, clock, pinned: None, scrubbing: None, viewport })
     }
 
     /// Plays, or opens paused at a frame, until the user quits.
@@ -53,21 +57,21 @@ impl Player {
         }
         let mut is_stale = true;
         loop {
-            while let Some(event) = self.screen.window.poll() {
+            while let Some(event) = self.viewport.window.poll() {
                 if is_quit(&event) {
                     return Ok(());
                 } else if let Event::KeyDown { keycode: Some(key), repeat, .. } = event {
                     self.on_key(key, repeat)?;
                 }
                 if !self.scrubs(&event) {
-                    self.screen.handle(&event, &self.reel.cast);
+                    self.viewport.handle(&event, &self.playback.shown);
                 }
                 is_stale = true;
             }
             if is_stale {
                 let now = Instant::now();
                 self.show(now)?;
-                is_stale = self.clock.is_running(now) || self.screen.is_timing();
+                is_stale = self.clock.is_running(now) || self.viewport.is_timing();
             } else {
                 std::thread::sleep(REST);
             }
@@ -76,7 +80,7 @@ impl Player {
 
     fn on_key(&mut self, key: Keycode, repeat: bool) -> Result<()> {
         let (first, last) = self.timeline.frames.clone().into_inner();
-        let here = self.pinned.unwrap_or(self.reel.index);
+        let here = self.pinned.unwrap_or(self.playback.index);
         let now = Instant::now();
         match key {
             Keycode::Right | Keycode::Period => self.pin(here + 1..=last)?,
@@ -98,7 +102,7 @@ impl Player {
 
     /// Whether the event is the timeline's.
     fn scrubs(&mut self, event: &Event) -> bool {
-        let (now, window) = (Instant::now(), &self.screen.window);
+        let (now, window) = (Instant::now(), &self.viewport.window);
         let pixel = |x, y| vec2(x, y) * window.pixel_density();
         match (event, self.scrubbing) {
             (&Event::MouseButtonDown { mouse_btn: MouseButton::Left, x, y, .. }, _)
@@ -126,7 +130,7 @@ impl Player {
 
     /// Pauses on the first of `frames` that is not damaged, if there is one.
     fn pin(&mut self, frames: impl Iterator<Item = usize>) -> Result<()> {
-        if let Some((frame, time)) = self.reel.first_sound(frames)? {
+        if let Some((frame, time)) = self.playback.first_intact(frames)? {
             self.pause_at(time);
             self.pinned = Some(frame);
         }
@@ -134,7 +138,7 @@ impl Player {
     }
 
     fn scrub(&mut self, pixel: Vec2) {
-        self.pause_at(self.timeline.time_under(pixel, self.screen.window.size()));
+        self.pause_at(self.timeline.time_under(pixel, self.viewport.window.size()));
         self.pinned = None;
     }
 
@@ -146,17 +150,19 @@ impl Player {
 
     fn show(&mut self, now: Instant) -> Result<()> {
         let time = self.clock.time(now);
-        let is_sound = self.reel.cue(self.pinned.map_or(Cue::Time(time), Cue::Frame))?;
-        let Self { reel, screen, timeline, clock, .. } = self;
+        let is_intact = self.playback.seek(self.pinned.map_or(Seek::Time(time), Seek::Frame))?;
+        let Self { playback, viewport, timeline, clock, .. } = self;
         let status = format!(
             "{}, {time:.2} s, {} at {}x, {}",
-            if is_sound { format!("frame {}", reel.index) } else { "damaged".to_owned() },
+            if is_intact { format!("frame {}", playback.index) } else { "damaged".to_owned() },
             if clock.is_running(now) { "playing" } else { "paused" },
             clock.speed(),
-            screen.describe(&reel.cast),
+            viewport.describe(&playback.shown),
         );
-        screen.show(&reel.cast, &KEYS, |size| timeline.panel(&status, reel.index, time, size))?;
-        let name = reel.path().file_name().unwrap_or_default().to_string_lossy();
-        screen.window.set_title(&format!("throng: {}: {status}", printable(&name)))
+        viewport.show(&playback.shown, &KEYS, |size| {
+            timeline.panel(&status, playback.index, time, size)
+        })?;
+        let name = playback.path().file_name().unwrap_or_default().to_string_lossy();
+        viewport.window.set_title(&format!("throng: {}: {status}", printable(&name)))
     }
 }

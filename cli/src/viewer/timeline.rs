@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use throng::glam::{UVec2, Vec2, uvec2};
 use throng::replay::Event;
 
-use super::reel::Reel;
+use super::playback::Playback;
 use crate::window::{Corner, Panel};
 
 const CORNER: Corner = Corner::BottomLeft;
@@ -30,18 +30,20 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(reel: &mut Reel, frames: RangeInclusive<usize>) -> Result<Self> {
-        let lost = reel.find_damage()?;
-        let ends = reel.first_sound(frames.clone())?.zip(reel.first_sound(frames.clone().rev())?);
+    pub fn new(playback: &mut Playback, frames: RangeInclusive<usize>) -> Result<Self> {
+        let lost = playback.find_damage()?;
+        let ends = playback
+            .first_intact(frames.clone())?
+            .zip(playback.first_intact(frames.clone().rev())?);
         let ((first, start), (last, end)) =
-            ends.with_context(|| format!("{}: every frame is damaged", reel.path().display()))?;
+            ends.with_context(|| format!("{}: every frame is damaged", playback.path().display()))?;
         let mut damage = Vec::new();
         for run in lost.chunk_by(|earlier, later| earlier.end == later.start) {
-            let before = reel.first_sound((first..run[0].start).rev())?;
-            let around = before.zip(reel.first_sound(run[0].end..=last)?);
+            let before = playback.first_intact((first..run[0].start).rev())?;
+            let around = before.zip(playback.first_intact(run[0].end..=last)?);
             damage.extend(around.map(|((_, from), (_, to))| [from, to]));
         }
-        let mut events = reel.recording().events()?;
+        let mut events = playback.recording().events()?;
         events.retain(|(frame, _)| frames.contains(frame));
         let mut marks: Vec<f64> = events.iter().map(|(_, event)| event.time).collect();
         marks.sort_by(f64::total_cmp);

@@ -13,15 +13,15 @@ use crate::replay::ReplayFault;
 /// A peer that takes nothing for this long is hung up on. A watcher can come back.
 const STALL: Duration = Duration::from_secs(60);
 
-pub(super) type Socket = WebSocket<Wire>;
+pub(super) type Socket = WebSocket<TimedStream>;
 
 /// A connection whose reads share one deadline, so that a trickle of bytes does not put it off.
-pub(super) struct Wire {
+pub(super) struct TimedStream {
     pub stream: TcpStream,
     deadline: Option<Instant>,
 }
 
-impl Wire {
+impl TimedStream {
     pub fn new(stream: TcpStream, time_allowed: Duration) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
@@ -36,7 +36,7 @@ impl Wire {
     }
 }
 
-impl Read for Wire {
+impl Read for TimedStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if let Some(deadline) = self.deadline {
             let left = deadline.saturating_duration_since(Instant::now());
@@ -49,7 +49,7 @@ impl Read for Wire {
     }
 }
 
-impl Write for Wire {
+impl Write for TimedStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stream.write(bytes)
     }

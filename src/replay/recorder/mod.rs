@@ -1,6 +1,6 @@
 //! The game's side of recording: copy the frame and go on.
 
-mod recent;
+mod ring;
 mod thinning;
 mod worker;
 
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use self::recent::Recent;
+use self::ring::ChunkRing;
 use self::thinning::Omitted;
 pub(super) use self::worker::Destination;
 use self::worker::{Message, Worker};
@@ -124,8 +124,8 @@ impl Recorder {
         if seconds.is_nan() || seconds < 0.0 {
             return Err(ReplayFault::invalid(format_args!("cannot keep {seconds} seconds")).into());
         }
-        let recent = Recent::new(options.header()?, seconds);
-        Self::start(ChunkWriter::new(recent, options.precision), options)
+        let ring = ChunkRing::new(options.header()?, seconds);
+        Self::start(ChunkWriter::new(ring, options.precision), options)
     }
 
     pub(super) fn start(

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use super::RecorderOptions;
-use super::recent::Recent;
+use super::ring::ChunkRing;
 use super::thinning::{Omitted, Thinner};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
@@ -33,7 +33,7 @@ pub(in crate::replay) trait Destination: Sink + Send + 'static {
 
 impl<W: Write + Send + 'static> Destination for ChunkWriter<FileWriter<W>> {}
 
-impl Destination for ChunkWriter<Recent> {
+impl Destination for ChunkWriter<ChunkRing> {
     fn snapshot(&mut self) -> Parsed<Vec<u8>> {
         self.close_chunk()?;
         self.store.to_file()

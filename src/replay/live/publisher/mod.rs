@@ -1,8 +1,8 @@
 //! The game's side of a stream: a recorder whose frames go to watchers.
 
+mod access;
 mod batcher;
 mod feed;
-mod gate;
 mod server;
 
 use std::collections::BTreeMap;

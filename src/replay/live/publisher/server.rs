@@ -12,13 +12,13 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Bytes, Error, Message as Packet};
 
 use super::PublisherOptions;
+use super::access::{self, Route, WatcherSlot};
 use super::feed::Feed;
-use super::gate::{self, Seat, Ticket};
 use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::Monitor;
 use crate::replay::live::protocol::{HEARTBEAT, Message};
-use crate::replay::live::socket::{self, Socket, Wire, fault};
+use crate::replay::live::socket::{self, Socket, TimedStream, fault};
 
 /// The standard library cannot interrupt a wait for connections, so it looks this often.
 const POLL: Duration = Duration::from_millis(20);
@@ -85,23 +85,24 @@ fn accept(listener: &TcpListener, feed: &Monitor<Feed>, options: &PublisherOptio
 }
 
 fn serve(stream: TcpStream, feed: &Monitor<Feed>, options: &PublisherOptions) -> Parsed<()> {
-    let (own, mut ticket) = (stream.local_addr()?, None);
+    let (own, mut route) = (stream.local_addr()?, None);
     let check = |request: &Request, response| {
-        ticket = Some(gate::admit(request, own, options, feed).map_err(|status| {
+        route = Some(access::admit(request, own, options, feed).map_err(|status| {
             let mut refusal = ErrorResponse::new(None);
             *refusal.status_mut() = status;
             refusal
         })?);
         Ok(response)
     };
-    let wire = Wire::new(stream, options.handshake_timeout)?;
-    let accepted = tungstenite::accept_hdr_with_config(wire, check, socket::config(INCOMING_BYTES));
+    let stream = TimedStream::new(stream, options.handshake_timeout)?;
+    let accepted =
+        tungstenite::accept_hdr_with_config(stream, check, socket::config(INCOMING_BYTES));
     let mut socket = accepted.map_err(socket::handshake_fault)?;
     socket.get_mut().allow_each_read(FAREWELL)?;
 
-    let served = match ticket.expect("the handshake was checked") {
-        Ticket::Stream { seat, from } => stream_to(&mut socket, &seat, from),
-        Ticket::RigFiles(files) => send(&mut socket, files),
+    let served = match route.expect("the handshake was checked") {
+        Route::Stream { slot, from } => stream_to(&mut socket, &slot, from),
+        Route::RigFiles(files) => send(&mut socket, files),
     };
     if !matches!(served, Err(ReplayFault::Io(_))) {
         let code = if served.is_ok() { CloseCode::Normal } else { CloseCode::Protocol };
@@ -113,7 +114,11 @@ fn serve(stream: TcpStream, feed: &Monitor<Feed>, options: &PublisherOptions) ->
     served
 }
 
-fn stream_to(socket: &mut Socket, Seat(shared): &Seat<'_>, mut sequence: u64) -> Parsed<()> {
+fn stream_to(
+    socket: &mut Socket,
+    WatcherSlot(shared): &WatcherSlot<'_>,
+    mut sequence: u64,
+) -> Parsed<()> {
     let hello = shared.lock().hello.clone();
     send(socket, hello)?;
     let mut rigs_sent = 0;

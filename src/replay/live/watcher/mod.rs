@@ -1,9 +1,9 @@
-//! The spectator's side of a stream.
+//! The receiving side of a stream.
 
-mod dialer;
+mod buffer;
+mod client;
 mod playout;
 mod receiver;
-mod tape;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -12,10 +12,10 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use self::dialer::Dialer;
+use self::buffer::JitterBuffer;
+use self::client::Client;
 use self::playout::Playout;
 use self::receiver::{Inbox, Receiver};
-use self::tape::Tape;
 use super::Monitor;
 use crate::animation::Frame;
 use crate::replay::binding::{self, Binding};
@@ -96,13 +96,13 @@ pub struct Watcher {
 impl Watcher {
     /// Connects to an address such as `ws://127.0.0.1:7878`.
     pub fn connect(url: &str, options: WatcherOptions) -> Result<Self, ReplayError> {
-        let dialer = Dialer::new(url, &options)?;
-        let url = dialer.url.clone();
-        let (socket, hello) = dialer.join(None).map_err(|fault| fault.at(&url))?;
-        let (tape, connection) = (Tape::new(hello.max_rollback), Connection::Live);
+        let client = Client::new(url, &options)?;
+        let url = client.url.clone();
+        let (socket, hello) = client.join(None).map_err(|fault| fault.at(&url))?;
+        let (buffer, connection) = (JitterBuffer::new(hello.max_rollback), Connection::Live);
         let inbox =
-            Arc::new(Monitor::new(Inbox { tape, rigs: Vec::new(), connection, failure: None }));
-        let receiver = Receiver::new(dialer, inbox.clone(), hello.stream, options.patience);
+            Arc::new(Monitor::new(Inbox { buffer, rigs: Vec::new(), connection, failure: None }));
+        let receiver = Receiver::new(client, inbox.clone(), hello.stream, options.patience);
         thread::Builder::new().name("throng watcher".into()).spawn(move || receiver.run(socket))?;
         Ok(Self {
             inbox,
@@ -132,13 +132,13 @@ impl Watcher {
 
     /// How it is going.
     pub fn status(&self) -> Status {
-        let Inbox { tape, connection, .. } = &*self.inbox.lock();
-        let ahead = tape.newest.zip(self.playout.time).map(|(newest, played)| newest - played);
+        let Inbox { buffer, connection, .. } = &*self.inbox.lock();
+        let ahead = buffer.newest.zip(self.playout.time).map(|(newest, played)| newest - played);
         Status {
             connection: *connection,
             buffered: ahead.unwrap_or(0.0).max(0.0),
-            received_frames: tape.received,
-            dropped_frames: tape.dropped,
+            received_frames: buffer.received,
+            dropped_frames: buffer.dropped,
         }
     }
 
@@ -159,10 +159,10 @@ impl Watcher {
             // A rig that came just now has to be loaded first.
             if inbox.rigs.len() == self.bindings.len() {
                 let bind = |frame: &mut Frame| binding::apply(&self.bindings, frame);
-                let advanced = self.playout.advance(now, &mut inbox.tape, bind);
+                let advanced = self.playout.advance(now, &mut inbox.buffer, bind);
                 advanced.inspect_err(|_| inbox.connection = Connection::Lost)?;
             }
-            inbox.failure.take_if(|_| inbox.tape.peek().is_none()).map_or(Ok(()), Err)
+            inbox.failure.take_if(|_| inbox.buffer.peek().is_none()).map_or(Ok(()), Err)
         });
         advanced.map_err(|fault| fault.at(&self.url))?;
         Ok(self.playout.sample(rigs, frame))
@@ -231,10 +231,10 @@ impl Watcher {
     /// Waits for a frame that will not be rewritten, or that there is no room to hold back.
     fn next_final(&self, frame: &mut Frame, last_time: f64) -> Parsed<Option<Moment>> {
         let mut inbox = self.inbox.wait(Duration::MAX, |inbox| {
-            inbox.tape.is_next_final() || inbox.tape.is_full() || inbox.is_over()
+            inbox.buffer.is_next_final() || inbox.buffer.is_full() || inbox.is_over()
         });
         self.inbox.changed.notify_all();
-        match inbox.tape.pop(frame)? {
+        match inbox.buffer.pop(frame)? {
             Some(moment) => moment.check(last_time).map(|()| Some(moment)),
             None => inbox.failure.take().map_or(Ok(None), Err),
         }

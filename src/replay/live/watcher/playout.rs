@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::tape::Tape;
+use super::buffer::JitterBuffer;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::protocol::order;
@@ -36,20 +36,20 @@ impl Playout {
     pub fn advance(
         &mut self,
         now: Instant,
-        tape: &mut Tape,
+        buffer: &mut JitterBuffer,
         bind: impl Fn(&mut Frame),
     ) -> Parsed<()> {
-        let Some(newest) = tape.newest else { return Ok(()) };
+        let Some(newest) = buffer.newest else { return Ok(()) };
         let time = self.time_at(now, newest);
         self.time = Some(time);
-        tape.skip_towards(time).for_each(|moment| self.events.extend(moment.events));
-        while let Some(next) = tape.peek() {
+        buffer.skip_towards(time).for_each(|moment| self.events.extend(moment.events));
+        while let Some(next) = buffer.peek() {
             let later = self.moments[1].as_ref();
             let is_rewritten = later.is_some_and(|later| order(later) >= order(next));
             if !is_rewritten && later.is_some_and(|later| later.time > time) {
                 break;
             }
-            let mut moment = tape.pop(&mut self.frames[0])?;
+            let mut moment = buffer.pop(&mut self.frames[0])?;
             bind(&mut self.frames[0]);
             moment.iter_mut().for_each(|moment| self.events.append(&mut moment.events));
             self.frames.swap(0, 1);

@@ -9,8 +9,8 @@ use blake3::Hash;
 use tungstenite::Message as Packet;
 
 use super::Connection;
-use super::dialer::Dialer;
-use super::tape::{Batch, Tape};
+use super::buffer::{Batch, JitterBuffer};
+use super::client::Client;
 use crate::replay::bytes::{Cursor, Parsed};
 use crate::replay::declaration::parse_files;
 use crate::replay::error::within;
@@ -23,7 +23,7 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(100);
 
 /// What has come so far.
 pub(super) struct Inbox {
-    pub tape: Tape,
+    pub buffer: JitterBuffer,
     pub rigs: Vec<Arc<RigDeclaration>>,
     /// A watcher that goes away sets it to `Lost`, which ends the thread.
     pub connection: Connection,
@@ -45,7 +45,7 @@ impl Inbox {
 }
 
 pub(super) struct Receiver {
-    dialer: Dialer,
+    client: Client,
     inbox: Arc<Monitor<Inbox>>,
     stream: u64,
     patience: Duration,
@@ -58,12 +58,12 @@ pub(super) struct Receiver {
 
 impl Receiver {
     pub fn new(
-        dialer: Dialer,
+        client: Client,
         inbox: Arc<Monitor<Inbox>>,
         stream: u64,
         patience: Duration,
     ) -> Self {
-        Self { dialer, inbox, stream, patience, expected: None, rig_weight: 0, cut_at: None }
+        Self { client, inbox, stream, patience, expected: None, rig_weight: 0, cut_at: None }
     }
 
     pub fn run(mut self, socket: Socket) {
@@ -74,7 +74,7 @@ impl Receiver {
         {
             self.inbox.change(|inbox| inbox.set(Connection::Reconnecting));
             thread::sleep(BETWEEN_TRIES);
-            result = self.dialer.join(self.expected).and_then(|(socket, hello)| {
+            result = self.client.join(self.expected).and_then(|(socket, hello)| {
                 if hello.stream != self.stream {
                     self.patience = Duration::ZERO;
                     return Err(io::Error::other("the publisher has started again").into());
@@ -91,7 +91,7 @@ impl Receiver {
 
     /// Until the end of the game, or of the watcher.
     fn follow(&mut self, mut socket: Socket) -> Parsed<()> {
-        let has_room = |inbox: &Inbox| !inbox.tape.is_full() || inbox.is_over();
+        let has_room = |inbox: &Inbox| !inbox.buffer.is_full() || inbox.is_over();
         while !self.inbox.wait(Duration::MAX, has_room).is_over() {
             match socket.read().map_err(fault)? {
                 Packet::Binary(message) => match Message::parse(&message)? {
@@ -131,7 +131,7 @@ impl Receiver {
         }
         within("rigs", known as u64 + 1, limits::RIGS)?;
         if let Some(digest) = files {
-            let bundle = self.dialer.fetch(digest)?;
+            let bundle = self.client.fetch(digest)?;
             rig.files = parse_files(&mut Cursor::new(&bundle[..]))?;
             stored += bundle.len();
         }
@@ -151,6 +151,6 @@ impl Receiver {
         let (missed, next) = (missed.zip(sequence.checked_add(batch.frames())))
             .ok_or_else(|| ReplayFault::invalid("its sequence numbers go back"))?;
         self.expected = Some(next);
-        self.inbox.change(|inbox| inbox.tape.push(batch, missed))
+        self.inbox.change(|inbox| inbox.buffer.push(batch, missed))
     }
 }

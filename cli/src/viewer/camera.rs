@@ -5,7 +5,7 @@ use throng::replay::{Camera, Lens};
 use throng::sdl3::event::Event;
 use throng::{Aabb, CharacterState};
 
-use super::cast::{Ball, Cast};
+use super::frame::{ShownFrame, Sphere};
 use crate::window::Orbit;
 
 /// Of the distance that is left after one notch of the wheel.
@@ -16,7 +16,7 @@ const FURTHEST: f32 = 1e6;
 const LONG_LENS: f32 = 100.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Mode {
+pub enum CameraMode {
     /// The game's own camera; in frames without one, the same as fit.
     #[default]
     Recorded,
@@ -28,109 +28,112 @@ pub enum Mode {
     Follow,
 }
 
-/// Until the user takes hold of it, its shot depends on nothing but the frame in hand. That is why
+/// Until the user takes hold of it, its camera depends on nothing but the frame in hand. That is why
 /// an exported range has the same pictures as the whole.
-pub struct Director {
-    mode: Mode,
+pub struct CameraController {
+    mode: CameraMode,
     /// The free camera. Fitting and following take its angles.
     held: Orbit,
     followed: Option<u64>,
     /// How far behind it follows, in the character's radii.
-    leash: f32,
+    follow_distance: f32,
 }
 
-impl Director {
-    pub fn new(mode: Mode, followed: Option<u64>) -> Self {
-        let mode = if followed.is_some() { Mode::Follow } else { mode };
-        Self { mode, held: Orbit::new(Vec3::Y, 10.0, 0.45), followed, leash: 5.0 }
+impl CameraController {
+    pub fn new(mode: CameraMode, followed: Option<u64>) -> Self {
+        let mode = if followed.is_some() { CameraMode::Follow } else { mode };
+        Self { mode, held: Orbit::new(Vec3::Y, 10.0, 0.45), followed, follow_distance: 5.0 }
     }
 
-    pub fn shot(&self, cast: &Cast, size: [u32; 2]) -> Orbit {
+    pub fn orbit(&self, shown: &ShownFrame, size: [u32; 2]) -> Orbit {
         let wanted = match self.mode {
-            Mode::Recorded => cast.camera.and_then(|camera| recorded(camera, cast)),
-            Mode::Free => Some(self.held),
-            Mode::Fit => None,
-            Mode::Follow => self.subject(cast).map(|ball| Orbit {
-                target: ball.center,
-                distance: (self.leash * ball.radius).clamp(NEAREST, FURTHEST),
+            CameraMode::Recorded => shown.camera.and_then(|camera| recorded(camera, shown)),
+            CameraMode::Free => Some(self.held),
+            CameraMode::Fit => None,
+            CameraMode::Follow => self.subject(shown).map(|sphere| Orbit {
+                target: sphere.center,
+                distance: (self.follow_distance * sphere.radius).clamp(NEAREST, FURTHEST),
                 ..self.level()
             }),
         };
-        wanted.unwrap_or_else(|| fit(self.level(), balls(cast), size))
+        wanted.unwrap_or_else(|| fit(self.level(), spheres(shown), size))
     }
 
     /// The id that it is asked to follow, if that character is not in the frame.
-    pub fn missing(&self, cast: &Cast) -> Option<u64> {
-        self.followed.filter(|_| self.mode == Mode::Follow && self.subject(cast).is_none())
+    pub fn missing(&self, shown: &ShownFrame) -> Option<u64> {
+        self.followed.filter(|_| self.mode == CameraMode::Follow && self.subject(shown).is_none())
     }
 
-    pub fn describe(&self, cast: &Cast) -> String {
+    pub fn describe(&self, shown: &ShownFrame) -> String {
         match (self.mode, self.followed) {
-            (Mode::Follow, Some(id)) if self.subject(cast).is_some() => format!("following {id}"),
-            (Mode::Follow, Some(id)) => format!("waiting for {id}"),
-            (Mode::Recorded, _) if cast.camera.is_some() => "recorded camera".to_owned(),
-            (Mode::Free, _) => "free camera".to_owned(),
+            (CameraMode::Follow, Some(id)) if self.subject(shown).is_some() => {
+                format!("following {id}")
+            }
+            (CameraMode::Follow, Some(id)) => format!("waiting for {id}"),
+            (CameraMode::Recorded, _) if shown.camera.is_some() => "recorded camera".to_owned(),
+            (CameraMode::Free, _) => "free camera".to_owned(),
             _ => "fit camera".to_owned(),
         }
     }
 
     /// The free camera starts where the last one was. With nobody chosen yet, it follows whoever
     /// is nearest the middle.
-    pub fn switch(&mut self, mode: Mode, cast: &Cast, size: [u32; 2]) {
-        let shot = self.shot(cast, size);
-        if mode == Mode::Free {
-            self.held = shot;
-        } else if mode == Mode::Follow && self.subject(cast).is_none() {
-            let gap = |state: &&CharacterState| state.position().distance(shot.target);
-            let seen = cast.own().iter().filter(|state| cast.ball(state).is_some());
+    pub fn switch(&mut self, mode: CameraMode, shown: &ShownFrame, size: [u32; 2]) {
+        let orbit = self.orbit(shown, size);
+        if mode == CameraMode::Free {
+            self.held = orbit;
+        } else if mode == CameraMode::Follow && self.subject(shown).is_none() {
+            let gap = |state: &&CharacterState| state.position().distance(orbit.target);
+            let seen = shown.own().iter().filter(|state| shown.sphere(state).is_some());
             self.followed = seen.min_by(|a, b| gap(a).total_cmp(&gap(b))).map(CharacterState::id);
         }
         self.mode = mode;
     }
 
     /// Follows the character under a pixel. A ghost stands for its namesake.
-    pub fn pick(&mut self, pixel: Vec2, cast: &Cast, size: [u32; 2]) {
-        if let Some(hit) = cast.frame.pick(&cast.rigs, self.shot(cast, size).view(size).ray(pixel))
-            && cast.own().iter().any(|state| state.id() == hit.id)
+    pub fn pick(&mut self, pixel: Vec2, shown: &ShownFrame, size: [u32; 2]) {
+        if let Some(hit) =
+            shown.frame.pick(&shown.rigs, self.orbit(shown, size).view(size).ray(pixel))
+            && shown.own().iter().any(|state| state.id() == hit.id)
         {
-            (self.mode, self.followed) = (Mode::Follow, Some(hit.id));
+            (self.mode, self.followed) = (CameraMode::Follow, Some(hit.id));
         }
     }
 
     /// Follows the character with the next id.
-    pub fn follow_next(&mut self, cast: &Cast) {
-        let ids = cast.own().iter().filter(|state| cast.ball(state).is_some()).map(|s| s.id());
+    pub fn follow_next(&mut self, shown: &ShownFrame) {
+        let ids = shown.own().iter().filter(|state| shown.sphere(state).is_some()).map(|s| s.id());
         let next = ids.clone().filter(|&id| Some(id) > self.followed).min().or(ids.min());
-        (self.mode, self.followed) = (Mode::Follow, next);
+        (self.mode, self.followed) = (CameraMode::Follow, next);
     }
 
     /// Takes a drag with the left button.
-    pub fn turn(&mut self, drag: &Event, cast: &Cast, size: [u32; 2]) {
-        if self.mode == Mode::Recorded && cast.camera.is_some() {
-            self.switch(Mode::Free, cast, size);
+    pub fn turn(&mut self, drag: &Event, shown: &ShownFrame, size: [u32; 2]) {
+        if self.mode == CameraMode::Recorded && shown.camera.is_some() {
+            self.switch(CameraMode::Free, shown, size);
         }
         self.held.handle(drag);
     }
 
     /// Carries what is under one pixel to another.
-    pub fn pan(&mut self, [from, to]: [Vec2; 2], cast: &Cast, size: [u32; 2]) {
-        self.switch(Mode::Free, cast, size);
-        self.held.target += grip(&self.held, from, size) - grip(&self.held, to, size);
+    pub fn pan(&mut self, [from, to]: [Vec2; 2], shown: &ShownFrame, size: [u32; 2]) {
+        self.switch(CameraMode::Free, shown, size);
+        self.held.target += point_under(&self.held, from, size) - point_under(&self.held, to, size);
     }
 
     /// What is under `pixel` stays there, unless a character is followed.
-    pub fn zoom(&mut self, notches: f32, pixel: Vec2, cast: &Cast, size: [u32; 2]) {
+    pub fn zoom(&mut self, notches: f32, pixel: Vec2, shown: &ShownFrame, size: [u32; 2]) {
         let factor = ZOOM_STEP.powf(notches);
-        if self.mode == Mode::Follow && self.subject(cast).is_some() {
-            self.leash = (self.leash * factor).clamp(1.0, 1000.0);
+        if self.mode == CameraMode::Follow && self.subject(shown).is_some() {
+            self.follow_distance = (self.follow_distance * factor).clamp(1.0, 1000.0);
         } else {
-            self.switch(Mode::Free, cast, size);
+            self.switch(CameraMode::Free, shown, size);
             self.held = zoomed(self.held, factor, pixel, size);
         }
     }
 
-    fn subject(&self, cast: &Cast) -> Option<Ball> {
-        cast.ball(cast.own().iter().find(|state| Some(state.id()) == self.followed)?)
+    fn subject(&self, shown: &ShownFrame) -> Option<Sphere> {
+        shown.sphere(shown.own().iter().find(|state| Some(state.id()) == self.followed)?)
     }
 
     /// The user's angles, without the lens and lean of a recorded camera.
@@ -139,16 +142,16 @@ impl Director {
     }
 }
 
-fn balls(cast: &Cast) -> impl Iterator<Item = Ball> + Clone {
-    cast.frame.characters().iter().filter_map(|state| cast.ball(state))
+fn spheres(shown: &ShownFrame) -> impl Iterator<Item = Sphere> + Clone {
+    shown.frame.characters().iter().filter_map(|state| shown.sphere(state))
 }
 
 /// The game's camera, circling a point as far ahead as the crowd. `None` if it is nonsense.
-fn recorded(camera: Camera, cast: &Cast) -> Option<Orbit> {
+fn recorded(camera: Camera, shown: &ShownFrame) -> Option<Orbit> {
     let rotation = camera.rotation.normalize();
     let (yaw, rise, roll) = rotation.to_euler(EulerRot::YXZ);
     let forward = rotation * Vec3::NEG_Z;
-    let middle = Aabb::around(balls(cast).map(|ball| ball.center)).center();
+    let middle = Aabb::around(spheres(shown).map(|sphere| sphere.center)).center();
     let ahead = (middle - camera.position).dot(forward).max(1.0);
     let (distance, field_of_view) = match camera.lens {
         Lens::Perspective(angle) => (ahead, angle),
@@ -156,25 +159,25 @@ fn recorded(camera: Camera, cast: &Cast) -> Option<Orbit> {
         _ => return None,
     };
     let target = camera.position + forward * ahead;
-    let is_sound = target.is_finite()
+    let is_valid = target.is_finite()
         && (1e-3..FURTHEST).contains(&distance)
         && (1e-4..3.1).contains(&field_of_view);
-    is_sound.then_some(Orbit { target, distance, yaw, pitch: -rise, roll, field_of_view })
+    is_valid.then_some(Orbit { target, distance, yaw, pitch: -rise, roll, field_of_view })
 }
 
-/// Moves a camera, without turning it, to the nearest place from which it sees every ball.
-fn fit(camera: Orbit, balls: impl Iterator<Item = Ball> + Clone, size: [u32; 2]) -> Orbit {
+/// Moves a camera, without turning it, to the nearest place from which it sees every sphere.
+fn fit(camera: Orbit, spheres: impl Iterator<Item = Sphere> + Clone, size: [u32; 2]) -> Orbit {
     /// Of the picture's width and height. The rest is left for limbs and the overlay.
     const FILLED: f32 = 0.85;
-    let middle = Aabb::around(balls.clone().map(|ball| ball.center)).center();
+    let middle = Aabb::around(spheres.clone().map(|sphere| sphere.center)).center();
     let (to_camera, spread) = (camera.rotation().inverse(), FILLED * camera.spread(size));
 
-    // Each side of the frustum closes in until it touches a ball. The eye is where they meet.
+    // Each side of the frustum closes in until it touches a sphere. The eye is where they meet.
     let slant = (1.0 + spread * spread).map(f32::sqrt);
     let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    for ball in balls {
-        let at = to_camera * (ball.center - middle);
-        let reach = at.z * spread + ball.radius * slant;
+    for sphere in spheres {
+        let at = to_camera * (sphere.center - middle);
+        let reach = at.z * spread + sphere.radius * slant;
         (low, high) = (low.min(at.truncate() - reach), high.max(at.truncate() + reach));
     }
     let target = middle + camera.rotation() * low.midpoint(high).extend(0.0);
@@ -183,7 +186,7 @@ fn fit(camera: Orbit, balls: impl Iterator<Item = Ball> + Clone, size: [u32; 2])
 }
 
 /// The point under a pixel that is level with the camera's target, or in the sky a distant one.
-fn grip(camera: &Orbit, pixel: Vec2, size: [u32; 2]) -> Vec3 {
+fn point_under(camera: &Orbit, pixel: Vec2, size: [u32; 2]) -> Vec3 {
     let ray = camera.view(size).ray(pixel);
     let (reach, far) =
         ((camera.target - ray.origin()).y / ray.direction().y, 4.0 * camera.distance);
@@ -192,7 +195,7 @@ fn grip(camera: &Orbit, pixel: Vec2, size: [u32; 2]) -> Vec3 {
 
 fn zoomed(camera: Orbit, factor: f32, pixel: Vec2, size: [u32; 2]) -> Orbit {
     let distance = (camera.distance * factor).clamp(NEAREST, FURTHEST);
-    let target = grip(&camera, pixel, size).lerp(camera.target, distance / camera.distance);
+    let target = point_under(&camera, pixel, size).lerp(camera.target, distance / camera.distance);
     Orbit { target, distance, ..camera }
 }
 
@@ -211,8 +214,8 @@ mod tests {
                 Orbit { yaw: 7.0 * rng.f32(), ..Orbit::new(Vec3::Y, 1.0, 1.5 * rng.f32()) };
             let spot = |_| vec3(500.0 + 90.0 * rng.f32(), 1.0, 40.0 * rng.f32());
             let spots: Vec<Vec3> = (0..20).map(spot).collect();
-            let balls = spots.iter().map(|&center| Ball { center, radius: 0.5 });
-            let to_clip = fit(camera, balls, size).view(size).view_projection();
+            let spheres = spots.iter().map(|&center| Sphere { center, radius: 0.5 });
+            let to_clip = fit(camera, spheres, size).view(size).view_projection();
             let outward =
                 |&spot: &Vec3| to_clip.project_point3(spot).truncate().abs().max_element();
             let outermost = spots.iter().map(outward).fold(0.0, f32::max);
@@ -228,7 +231,9 @@ mod tests {
         let camera = Orbit { yaw: 1.0, ..Orbit::new(vec3(5.0, 1.0, -3.0), 20.0, 0.5) };
         for factor in [0.3, 4.0] {
             let moved = zoomed(camera, factor, pixel, size);
-            assert!(grip(&moved, pixel, size).distance(grip(&camera, pixel, size)) < 1e-3);
+            assert!(
+                point_under(&moved, pixel, size).distance(point_under(&camera, pixel, size)) < 1e-3
+            );
             assert_eq!(moved.distance, 20.0 * factor);
         }
     }

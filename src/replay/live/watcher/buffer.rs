@@ -37,7 +37,7 @@ impl Batch {
 }
 
 #[derive(Default)]
-pub(super) struct Tape {
+pub(super) struct JitterBuffer {
     /// The time of the frame that came last.
     pub newest: Option<f64>,
     pub received: u64,
@@ -50,7 +50,7 @@ pub(super) struct Tape {
     final_before: f64,
 }
 
-impl Tape {
+impl JitterBuffer {
     pub fn new(max_rollback: f64) -> Self {
         Self { max_rollback, final_before: f64::MIN, ..Self::default() }
     }

@@ -11,15 +11,15 @@ use super::PublisherOptions;
 use super::feed::Feed;
 use crate::replay::live::Monitor;
 
-pub(super) enum Ticket<'a> {
-    Stream { seat: Seat<'a>, from: u64 },
+pub(super) enum Route<'a> {
+    Stream { slot: WatcherSlot<'a>, from: u64 },
     RigFiles(Bytes),
 }
 
 /// One of `max_watchers`.
-pub(super) struct Seat<'a>(pub &'a Monitor<Feed>);
+pub(super) struct WatcherSlot<'a>(pub &'a Monitor<Feed>);
 
-impl Drop for Seat<'_> {
+impl Drop for WatcherSlot<'_> {
     fn drop(&mut self) {
         self.0.lock().watchers -= 1;
     }
@@ -31,7 +31,7 @@ pub(super) fn admit<'a>(
     own: SocketAddr,
     options: &PublisherOptions,
     shared: &'a Monitor<Feed>,
-) -> Result<Ticket<'a>, StatusCode> {
+) -> Result<Route<'a>, StatusCode> {
     // Some clients that are no web page give the server's own origin. The Host header does not
     // say what that is, since any site can point its name here.
     let own = [format!("http://{own}"), format!("http://localhost:{}", own.port())];
@@ -50,7 +50,7 @@ pub(super) fn admit<'a>(
     let mut feed = shared.lock();
     if let Some(wanted) = request.uri().path().strip_prefix("/rigs/") {
         let found = feed.rig_files.iter().find(|(digest, _)| *digest.to_hex() == *wanted);
-        return Ok(Ticket::RigFiles(found.ok_or(StatusCode::NOT_FOUND)?.1.clone()));
+        return Ok(Route::RigFiles(found.ok_or(StatusCode::NOT_FOUND)?.1.clone()));
     }
     if request.uri().path() != "/" {
         return Err(StatusCode::NOT_FOUND);
@@ -61,7 +61,7 @@ pub(super) fn admit<'a>(
         return Err(StatusCode::SERVICE_UNAVAILABLE);
     }
     feed.watchers += 1;
-    Ok(Ticket::Stream { seat: Seat(shared), from })
+    Ok(Route::Stream { slot: WatcherSlot(shared), from })
 }
 
 fn query<'a>(request: &'a Request, key: &str) -> Option<&'a str> {

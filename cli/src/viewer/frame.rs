@@ -7,30 +7,30 @@ use throng::{CharacterState, Frame, RigId, Rigs};
 
 use crate::scene;
 
-/// A ball around a character at rest, which does not bob as its pose would.
+/// A sphere around a character at rest, which does not bob as its pose would.
 #[derive(Debug, Clone, Copy)]
-pub struct Ball {
+pub struct Sphere {
     pub center: Vec3,
     pub radius: f32,
 }
 
 #[derive(Default)]
-pub struct Cast {
+pub struct ShownFrame {
     /// Rigs are only ever added.
     pub rigs: Rigs,
     /// Its own characters, then the ghosts.
     pub frame: Frame,
     pub own_count: usize,
     pub camera: Option<Camera>,
-    balls: Vec<(RigId, Ball)>,
+    spheres: Vec<(RigId, Sphere)>,
 }
 
-impl Cast {
+impl ShownFrame {
     pub fn measure_new_rigs(&mut self) -> Result<()> {
-        for (id, rig) in self.rigs.iter().skip(self.balls.len()) {
+        for (id, rig) in self.rigs.iter().skip(self.spheres.len()) {
             let bounds = scene::posed_bounds(rig, &[], |_| true)?;
             let radius = bounds.size().length() / 2.0;
-            self.balls.push((id, Ball { center: bounds.center(), radius }));
+            self.spheres.push((id, Sphere { center: bounds.center(), radius }));
         }
         Ok(())
     }
@@ -41,11 +41,11 @@ impl Cast {
     }
 
     /// `None` for a character that cannot be seen.
-    pub fn ball(&self, state: &CharacterState) -> Option<Ball> {
-        let (_, ball) = self.balls.iter().find(|(rig, _)| *rig == state.rig())?;
-        let center = state.transform().to_affine().transform_point3(ball.center);
-        let radius = ball.radius * state.scale().abs().max_element();
+    pub fn sphere(&self, state: &CharacterState) -> Option<Sphere> {
+        let (_, sphere) = self.spheres.iter().find(|(rig, _)| *rig == state.rig())?;
+        let center = state.transform().to_affine().transform_point3(sphere.center);
+        let radius = sphere.radius * state.scale().abs().max_element();
         let is_seen = state.views() != 0 && center.is_finite() && radius.is_normal();
-        is_seen.then_some(Ball { center, radius })
+        is_seen.then_some(Sphere { center, radius })
     }
 }

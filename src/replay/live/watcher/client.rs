@@ -15,12 +15,12 @@ use super::WatcherOptions;
 use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::protocol::{HEARTBEAT, Hello, MESSAGE_BYTES, Message};
-use crate::replay::live::socket::{self, Socket, Wire, fault};
+use crate::replay::live::socket::{self, Socket, TimedStream, fault};
 
 /// A connection that is silent for this long is taken to be cut.
 const SILENCE: Duration = HEARTBEAT.saturating_mul(5);
 
-pub(super) struct Dialer {
+pub(super) struct Client {
     /// Without a token, so that errors can name it.
     pub url: String,
     address: String,
@@ -28,7 +28,7 @@ pub(super) struct Dialer {
     cache: Option<PathBuf>,
 }
 
-impl Dialer {
+impl Client {
     pub fn new(url: &str, options: &WatcherOptions) -> Parsed<Self> {
         let uri = url.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("ws"));
         let (host, uri) = (uri.as_ref().and_then(|uri| uri.host().zip(Some(uri))))
@@ -82,8 +82,8 @@ impl Dialer {
             stream = stream.or_else(|_| TcpStream::connect_timeout(&address, SILENCE));
         }
         let url = format!("{}/{path}?{query}{}", self.url, self.query);
-        let (wire, config) = (Wire::new(stream?, SILENCE)?, socket::config(MESSAGE_BYTES));
-        let opened = tungstenite::client::client_with_config(url, wire, config);
+        let (stream, config) = (TimedStream::new(stream?, SILENCE)?, socket::config(MESSAGE_BYTES));
+        let opened = tungstenite::client::client_with_config(url, stream, config);
         Ok(opened.map_err(socket::handshake_fault)?.0)
     }
 }

@@ -9,19 +9,23 @@ use throng::replay::live::{Connection, Watcher};
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 
-use super::cast::Cast;
-use super::screen::{REST, Screen, is_quit};
+use super::frame::ShownFrame;
+use super::viewport::{REST, Viewport, is_quit};
 use crate::recordings::print_warnings;
 use crate::window::{Corner, Panel};
 
 /// Shows a stream until the user quits. With `max_frames`, it stops once that many have come, or
 /// the game has ended.
-pub fn spectate(mut screen: Screen, mut watcher: Watcher, max_frames: Option<usize>) -> Result<()> {
-    let (mut cast, mut time, mut is_paused) = (Cast::default(), 0.0, false);
-    let (mut warned, mut shown) = (0, String::new());
+pub fn show_live(
+    mut viewport: Viewport,
+    mut watcher: Watcher,
+    max_frames: Option<usize>,
+) -> Result<()> {
+    let (mut shown, mut time, mut is_paused) = (ShownFrame::default(), 0.0, false);
+    let (mut warned, mut last_line) = (0, String::new());
     loop {
-        let mut is_stale = screen.is_timing();
-        while let Some(event) = screen.window.poll() {
+        let mut is_stale = viewport.is_timing();
+        while let Some(event) = viewport.window.poll() {
             if is_quit(&event) {
                 return Ok(());
             }
@@ -29,15 +33,15 @@ pub fn spectate(mut screen: Screen, mut watcher: Watcher, max_frames: Option<usi
                 event,
                 Event::KeyDown { keycode: Some(Keycode::Space), repeat: false, .. }
             );
-            screen.handle(&event, &cast);
+            viewport.handle(&event, &shown);
             is_stale = true;
         }
         if !is_paused {
-            if let Some(moment) = watcher.play(Instant::now(), &mut cast.rigs, &mut cast.frame)? {
-                (time, cast.camera, cast.own_count) =
-                    (moment.time, moment.camera, cast.frame.len());
+            if let Some(moment) = watcher.play(Instant::now(), &mut shown.rigs, &mut shown.frame)? {
+                (time, shown.camera, shown.own_count) =
+                    (moment.time, moment.camera, shown.frame.len());
             }
-            cast.measure_new_rigs()?;
+            shown.measure_new_rigs()?;
             print_warnings(Path::new(watcher.url()), &watcher.warnings()[warned..]);
             warned = watcher.warnings().len();
         }
@@ -54,17 +58,17 @@ pub fn spectate(mut screen: Screen, mut watcher: Watcher, max_frames: Option<usi
             "{state}, {time:.2} s, {:.0} ms buffered, {} dropped, {}",
             1000.0 * status.buffered,
             status.dropped_frames,
-            screen.describe(&cast),
+            viewport.describe(&shown),
         );
-        if is_stale || line != shown || (status.buffered > 0.0 && !is_paused) {
-            screen.show(&cast, &[("space", "pause")], |size| {
+        if is_stale || line != last_line || (status.buffered > 0.0 && !is_paused) {
+            viewport.show(&shown, &[("space", "pause")], |size| {
                 let inner = uvec2(Panel::full_width(size), Panel::LETTER.y);
                 let mut panel = Panel::new(Corner::BottomLeft, inner);
                 panel.text(UVec2::ZERO, Panel::BRIGHT, &line);
                 panel
             })?;
-            screen.window.set_title(&format!("throng: {}: {line}", watcher.url()))?;
-            shown = line;
+            viewport.window.set_title(&format!("throng: {}: {line}", watcher.url()))?;
+            last_line = line;
         } else {
             std::thread::sleep(REST);
         }

@@ -8,41 +8,41 @@ use anyhow::{Result, ensure};
 use throng::replay::{Moment, Recording, ReplayError, ReplayFault};
 use throng::{Frame, Rigs};
 
-use super::cast::Cast;
+use super::frame::ShownFrame;
 use crate::output::warn;
 use crate::recordings;
 
 /// A place in a recording. Several frames may have one time, so a time cannot name them all.
 #[derive(Debug, Clone, Copy)]
-pub enum Cue {
+pub enum Seek {
     Frame(usize),
     Time(f64),
 }
 
-pub struct Reel {
-    pub cast: Cast,
-    /// The frame that was cued last, or the one before its time.
+pub struct Playback {
+    pub shown: ShownFrame,
+    /// The frame that was sought last, or the one before its time.
     pub index: usize,
-    main: Track,
-    ghosts: Vec<Track>,
+    main: Input,
+    ghosts: Vec<Input>,
     ghost_frame: Frame,
 }
 
-struct Track {
+struct Input {
     path: PathBuf,
     recording: Recording,
     /// The frames that have been found damaged and named to the user, by the first of each chunk.
     damage: BTreeMap<usize, Range<usize>>,
 }
 
-impl Reel {
+impl Playback {
     pub fn open(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Self> {
-        let mut cast = Cast::default();
-        let mut open = |path: &Path| Track::open(path, &mut cast.rigs, rig_folders);
+        let mut shown = ShownFrame::default();
+        let mut open = |path: &Path| Input::open(path, &mut shown.rigs, rig_folders);
         let main = open(path)?;
         let ghosts = ghosts.iter().map(|path| open(path)).collect::<Result<_>>()?;
-        cast.measure_new_rigs()?;
-        Ok(Self { cast, index: 0, main, ghosts, ghost_frame: Frame::new() })
+        shown.measure_new_rigs()?;
+        Ok(Self { shown, index: 0, main, ghosts, ghost_frame: Frame::new() })
     }
 
     pub fn path(&self) -> &Path {
@@ -51,7 +51,7 @@ impl Reel {
 
     /// Every file that it reads.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(&self.main).chain(&self.ghosts).map(|track| &*track.path)
+        std::iter::once(&self.main).chain(&self.ghosts).map(|input| &*input.path)
     }
 
     pub fn recording(&mut self) -> &mut Recording {
@@ -76,7 +76,7 @@ impl Reel {
     }
 
     /// The first of `frames` that is not damaged, with its time.
-    pub fn first_sound(
+    pub fn first_intact(
         &mut self,
         frames: impl Iterator<Item = usize>,
     ) -> Result<Option<(usize, f64)>> {
@@ -91,23 +91,26 @@ impl Reel {
         Ok(None)
     }
 
-    /// Fills the cast's frame. Where the recording is damaged, it stays as it was, and this
+    /// Fills the shown frame. Where the recording is damaged, it stays as it was, and this
     /// returns false.
-    pub fn cue(&mut self, cue: Cue) -> Result<bool> {
-        let cast = &mut self.cast;
+    pub fn seek(&mut self, target: Seek) -> Result<bool> {
+        let shown = &mut self.shown;
         let moment;
-        (self.index, moment) = self.main.read(cue, &cast.rigs, &mut cast.frame)?;
+        (self.index, moment) = self.main.read(target, &shown.rigs, &mut shown.frame)?;
         let Some(moment) = moment else { return Ok(false) };
-        (cast.camera, cast.own_count) = (moment.camera, cast.frame.len());
+        (shown.camera, shown.own_count) = (moment.camera, shown.frame.len());
 
-        let time = if let Cue::Time(time) = cue { time } else { moment.time };
+        let time = if let Seek::Time(time) = target { time } else { moment.time };
         for ghost in &mut self.ghosts {
             let lead = ghost.recording.start_time() - self.main.recording.start_time();
-            if ghost.read(Cue::Time(time + lead), &cast.rigs, &mut self.ghost_frame)?.1.is_some() {
-                let first = cast.frame.len();
-                cast.frame.extend(self.ghost_frame.characters().iter().map(|s| s.with_ghost(true)));
+            if ghost.read(Seek::Time(time + lead), &shown.rigs, &mut self.ghost_frame)?.1.is_some()
+            {
+                let first = shown.frame.len();
+                shown
+                    .frame
+                    .extend(self.ghost_frame.characters().iter().map(|s| s.with_ghost(true)));
                 for (index, extras) in self.ghost_frame.all_extras() {
-                    cast.frame.extras_mut(first + index).clone_from(extras);
+                    shown.frame.extras_mut(first + index).clone_from(extras);
                 }
             }
         }
@@ -115,18 +118,23 @@ impl Reel {
     }
 }
 
-impl Track {
+impl Input {
     fn open(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<Self> {
         let recording = recordings::open_with_rigs(path, rigs, folders)?;
         Ok(Self { path: path.to_owned(), recording, damage: BTreeMap::new() })
     }
 
     /// The frame's index and, unless it is damaged, its moment.
-    fn read(&mut self, cue: Cue, rigs: &Rigs, to: &mut Frame) -> Result<(usize, Option<Moment>)> {
+    fn read(
+        &mut self,
+        target: Seek,
+        rigs: &Rigs,
+        to: &mut Frame,
+    ) -> Result<(usize, Option<Moment>)> {
         let recording = &mut self.recording;
-        let read = match cue {
-            Cue::Frame(index) => recording.read(index, to).map(|moment| (index, moment)),
-            Cue::Time(time) => (recording.frame_at(time))
+        let read = match target {
+            Seek::Frame(index) => recording.read(index, to).map(|moment| (index, moment)),
+            Seek::Time(time) => (recording.frame_at(time))
                 .and_then(|index| Ok((index, recording.sample(time, rigs, to)?))),
         };
         match read {

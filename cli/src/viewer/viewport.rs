@@ -1,4 +1,4 @@
-//! A window onto a cast, with the cameras that the user can steer.
+//! A window that shows a frame, with the cameras that the user can steer.
 
 use std::time::Duration;
 
@@ -8,8 +8,8 @@ use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::sdl3::mouse::MouseButton;
 
-use super::cast::Cast;
-use super::{Director, Mode};
+use super::frame::ShownFrame;
+use super::{CameraController, CameraMode};
 use crate::args::Poses;
 use crate::window::{Corner, Outdoors, Panel, Quality, Readings, Window};
 
@@ -40,8 +40,8 @@ enum Press {
     Turning,
 }
 
-pub struct Screen {
-    director: Director,
+pub struct Viewport {
+    controller: CameraController,
     press: Option<Press>,
     show_keys: bool,
     /// Shown in place of the keys.
@@ -57,24 +57,28 @@ pub fn is_quit(event: &Event) -> bool {
     )
 }
 
-impl Screen {
+impl Viewport {
     /// `None` without a display.
-    pub fn open(size: Option<[u32; 2]>, director: Director, poses: Poses) -> Result<Option<Self>> {
+    pub fn open(
+        size: Option<[u32; 2]>,
+        controller: CameraController,
+        poses: Poses,
+    ) -> Result<Option<Self>> {
         let Some(window) = Window::open("throng", size)? else { return Ok(None) };
         let scene = Outdoors::new(window.device(), poses, Quality::live(window.gpu()))?;
-        Ok(Some(Self { director, press: None, show_keys: true, readings: None, scene, window }))
+        Ok(Some(Self { controller, press: None, show_keys: true, readings: None, scene, window }))
     }
 
-    pub fn handle(&mut self, event: &Event, cast: &Cast) {
+    pub fn handle(&mut self, event: &Event, shown: &ShownFrame) {
         let (size, density) = (self.window.size(), self.window.pixel_density());
-        let (pixel, director) = (|x, y| vec2(x, y) * density, &mut self.director);
+        let (pixel, controller) = (|x, y| vec2(x, y) * density, &mut self.controller);
         match *event {
             Event::KeyDown { keycode: Some(key), repeat: false, .. } => match key {
-                Keycode::_1 | Keycode::Kp1 => director.switch(Mode::Recorded, cast, size),
-                Keycode::_2 | Keycode::Kp2 => director.switch(Mode::Free, cast, size),
-                Keycode::_3 | Keycode::Kp3 => director.switch(Mode::Fit, cast, size),
-                Keycode::_4 | Keycode::Kp4 => director.switch(Mode::Follow, cast, size),
-                Keycode::Tab => director.follow_next(cast),
+                Keycode::_1 | Keycode::Kp1 => controller.switch(CameraMode::Recorded, shown, size),
+                Keycode::_2 | Keycode::Kp2 => controller.switch(CameraMode::Free, shown, size),
+                Keycode::_3 | Keycode::Kp3 => controller.switch(CameraMode::Fit, shown, size),
+                Keycode::_4 | Keycode::Kp4 => controller.switch(CameraMode::Follow, shown, size),
+                Keycode::Tab => controller.follow_next(shown),
                 Keycode::S if self.readings.is_some() => self.readings = None,
                 Keycode::S => self.readings = Some(Readings::new(self.window.gpu(), true)),
                 Keycode::H => self.show_keys ^= true,
@@ -85,22 +89,22 @@ impl Screen {
             }
             Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => {
                 if let Some(Press::Still(at)) = self.press.take() {
-                    director.pick(at, cast, size);
+                    controller.pick(at, shown, size);
                 }
             }
             Event::MouseMotion { mousestate: held, x, y, xrel, yrel, .. } => match self.press {
                 Some(Press::Still(at)) if at.distance(pixel(x, y)) <= CLICK_SLACK => {}
                 Some(_) => {
                     self.press = Some(Press::Turning);
-                    director.turn(event, cast, size);
+                    controller.turn(event, shown, size);
                 }
                 None if held.right() || held.middle() => {
-                    director.pan([pixel(x - xrel, y - yrel), pixel(x, y)], cast, size);
+                    controller.pan([pixel(x - xrel, y - yrel), pixel(x, y)], shown, size);
                 }
                 None => {}
             },
             Event::MouseWheel { y, mouse_x, mouse_y, .. } => {
-                director.zoom(y, pixel(mouse_x, mouse_y), cast, size);
+                controller.zoom(y, pixel(mouse_x, mouse_y), shown, size);
             }
             _ => {}
         }
@@ -111,27 +115,27 @@ impl Screen {
         self.readings.is_some()
     }
 
-    pub fn describe(&self, cast: &Cast) -> String {
-        format!("{} characters, {}", cast.own().len(), self.director.describe(cast))
+    pub fn describe(&self, shown: &ShownFrame) -> String {
+        format!("{} characters, {}", shown.own().len(), self.controller.describe(shown))
     }
 
-    /// Draws the cast, with the caller's own `keys` and a `panel` for a screen of some size.
+    /// Draws the frame, with the caller's own `keys` and a `panel` for a screen of some size.
     pub fn show(
         &mut self,
-        cast: &Cast,
+        shown: &ShownFrame,
         keys: &[(&str, &str)],
         panel: impl FnOnce([u32; 2]) -> Panel,
     ) -> Result<()> {
-        let Self { window, scene, director, show_keys, readings, .. } = self;
+        let Self { window, scene, controller, show_keys, readings, .. } = self;
         window.show(|commands, size| {
             scene.panels = vec![panel(size)];
             if let Some(readings) = readings {
                 readings.times.tick();
-                scene.panels.push(readings.panel(cast.frame.len(), &scene.drawer.stats()));
+                scene.panels.push(readings.panel(shown.frame.len(), &scene.drawer.stats()));
             } else if *show_keys {
                 scene.panels.push(Panel::keys(Corner::TopLeft, &[keys, &KEYS].concat()));
             }
-            scene.draw(commands, (&cast.rigs, &cast.frame), &director.shot(cast, size), size)
+            scene.draw(commands, (&shown.rigs, &shown.frame), &controller.orbit(shown, size), size)
         })
     }
 }

@@ -7,14 +7,14 @@ use crate::replay::bytes::Parsed;
 use crate::replay::file::{ChunkStore, FileWriter, Span};
 use crate::replay::header::Header;
 
-pub(super) struct Recent {
+pub(super) struct ChunkRing {
     header: Header,
     seconds: f64,
     rigs: Vec<RigDeclaration>,
     chunks: VecDeque<(Span, Vec<u8>)>,
 }
 
-impl Recent {
+impl ChunkRing {
     pub fn new(header: Header, seconds: f64) -> Self {
         Self { header, seconds, rigs: Vec::new(), chunks: VecDeque::new() }
     }
@@ -29,7 +29,7 @@ impl Recent {
     }
 }
 
-impl ChunkStore for Recent {
+impl ChunkStore for ChunkRing {
     fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
         self.rigs.push(rig.clone());
         Ok(())
