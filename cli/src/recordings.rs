@@ -1,11 +1,13 @@
 //! Recordings, as the command line names them.
 
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use throng::replay::{self, ConvertOptions, Form, Precision, Recording, ReplayError, ReplayFault};
+use anyhow::{Result, bail, ensure};
+use throng::replay::{
+    self, ConvertOptions, Form, Precision, Recording, ReplayError, ReplayFault, RigSearch,
+};
 use throng::{Rigs, Warning};
 
 use crate::output::{ensure_distinct, warn, write_file};
@@ -40,43 +42,43 @@ pub fn open(path: &Path) -> Result<Recording> {
     Ok(recording)
 }
 
-/// Opens a recording that has frames, adds its rigs to `rigs`, and prints its warnings.
-pub fn open_with_rigs(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<Recording> {
-    let mut folders = folders.to_vec();
-    let is_text = form_of(path, false).is_ok_and(|form| form == Form::Text);
-    let mut recording = if is_text && !folders.is_empty() {
-        // Text may give clips by name, so its rigs have to be found while it is read.
-        let (mut options, mut bytes) = (ConvertOptions::default(), Vec::new());
-        options.rig_folders.clone_from(&folders);
-        let read = replay::convert(path, &mut bytes, Form::Binary(Precision::Lossless), &options);
-        print_warnings(path, &read?.warnings);
-        folders.extend(path.parent().map(Path::to_owned));
-        Recording::from_reader(Cursor::new(bytes))?
-    } else {
-        Recording::open(path)?
-    };
-    if crate::rigs::options().allow_outside_folder {
-        preload_rigs(&recording, path, rigs);
-    }
-    recording.load_rigs(rigs, &folders).map_err(|error| match error.cause() {
-        cause @ ReplayFault::MissingRig { .. } => {
-            anyhow!("{}: {cause}; --rigs DIR says where else to look", path.display())
-        }
-        _ => error.into(),
-    })?;
-    print_warnings(path, recording.warnings());
-    ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());
-    Ok(recording)
+/// A recording that has frames, and loads its rigs as they are needed.
+pub struct Playable {
+    pub path: PathBuf,
+    pub recording: Recording,
+    /// Whether it is an error that none of its rigs can be loaded. So it is at first.
+    pub needs_a_rig: bool,
+    /// How many of its warnings have been printed.
+    warned: usize,
+    missing_rigs: usize,
 }
 
-/// `load_rigs` reads files with the default options, but takes the rigs that are loaded already.
-fn preload_rigs(recording: &Recording, path: &Path, rigs: &mut Rigs) {
-    let declared = recording.rigs().iter().filter(|rig| !rig.is_embedded());
-    for file in declared.filter_map(|rig| Some(path.parent()?.join(rig.path()?))) {
-        // It looks further for one that is not there, and reports what it cannot load.
-        if let Ok(rig) = crate::rigs::load_quietly(Some(&file), true) {
-            rigs.add(rig);
+impl Playable {
+    pub fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
+        let mut search = RigSearch::default();
+        (search.folders, search.options) = (rig_folders.to_vec(), crate::rigs::options().clone());
+        let recording = Recording::open_with(path, search)?;
+        print_warnings(path, recording.warnings());
+        ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());
+        let warned = recording.warnings().len();
+        Ok(Self { path: path.to_owned(), recording, needs_a_rig: true, warned, missing_rigs: 0 })
+    }
+
+    /// Loads the rigs of the frame at `index`. It warns of one that is missing. Damage is left for
+    /// the read that follows to find.
+    pub fn load_rigs_at(&mut self, index: usize, rigs: &mut Rigs) -> Result<()> {
+        for error in self.recording.load_rigs_at(index, rigs).unwrap_or_default() {
+            let (file, cause) = (self.path.display(), error.cause());
+            let is_not_found = matches!(cause, ReplayFault::MissingRig { .. });
+            let hint = if is_not_found { "; --rigs DIR says where else to look" } else { "" };
+            self.missing_rigs += 1;
+            let has_none = self.missing_rigs == self.recording.rigs().len();
+            ensure!(!(has_none && self.needs_a_rig), "{file}: {cause}{hint}");
+            warn(format_args!("{file}: characters are left out: {cause}{hint} [rig-missing]"));
         }
+        print_warnings(&self.path, &self.recording.warnings()[self.warned..]);
+        self.warned = self.recording.warnings().len();
+        Ok(())
     }
 }
 

@@ -57,7 +57,7 @@ impl Origin {
     }
 }
 
-pub(super) fn of(builder: &RigBuilder) -> RigHash {
+pub(crate) fn of(builder: &RigBuilder) -> RigHash {
     let origin = &builder.origin;
     let mut digest = origin.notes.clone();
     digest.each(&origin.sources, |digest, _, source| digest.bytes(source.digest.as_bytes()));

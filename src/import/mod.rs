@@ -98,6 +98,12 @@ impl RigBuilder {
         Self::from_files(files.into(), &LoadOptions::default()).expect("the built-in rig is sound")
     }
 
+    /// The hash of [`Rig::mannequin`], without cooking it.
+    pub(crate) fn mannequin_hash() -> crate::RigHash {
+        static HASH: std::sync::OnceLock<crate::RigHash> = std::sync::OnceLock::new();
+        *HASH.get_or_init(|| crate::cook::hash::of(&Self::mannequin()))
+    }
+
     fn from_files(files: Vec<(String, Vec<u8>)>, options: &LoadOptions) -> Result<Self, RigError> {
         let name = files.first().map(|(name, _)| name.clone()).unwrap_or_default();
         Self::import(Files::in_memory(files, options), &name, options)

@@ -1,20 +1,22 @@
 //! Playing a declared rig's characters on a loaded one.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::RigDeclaration;
-use super::declaration::{Names, declared_index};
+use super::declaration::Names;
 use super::remap::Remap;
 use crate::animation::Frame;
 use crate::rig::{Rig, RigId, Rigs, Warning};
 
 pub(super) struct Binding {
-    pub rig: RigId,
+    pub id: RigId,
+    /// What `id` stood for when the remap was made.
+    rig: Weak<Rig>,
     remap: Option<Remap>,
 }
 
 impl Binding {
-    /// Warns if the rig is not the very one that was declared.
+    /// Warns, once, if the rig is not the very one that was declared.
     pub fn new(
         declared: &RigDeclaration,
         rigs: &Rigs,
@@ -22,7 +24,7 @@ impl Binding {
         warnings: &mut Vec<Warning>,
     ) -> Self {
         const LOSSES_NAMED: usize = 5;
-        let rig = &rigs[id];
+        let rig = rigs.get(id).expect("the rig is not in this set");
         let remap = Remap::new(&declared.names, &Names::of(rig));
         if declared.hash.is_some_and(|hash| hash != rig.hash()) {
             let mut message = "it has changed since it was recorded, and plays by names".to_owned();
@@ -32,25 +34,23 @@ impl Binding {
                 let named = losses[..losses.len().min(LOSSES_NAMED)].join(", ");
                 message += &format!("; it lacks {named}{more}");
             }
-            warnings.push(Warning::new("rig-changed", format!("rig {:?}", declared.name), message));
+            let warning = Warning::new("rig-changed", format!("rig {:?}", declared.name), message);
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
         }
-        Self { rig: id, remap }
+        Self { id, rig: Arc::downgrade(rig), remap }
     }
-}
 
-/// Adds a rig to `rigs`, unless it came from there.
-pub(super) fn id_in(rigs: &mut Rigs, rig: Arc<Rig>) -> RigId {
-    let id = rigs.iter().find(|(_, own)| Arc::ptr_eq(own, &rig)).map(|(id, _)| id);
-    id.unwrap_or_else(|| rigs.add(rig))
-}
+    /// Whether another rig has taken its rig's place.
+    pub fn is_replaced(&self, rigs: &Rigs) -> bool {
+        rigs.get(self.id).is_some_and(|rig| Arc::as_ptr(rig) != self.rig.as_ptr())
+    }
 
-/// Exchanges declared ids for loaded rigs, where there is a binding at that index.
-pub(super) fn apply(bindings: &[Option<Binding>], frame: &mut Frame) {
-    for at in 0..frame.len() {
-        let declared = declared_index(frame.characters()[at].rig);
-        if let Some(Some(binding)) = declared.and_then(|index| bindings.get(index)) {
-            frame.characters_mut()[at].rig = binding.rig;
-            binding.remap.iter().for_each(|remap| remap.fit(frame, at));
-        }
+    /// Moves the character at `index` to the loaded rig.
+    #[inline]
+    pub fn apply(&self, frame: &mut Frame, index: usize) {
+        frame.characters_mut()[index].rig = self.id;
+        self.remap.iter().for_each(|remap| remap.fit(frame, index));
     }
 }

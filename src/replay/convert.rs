@@ -6,11 +6,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::declaration::{absolute, declared_id, declared_index};
+use super::embed::Embedder;
 use super::file::{self, ChunkWriter, FileWriter};
 use super::header::Header;
-use super::resolve::{self, Search};
+use super::loader::Catalog;
+use super::resolve::Resolver;
 use super::text::{TextReader, TextWriter};
-use super::{Moment, Precision, Recording, ReplayError, ReplayFault, RigDeclaration, Sink};
+use super::{
+    Moment, Precision, Recording, ReplayError, ReplayFault, RigDeclaration, RigSearch, Sink,
+};
 use crate::animation::Frame;
 use crate::rig::{Rigs, Warning};
 
@@ -32,7 +36,8 @@ pub struct ConvertOptions {
     pub frames: Option<RangeInclusive<usize>>,
     /// Only the character with this id, its rigs and the events that are not about another.
     pub character: Option<u64>,
-    /// Whether to put the rigs' files into the output, for sharing.
+    /// Whether to put the rigs' files into the output, for sharing. One that is not found is left
+    /// out with a warning, unless none is found.
     pub embed_rigs: bool,
     /// Where else to look for rigs.
     pub rig_folders: Vec<PathBuf>,
@@ -60,9 +65,11 @@ pub fn convert(
     let path = input.as_ref();
     let in_input = |error: ReplayError| error.in_file(Some(path));
     let range = options.frames.clone().unwrap_or(0..=usize::MAX);
-    let mut input = Input::open(path, options).map_err(in_input)?;
+    let search = RigSearch { folders: options.rig_folders.clone(), ..RigSearch::default() };
+    let resolver = Resolver { search, recording: Some(path.to_owned()) }.without_levels();
+    let mut input = Input::open(path, resolver.clone()).map_err(in_input)?;
     let mut sink = open_sink(input.header().clone(), output, form)?;
-    let mut rigs = Declarer { path, options, numbers: Vec::new(), declared: 0 };
+    let mut rigs = Declarer::new(path, options, resolver);
 
     let (mut whole, mut part, mut index) = (Frame::new(), Frame::new(), 0);
     let (mut frames, mut found) = (0, false);
@@ -71,7 +78,7 @@ pub fn convert(
             Some(id) => isolate(id, &whole, &mut part, &mut moment),
             None => &mut whole,
         };
-        rigs.declare(input.rigs(), frame, &mut *sink)?;
+        rigs.declare(&mut input, frame, &mut *sink)?;
         sink.push(frame, &moment)?;
         (frames, found) = (frames + 1, found || !frame.is_empty());
     }
@@ -86,9 +93,10 @@ pub fn convert(
             ReplayFault::invalid(format_args!("it has no character {id}")).into(),
         ));
     }
-    rigs.declare(input.rigs(), &mut Frame::new(), &mut *sink)?;
+    rigs.declare(&mut input, &mut Frame::new(), &mut *sink)?;
+    let left_out = rigs.finish().map_err(|fault| in_input(fault.into()))?;
     sink.finish()?;
-    Ok(Converted { frames, warnings: input.into_warnings() })
+    Ok(Converted { frames, warnings: [input.into_warnings(), left_out].concat() })
 }
 
 fn open_sink<'a>(
@@ -115,18 +123,18 @@ fn isolate<'a>(id: u64, whole: &Frame, part: &'a mut Frame, moment: &mut Moment)
     part
 }
 
-enum Input<'a> {
+enum Input {
     Binary(Box<Recording>),
-    Text(Box<TextReader<'a, BufReader<File>>>),
+    Text(Box<TextReader<BufReader<File>>>),
 }
 
-impl<'a> Input<'a> {
-    fn open(path: &'a Path, options: &'a ConvertOptions) -> Result<Self, ReplayError> {
+impl Input {
+    fn open(path: &Path, resolver: Resolver) -> Result<Self, ReplayError> {
         let mut reader = BufReader::new(File::open(path)?);
         Ok(if file::is_binary(reader.fill_buf()?) {
-            Self::Binary(Recording::new(reader, Some(path))?.into())
+            Self::Binary(Recording::new(reader, resolver)?.into())
         } else {
-            Self::Text(TextReader::new(reader, Some(path), &options.rig_folders)?.into())
+            Self::Text(TextReader::new(reader, resolver)?.into())
         })
     }
 
@@ -141,6 +149,13 @@ impl<'a> Input<'a> {
         match self {
             Self::Binary(recording) => recording.rigs(),
             Self::Text(text) => &text.rigs,
+        }
+    }
+
+    fn rig_with_files(&mut self, index: usize) -> Result<RigDeclaration, ReplayFault> {
+        match self {
+            Self::Binary(recording) => recording.player.fetch(index)(),
+            Self::Text(text) => Ok(text.rigs[index].clone()),
         }
     }
 
@@ -198,28 +213,38 @@ impl<'a> Input<'a> {
 struct Declarer<'a> {
     path: &'a Path,
     options: &'a ConvertOptions,
+    resolver: Resolver,
+    embedder: Embedder,
     /// For each of the input's rigs, its number in the output once it has one.
     numbers: Vec<Option<usize>>,
     declared: usize,
+    /// The rigs that it could not embed, by name.
+    left_out: Vec<(String, ReplayFault)>,
 }
 
-impl Declarer<'_> {
+impl<'a> Declarer<'a> {
+    fn new(path: &'a Path, options: &'a ConvertOptions, resolver: Resolver) -> Self {
+        let (embedder, numbers, left_out) = Default::default();
+        Self { path, options, resolver, embedder, numbers, declared: 0, left_out }
+    }
+
     /// Declares what `frame` needs, and renumbers its rigs.
     fn declare(
         &mut self,
-        rigs: &[RigDeclaration],
+        input: &mut Input,
         frame: &mut Frame,
         sink: &mut dyn Sink,
     ) -> Result<(), ReplayError> {
-        for (index, rig) in rigs.iter().enumerate().skip(self.numbers.len()) {
+        let count = input.rigs().len();
+        for index in self.numbers.len()..count {
             self.numbers.push(None);
             if self.options.character.is_none() {
-                self.number(index, rig, sink)?;
+                self.number(index, input, sink)?;
             }
         }
         for state in frame.characters_mut() {
-            let index = declared_index(state.rig).filter(|&index| index < rigs.len());
-            state.rig = declared_id(index.map(|i| self.number(i, &rigs[i], sink)).transpose()?);
+            let index = declared_index(state.rig).filter(|&index| index < count);
+            state.rig = declared_id(index.map(|i| self.number(i, input, sink)).transpose()?);
         }
         Ok(())
     }
@@ -227,23 +252,35 @@ impl Declarer<'_> {
     fn number(
         &mut self,
         index: usize,
-        rig: &RigDeclaration,
+        input: &mut Input,
         sink: &mut dyn Sink,
     ) -> Result<usize, ReplayError> {
         if let Some(number) = self.numbers[index] {
             return Ok(number);
         }
-        let mut moved = rig.clone();
+        let in_input = |fault| ReplayError::from(fault).in_file(Some(self.path));
+        let mut rig = input.rig_with_files(index).map_err(in_input)?;
         if self.options.embed_rigs && !rig.is_embedded() {
-            let (loaded, folders) = (&Rigs::new(), &self.options.rig_folders[..]);
-            let search = Search { loaded, recording: Some(self.path), folders, to_draw: false };
-            let embedded = search.find(rig).and_then(|found| resolve::embed(&found, &mut moved));
-            embedded.map_err(|fault| ReplayError::from(fault).in_file(Some(self.path)))?;
+            let found = self.resolver.find(&rig, &Rigs::new(), None);
+            if let Err(why) = found.and_then(|found| self.embedder.embed(&found, &mut rig)) {
+                self.left_out.push((rig.name.clone(), why));
+            }
         }
         // The output may be in another folder.
-        moved.path = moved.path.map(|path| absolute(&self.path.with_file_name("").join(path)));
-        sink.declare(&moved)?;
+        rig.path = rig.path.map(|path| absolute(&self.path.with_file_name("").join(path)));
+        sink.declare(&rig)?;
         self.declared += 1;
         Ok(*self.numbers[index].insert(self.declared - 1))
+    }
+
+    /// Warns of each rig that it could not embed. If that is all of them, it fails.
+    fn finish(mut self) -> Result<Vec<Warning>, ReplayFault> {
+        if self.declared > 0 && self.left_out.len() == self.declared {
+            return Err(self.left_out.swap_remove(0).1);
+        }
+        let warning = |(name, why)| {
+            Warning::new("rig-missing", format!("rig {name:?}"), format!("not embedded: {why}"))
+        };
+        Ok(self.left_out.into_iter().map(warning).collect())
     }
 }

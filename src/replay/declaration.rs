@@ -1,6 +1,7 @@
 //! What a recording says about a rig.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::bytes::{Cursor, Parsed, Put};
 use super::error::within;
@@ -13,10 +14,15 @@ pub struct RigDeclaration {
     pub(super) name: String,
     pub(super) path: Option<PathBuf>,
     pub(super) hash: Option<RigHash>,
-    pub(super) names: Names,
-    /// The names and contents of its source files, the main one first; empty unless embedded.
-    pub(super) files: Vec<(String, Vec<u8>)>,
+    pub(super) names: Arc<Names>,
+    /// Empty unless it is embedded, and until they are fetched.
+    pub(super) files: Files,
+    /// Where its section is, if its files were left there.
+    pub(super) files_at: Option<u64>,
 }
+
+/// The names and contents of a rig's files, the main one first.
+pub(super) type Files = Arc<[(String, Vec<u8>)]>;
 
 /// The names of a rig's parts, by index. A list that is empty says nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -50,8 +56,8 @@ impl RigDeclaration {
             name: rig.name().to_owned(),
             path: rig.path().map(absolute),
             hash: Some(rig.hash()),
-            names: Names::of(rig),
-            files: Vec::new(),
+            names: Names::of(rig).into(),
+            ..Self::default()
         }
     }
 
@@ -77,7 +83,7 @@ impl RigDeclaration {
 
     /// Whether the recording holds its files.
     pub fn is_embedded(&self) -> bool {
-        !self.files.is_empty()
+        !self.files.is_empty() || self.files_at.is_some()
     }
 
     pub(super) fn to_bytes(&self) -> Parsed<Vec<u8>> {
@@ -103,14 +109,15 @@ impl RigDeclaration {
             name,
             path: (!path.is_empty()).then(|| path.into()),
             hash,
-            names: Names {
+            names: Arc::new(Names {
                 clips: names()?,
                 joints: names()?,
                 meshes: names()?,
                 morphs: names()?,
                 masks: names()?,
-            },
+            }),
             files: parse_files(&mut bytes)?,
+            files_at: None,
         })
     }
 
@@ -141,8 +148,8 @@ pub(super) fn put_files(files: &[(String, Vec<u8>)], out: &mut Vec<u8>) -> Parse
     Ok(())
 }
 
-pub(super) fn parse_files(bytes: &mut Cursor<&[u8]>) -> Parsed<Vec<(String, Vec<u8>)>> {
-    bytes.list("files", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))
+pub(super) fn parse_files(bytes: &mut Cursor<&[u8]>) -> Parsed<Files> {
+    bytes.list("files", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec()))).map(Files::from)
 }
 
 pub(super) fn absolute(path: &Path) -> PathBuf {

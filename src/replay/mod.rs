@@ -35,12 +35,14 @@ mod codec;
 mod convert;
 mod declaration;
 mod diff;
+mod embed;
 mod error;
 mod file;
 mod header;
 mod limits;
 #[cfg(feature = "live")]
 pub mod live;
+mod loader;
 mod moment;
 mod recorder;
 mod recording;
@@ -56,6 +58,7 @@ pub use error::{ReplayError, ReplayFault};
 pub use moment::{Camera, Event, Lens, Moment};
 pub use recorder::{Recorder, RecorderOptions};
 pub use recording::Recording;
+pub use resolve::RigSearch;
 
 use crate::animation::Frame;
 

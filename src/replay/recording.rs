@@ -1,27 +1,28 @@
 //! Reads a recording in any order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::binding::{self, Binding};
-use super::file::{self, ChunkWriter, Contents, FileWriter, Player, Source};
-use super::resolve::Search;
+use super::file::{self, ChunkWriter, FileWriter, Player, Source};
+use super::loader::{RigLoader, note_rigs};
+use super::resolve::Resolver;
 use super::text::TextReader;
-use super::{Event, Moment, Precision, ReplayError, ReplayFault, RigDeclaration, Sink};
+use super::{Event, Moment, Precision, ReplayError, ReplayFault, RigDeclaration, RigSearch, Sink};
 use crate::animation::Frame;
 use crate::rig::{RigId, Rigs, Warning};
 
 /// An open recording, of which it keeps only a few chunks in memory.
 ///
-/// Until [`load_rigs`](Self::load_rigs) or [`bind_rig`](Self::bind_rig) has given them rigs, its
-/// characters have ids that no [`Rigs`] finds. They can be read, but are not drawn.
+/// Until [`load_rigs`](Self::load_rigs), [`load_rigs_at`](Self::load_rigs_at) or
+/// [`bind_rig`](Self::bind_rig) has given them rigs, its characters have ids that no [`Rigs`] finds.
+/// They can be read, but are not drawn.
 pub struct Recording {
     pub(super) player: Player,
-    pub(super) path: Option<PathBuf>,
-    /// For each declared rig.
-    bindings: Vec<Option<Binding>>,
+    loader: RigLoader,
+    /// The frame that rigs were last loaded for, and whether playback was going backwards.
+    heading: Option<(usize, bool)>,
     /// The frames on both sides of the last sample.
     pair: [Frame; 2],
 }
@@ -32,29 +33,43 @@ impl Recording {
     /// A file that was cut short opens with all its whole chunks, and
     /// [`is_recovered`](Self::is_recovered).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
+        Self::open_with(path, RigSearch::default())
+    }
+
+    /// As [`open`](Self::open), with more places to look for its rigs.
+    pub fn open_with(path: impl AsRef<Path>, search: RigSearch) -> Result<Self, ReplayError> {
         let path = path.as_ref();
+        let resolver = Resolver { search, recording: Some(path.to_owned()) };
         let opened = File::open(path).map_err(ReplayError::from);
-        let recording = opened.and_then(|file| Self::new(BufReader::new(file), Some(path)));
+        let recording = opened.and_then(|file| Self::new(BufReader::new(file), resolver));
         recording.map_err(|error| error.in_file(Some(path)))
     }
 
     /// Opens a recording that is the whole of `reader`, such as an [`io::Cursor`] over some bytes.
-    pub fn from_reader(mut reader: impl Read + Seek + Send + 'static) -> Result<Self, ReplayError> {
+    pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self, ReplayError> {
+        Self::from_reader_with(reader, RigSearch::default())
+    }
+
+    /// As [`from_reader`](Self::from_reader), with more places to look for its rigs.
+    pub fn from_reader_with(
+        mut reader: impl Read + Seek + Send + 'static,
+        search: RigSearch,
+    ) -> Result<Self, ReplayError> {
         reader.rewind()?;
-        Self::new(BufReader::new(reader), None)
+        Self::new(BufReader::new(reader), Resolver { search, recording: None })
     }
 
     pub(super) fn new(
         mut reader: BufReader<impl Read + Seek + Send + 'static>,
-        path: Option<&Path>,
+        resolver: Resolver,
     ) -> Result<Self, ReplayError> {
         let player = if file::is_binary(reader.fill_buf()?) {
             Player::new(Source::new(reader.into_inner())?)?
         } else {
-            transcode(TextReader::new(reader, path, &[])?)?
+            transcode(TextReader::new(reader, resolver.clone())?)?
         };
-        let bindings = player.contents.rigs.iter().map(|_| None).collect();
-        Ok(Self { player, path: path.map(Path::to_owned), bindings, pair: Default::default() })
+        let loader = RigLoader::new(resolver);
+        Ok(Self { player, loader, heading: None, pair: Default::default() })
     }
 
     /// How many frames it has.
@@ -109,26 +124,51 @@ impl Recording {
 
     /// Finds each rig that has none yet, and adds to `rigs` those that it lacks.
     ///
-    /// It looks in `rigs`, in the recording, in `folders`, at the recorded path and beside the
-    /// recording. A rig that has changed plays by the names of its parts, with a warning. If some
-    /// are not found, the error names the first, and the others work.
+    /// It looks in `rigs`, in the recording, wherever it was [opened with](Self::open_with), in
+    /// `folders`, at the recorded path and beside the recording. A rig that has changed plays by the
+    /// names of its parts, with a warning. If some are not found, the error names the first, and
+    /// the others work.
     pub fn load_rigs(&mut self, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<(), ReplayError> {
-        let mut result = Ok(());
-        for index in 0..self.bindings.len() {
-            if self.bindings[index].as_ref().is_some_and(|bound| rigs.get(bound.rig).is_some()) {
-                continue;
-            }
-            let recording = self.path.as_deref();
-            let search = Search { loaded: rigs, recording, folders, to_draw: true };
-            match search.find(&self.rigs()[index]) {
-                Ok(rig) => {
-                    let id = binding::id_in(rigs, rig);
-                    self.bind_rig(index, rigs, id);
-                }
-                Err(fault) => result = result.and(Err(fault)),
-            }
-        }
+        let own_folders = self.loader.resolver.search.folders.len();
+        self.loader.resolver.search.folders.extend_from_slice(folders);
+        let result = self.loader.load_all(&mut self.player, rigs);
+        self.loader.resolver.search.folders.truncate(own_folders);
         result.map_err(|fault| self.locate(fault.into()))
+    }
+
+    /// As [`load_rigs`](Self::load_rigs), but only those that it takes to read the frame at `index`
+    /// or to sample after it. Called for one frame after another, it has other threads load the
+    /// rigs that come next, in either direction.
+    ///
+    /// Returns an error for each rig that cannot be loaded, the first time that it is needed. Its
+    /// characters are not drawn, and the others are.
+    pub fn load_rigs_at(
+        &mut self,
+        index: usize,
+        rigs: &mut Rigs,
+    ) -> Result<Vec<ReplayError>, ReplayError> {
+        let mut needed = BTreeSet::new();
+        // In the order that `sample` reads them. It does without a later frame that is damaged.
+        _ = self.player.frame(index.saturating_add(1)).map(|later| note_rigs(later, &mut needed));
+        let noted = self.player.frame(index).map(|frame| note_rigs(frame, &mut needed));
+        noted.map_err(|error| self.locate(error))?;
+        let failures = self.loader.load_needed(&mut self.player, &needed, rigs);
+
+        // One frame alone may be all that is wanted.
+        let backwards = self.heading.map(|(last, was)| index < last || index == last && was);
+        if let Some(backwards) = backwards.filter(|_| needed.len() < self.rigs().len()) {
+            let upcoming = self.player.upcoming_rigs(index, &needed, backwards);
+            self.loader.prefetch(&mut self.player, upcoming, rigs);
+        }
+        self.heading = Some((index, backwards == Some(true)));
+        Ok(failures.into_iter().map(|(_, fault)| self.locate(fault.into())).collect())
+    }
+
+    /// Takes out of `rigs` what [`load_rigs_at`](Self::load_rigs_at) added and did not need at its
+    /// last call, but for the latest 128 MiB or so. Recordings that share `rigs` may play on each
+    /// other's, so have them all release before any loads.
+    pub fn release_rigs(&mut self, rigs: &mut Rigs) {
+        self.loader.release(rigs);
     }
 
     /// Plays the characters of [`rigs`](Self::rigs)`[index]` on the rig `id`, by the names of its
@@ -137,14 +177,13 @@ impl Recording {
     /// # Panics
     /// If either rig does not exist.
     pub fn bind_rig(&mut self, index: usize, rigs: &Rigs, id: RigId) {
-        let Contents { rigs: declared, warnings, .. } = &mut self.player.contents;
-        self.bindings[index] = Some(Binding::new(&declared[index], rigs, id, warnings));
+        self.loader.bind(&mut self.player, index, rigs, id);
     }
 
     /// Fills `frame` with the frame at `index`. Any order works; forwards is the fastest.
     pub fn read(&mut self, index: usize, frame: &mut Frame) -> Result<Moment, ReplayError> {
         self.read_declared(index, frame)?;
-        binding::apply(&self.bindings, frame);
+        self.loader.apply(frame);
         self.moment(index)
     }
 
@@ -184,6 +223,7 @@ impl Recording {
         rigs: &Rigs,
         frame: &mut Frame,
     ) -> Result<Moment, ReplayError> {
+        self.loader.follow_replacements(&mut self.player, rigs);
         let index = self.frame_at(time)?;
         let mut moment = self.moment(index)?;
         let mut pair = std::mem::take(&mut self.pair);
@@ -229,8 +269,12 @@ impl Recording {
         Ok(damage)
     }
 
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.loader.resolver.recording.as_deref()
+    }
+
     fn locate(&self, error: ReplayError) -> ReplayError {
-        error.in_file(self.path.as_deref())
+        error.in_file(self.path())
     }
 }
 
@@ -252,7 +296,7 @@ pub(super) fn blend(
 }
 
 /// Text cannot seek, so it becomes a lossless binary recording in memory.
-fn transcode(mut text: TextReader<'_, impl BufRead>) -> Result<Player, ReplayError> {
+fn transcode(mut text: TextReader<impl BufRead>) -> Result<Player, ReplayError> {
     let mut bytes = Vec::new();
     let mut writer =
         ChunkWriter::new(FileWriter::new(&mut bytes, &text.header)?, Precision::Lossless);
@@ -270,7 +314,7 @@ fn transcode(mut text: TextReader<'_, impl BufRead>) -> Result<Player, ReplayErr
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Recording")
-            .field("path", &self.path)
+            .field("path", &self.path())
             .field("frames", &self.frame_count())
             .field("rigs", &self.rigs())
             .finish_non_exhaustive()

@@ -4,87 +4,105 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::bytes::Parsed;
-use super::declaration::absolute;
+use super::declaration::{Names, absolute};
 use super::{ReplayFault, RigDeclaration};
 use crate::cook::RigBuilder;
-use crate::rig::{LoadOptions, Rig, Rigs};
+use crate::rig::{LoadOptions, Rig, RigError, Rigs};
 
+/// What a declaration without a hash calls the built-in rig.
 pub(super) const BUILT_IN: &str = "mannequin";
 
-/// Where to look for rigs.
-pub(super) struct Search<'a> {
-    pub loaded: &'a Rigs,
-    /// The recording's own file.
-    pub recording: Option<&'a Path>,
-    pub folders: &'a [PathBuf],
-    /// Whether the rigs will be drawn, or only asked for their names and files.
-    pub to_draw: bool,
+/// Where else a [`Recording`](super::Recording) looks for its rigs, and how it loads them.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct RigSearch {
+    /// Folders to look in.
+    pub folders: Vec<PathBuf>,
+    /// How to load the rigs that it finds, embedded ones too.
+    pub options: LoadOptions,
 }
 
-impl Search<'_> {
-    /// The very rig if it is anywhere, else the likeliest other export of it.
-    pub fn find(&self, wanted: &RigDeclaration) -> Parsed<Arc<Rig>> {
-        let is_same = |rig: &Rig| wanted.hash == Some(rig.hash());
-        let is_namesake = |rig: &Rig| rig.name() == wanted.name;
-        let loaded = self.loaded(|rig| is_same(rig) && is_namesake(rig));
-        if let Some(rig) = loaded.or_else(|| self.loaded(is_same)) {
-            return Ok(rig);
-        }
-        let options = LoadOptions { levels_of_detail: self.to_draw, ..LoadOptions::default() };
-        if wanted.is_embedded() {
-            return Ok(Rig::from_files(wanted.files.clone(), &options)?.into());
-        }
+/// A search on behalf of one recording.
+#[derive(Clone)]
+pub(super) struct Resolver {
+    pub search: RigSearch,
+    /// The recording's own file.
+    pub recording: Option<PathBuf>,
+}
 
-        let (mut changed, mut failure) = (None, None);
-        for path in self.candidates(wanted) {
-            let is_at_path = |rig: &Rig| rig.path().and_then(real).as_ref() == Some(&path);
-            let load = || RigBuilder::load(&path, &options)?.build().map(Arc::new);
-            match self.loaded(is_at_path).map_or_else(load, Ok) {
-                Ok(rig) if wanted.hash.is_none() || is_same(&rig) => return Ok(rig),
+impl Resolver {
+    /// For rigs that are only asked for their names and files.
+    pub fn without_levels(mut self) -> Self {
+        self.search.options.levels_of_detail = false;
+        self
+    }
+
+    /// The very rig if it is anywhere, else another export of it from a file, else `namesake`. A
+    /// file that is among `loaded` is not loaded again.
+    pub fn find(
+        &self,
+        wanted: &RigDeclaration,
+        loaded: &Rigs,
+        namesake: Option<Arc<Rig>>,
+    ) -> Parsed<Arc<Rig>> {
+        let (options, mut changed, mut failure) = (&self.search.options, None, None);
+        if wanted.is_embedded() {
+            match Rig::from_files(wanted.files.to_vec(), options) {
+                Ok(rig) => return Ok(rig.into()),
+                Err(error) => failure = Some(error),
+            }
+        }
+        if wanted.hash == Some(RigBuilder::mannequin_hash()) {
+            return Ok(self.mannequin()?.into());
+        }
+        for found in self.paths(wanted).iter().map(|path| self.load(path, loaded)) {
+            match found {
+                Ok(rig) if wanted.hash.is_none_or(|hash| hash == rig.hash()) => return Ok(rig),
                 Ok(rig) => changed = changed.or(Some(rig)),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
-        let is_built_in = wanted.path.is_none() && wanted.name == BUILT_IN;
-        let built_in = || is_built_in.then(|| Rig::mannequin().into());
-        // Without a hash, two files may have one name and nothing else in common.
-        let namesake =
-            || self.loaded(is_namesake).filter(|_| self.to_draw || wanted.path.is_none());
-        (changed.or_else(namesake).or_else(built_in)).ok_or_else(|| {
+        changed.or(namesake).or_else(|| self.stand_in(wanted)).ok_or_else(|| {
             let (name, path) = (wanted.name.clone(), wanted.path.clone());
             failure.map_or(ReplayFault::MissingRig { name, path }, ReplayFault::Rig)
         })
     }
 
-    fn loaded(&self, wanted: impl Fn(&Rig) -> bool) -> Option<Arc<Rig>> {
-        self.loaded.iter().map(|(_, rig)| rig).find(|rig| wanted(rig)).cloned()
+    fn load(&self, path: &Path, loaded: &Rigs) -> Result<Arc<Rig>, RigError> {
+        let is_at_path = |rig: &Rig| rig.path().and_then(real).is_some_and(|own| own == path);
+        match loaded.iter().find(|(_, rig)| is_at_path(rig)) {
+            Some((_, rig)) => Ok(rig.clone()),
+            None => RigBuilder::load(path, &self.search.options)?.build().map(Arc::new),
+        }
+    }
+
+    fn mannequin(&self) -> Result<Rig, RigError> {
+        let mut builder = RigBuilder::mannequin();
+        builder.options_mut().levels_of_detail = self.search.options.levels_of_detail;
+        builder.build()
+    }
+
+    /// The mannequin, for text that asks for it by name, or for an edit of it that is lost.
+    fn stand_in(&self, wanted: &RigDeclaration) -> Option<Arc<Rig>> {
+        let may_be = wanted.path.is_none() && wanted.name == BUILT_IN && !wanted.is_embedded();
+        let rig = may_be.then(|| self.mannequin())?.ok()?;
+        let has_skeleton = Names::of(&rig).joints.iter().all(|j| wanted.names.joints.contains(j));
+        (wanted.hash.is_none() || has_skeleton).then(|| rig.into())
     }
 
     /// The files that it may be: each tail of its path in the caller's folders, the path itself,
-    /// then each tail beside the recording. A rig without a path goes by its name.
-    fn candidates(&self, wanted: &RigDeclaration) -> Vec<PathBuf> {
-        const LONGEST_TAIL: usize = 8;
-        let home = self.recording.map(absolute).and_then(|file| file.parent().map(Path::to_owned));
-        // The recording may come from another system.
-        let path = wanted.path().map(|path| path.to_string_lossy().replace('\\', "/"));
-        let tails: Vec<PathBuf> = match &path {
-            Some(path) => {
-                let parts = path.rsplit('/').take_while(|part| is_plain(part)).take(LONGEST_TAIL);
-                let parts: Vec<&str> = parts.collect();
-                (1..=parts.len()).rev().map(|len| parts[..len].iter().rev().collect()).collect()
-            }
-            None if wanted.name != BUILT_IN && is_plain(&wanted.name) => {
-                ["glb", "gltf", "fbx"].map(|end| format!("{}.{end}", wanted.name).into()).into()
-            }
-            None => Vec::new(),
-        };
+    /// then each tail beside the recording.
+    fn paths(&self, wanted: &RigDeclaration) -> Vec<PathBuf> {
+        let recording = self.recording.as_deref().map(absolute);
+        let home = recording.and_then(|file| file.parent().map(Path::to_owned));
+        let tails = tails(wanted);
         let under = |folder: &PathBuf| tails.iter().map(|t| folder.join(t)).collect::<Vec<_>>();
         // On Windows, even asking about `//host/share` connects to that host.
-        let local = path.as_ref().filter(|path| !path.starts_with("//"));
+        let local = portable_path(wanted).filter(|path| !path.starts_with("//"));
         let stated = local.map(|path| home.clone().unwrap_or_default().join(path));
 
         let mut files = Vec::new();
-        let paths = self.folders.iter().flat_map(under).chain(stated);
+        let paths = self.search.folders.iter().flat_map(under).chain(stated);
         for file in paths.chain(home.iter().flat_map(under)).filter_map(|path| real(&path)) {
             if !files.contains(&file) {
                 files.push(file);
@@ -92,6 +110,28 @@ impl Search<'_> {
         }
         files
     }
+}
+
+/// The recording may come from another system.
+fn portable_path(rig: &RigDeclaration) -> Option<String> {
+    rig.path().map(|path| path.to_string_lossy().replace('\\', "/"))
+}
+
+/// The relative names that its file may have: the tails of its path, longest first, then those
+/// cooked. A rig without a path goes by its name.
+fn tails(rig: &RigDeclaration) -> Vec<String> {
+    const LONGEST: usize = 8;
+    let Some(path) = portable_path(rig) else {
+        let is_built_in = rig.hash.is_none() && rig.name == BUILT_IN;
+        let named = ["glb", "gltf", "fbx", "rig"].map(|end| format!("{}.{end}", rig.name));
+        return if is_plain(&rig.name) && !is_built_in { named.into() } else { Vec::new() };
+    };
+    let mut parts: Vec<&str> = path.rsplit('/').take_while(|p| is_plain(p)).take(LONGEST).collect();
+    parts.reverse();
+    let own = (0..parts.len()).map(|first| parts[first..].join("/"));
+    let cooked =
+        own.clone().map(|tail| Path::new(&tail).with_extension("rig").display().to_string());
+    own.chain(cooked.filter(|_| !path.ends_with(".rig"))).collect()
 }
 
 fn is_plain(name: &str) -> bool {
@@ -102,12 +142,4 @@ fn is_plain(name: &str) -> bool {
 fn real(path: &Path) -> Option<PathBuf> {
     let path = path.is_file().then(|| absolute(path))?;
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-}
-
-/// Puts the files of `rig` into its declaration, unless it is built in.
-pub(super) fn embed(rig: &Rig, declaration: &mut RigDeclaration) -> Parsed<()> {
-    if rig.path().is_some() || rig.name() != BUILT_IN {
-        declaration.files = rig.source_files()?;
-    }
-    Ok(())
 }

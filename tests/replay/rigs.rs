@@ -7,7 +7,7 @@ use throng::glam::{Affine3A, Quat, Vec3};
 use throng::replay::{ConvertOptions, Form, Precision, Recorder, Recording, ReplayFault, convert};
 use throng::{
     CharacterState, Clip, ClipId, Frame, JointChange, JointId, JointOverride, Layer, Mesh, Rig,
-    RigBuilder, Rigs, Transform,
+    RigBuilder, RigHash, RigId, Rigs, Transform,
 };
 
 use crate::session::{open, options, read, write};
@@ -74,8 +74,76 @@ fn embedded_and_built_in_rigs_need_no_file() {
     assert!(matches!(error.cause(), ReplayFault::MissingRig { .. }), "{error}");
 }
 
-fn export(joints: [&str; 2], clips: &[&str]) -> Rig {
-    let mut builder = RigBuilder::new("hero");
+#[test]
+fn the_mannequin_is_known_by_its_hash_and_not_by_its_name() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("a.throng");
+    let is_embedded = || Recording::open(&path).unwrap().rigs()[0].is_embedded();
+    record(Rig::mannequin(), &path, true);
+    assert!(!is_embedded());
+
+    let namesake = Rig::from_bytes("mannequin.glb", MODEL).unwrap();
+    assert_ne!(namesake.hash(), Rig::mannequin().hash());
+    record(namesake.clone(), &path, true);
+    assert!(is_embedded());
+    assert_eq!(loaded(&path, &[]).hash(), namesake.hash());
+
+    record(named_export("mannequin", ["left", "right"], &[]), &path, false);
+    let error = Recording::open(&path).unwrap().load_rigs(&mut Rigs::new(), &[]).unwrap_err();
+    assert!(matches!(error.cause(), ReplayFault::MissingRig { .. }), "{error}");
+}
+
+#[test]
+fn an_edit_of_the_mannequin_that_is_lost_plays_on_the_original() {
+    let home = tempfile::tempdir().unwrap();
+    let (path, mut builder) = (home.path().join("a.throng"), RigBuilder::mannequin());
+    builder.retain_clips(|name| name == "walk");
+    record(builder.build().unwrap(), &path, false);
+    let (mut recording, mut rigs) = (Recording::open(&path).unwrap(), Rigs::new());
+    recording.load_rigs(&mut rigs, &[]).unwrap();
+    assert_eq!(recording.warnings()[0].code, "rig-changed");
+    assert_eq!(rigs.iter().next().unwrap().1.hash(), Rig::mannequin().hash());
+}
+
+#[test]
+fn a_missing_rig_is_told_once_and_the_others_play_and_embed() {
+    let home = tempfile::tempdir().unwrap();
+    let (model, path) = (write(home.path(), "knight.glb", MODEL), home.path().join("a.throng"));
+    let mut rigs = Rigs::new();
+    let ids = [export(["left", "right"], &[]), Rig::load(&model).unwrap()].map(|r| rigs.add(r));
+    let mut recorder = Recorder::create(&path, options(Precision::Compact)).unwrap();
+    recorder
+        .record(&rigs, &ids.map(|id| CharacterState::new(1, id)).into_iter().collect())
+        .unwrap();
+    recorder.finish().unwrap();
+
+    let (mut recording, mut rigs) = (Recording::open(&path).unwrap(), Rigs::new());
+    let [missing] = &recording.load_rigs_at(0, &mut rigs).unwrap()[..] else { panic!() };
+    assert_eq!(missing.to_string(), format!("{path:?}: rig \"hero\" was not found"));
+    assert!(recording.load_rigs_at(0, &mut rigs).unwrap().is_empty());
+    let mut are_drawn = |rigs: &mut Rigs| {
+        recording.load_rigs_at(0, rigs).unwrap();
+        let (frame, _) = read(&mut recording, 0);
+        Vec::from_iter(frame.characters().iter().map(|state| rigs.get(state.rig()).is_some()))
+    };
+    assert_eq!(are_drawn(&mut rigs), [false, true]);
+    rigs.add(export(["left", "right"], &[]));
+    assert_eq!(are_drawn(&mut rigs), [true, true]);
+
+    let (mut options, mut bytes) = (ConvertOptions::default(), Vec::new());
+    options.embed_rigs = true;
+    let converted = convert(&path, &mut bytes, Form::Binary(Precision::Compact), &options).unwrap();
+    let [warning] = &converted.warnings[..] else { panic!("{converted:?}") };
+    assert_eq!((warning.code, &*warning.place), ("rig-missing", "rig \"hero\""));
+    assert!(open(&bytes).rigs().iter().map(|rig| rig.is_embedded()).eq([false, true]));
+}
+
+pub fn export(joints: [&str; 2], clips: &[&str]) -> Rig {
+    named_export("hero", joints, clips)
+}
+
+pub fn named_export(name: &str, joints: [&str; 2], clips: &[&str]) -> Rig {
+    let mut builder = RigBuilder::new(name);
     let joints = joints.map(|name| builder.add_joint(name, None, Transform::IDENTITY));
     for joint in joints {
         let triangle = Mesh::new("part", vec![Vec3::X, Vec3::Y, Vec3::Z], vec![0, 1, 2]);
@@ -126,4 +194,32 @@ fn a_rig_that_is_loaded_again_is_not_declared_again() {
     for level in 0..10 {
         assert_eq!(read(&mut recording, level).0.characters()[0].rig(), ids[level % 2]);
     }
+}
+
+/// A character that plays `walk`.
+pub fn walking(rigs: &Rigs, id: RigId) -> Frame {
+    let layer = Layer::new(rigs[id].clip("walk").unwrap(), 0.0);
+    Frame::from_iter([CharacterState::new(1, id).with_layers([layer])])
+}
+
+/// The hash of the first character's rig, and the name of the clip that it plays.
+pub fn playing<'a>(rigs: &'a Rigs, frame: &Frame) -> (RigHash, &'a str) {
+    let state = frame.characters()[0];
+    let rig = &rigs[state.rig()];
+    (rig.hash(), rig.clips()[state.layers()[0].clip().index()].name())
+}
+
+#[test]
+fn playback_follows_a_rig_that_the_host_replaces() {
+    let mut rigs = Rigs::new();
+    let id = rigs.add(export(["left", "right"], &["idle", "walk"]));
+    let mut recorder = Recorder::in_memory(1.0, options(Precision::Compact)).unwrap();
+    recorder.record(&rigs, &walking(&rigs, id)).unwrap();
+    let (mut recording, mut frame) = (open(&recorder.snapshot().unwrap()), Frame::new());
+    recording.load_rigs(&mut rigs, &[]).unwrap();
+
+    rigs.replace(id, export(["left", "right"], &["walk", "run"]));
+    recording.sample(0.0, &rigs, &mut frame).unwrap();
+    assert_eq!(playing(&rigs, &frame), (rigs[id].hash(), "walk"));
+    assert_eq!(recording.warnings()[0].code, "rig-changed");
 }

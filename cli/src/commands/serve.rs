@@ -11,6 +11,7 @@ use throng::replay::live::{Publisher, PublisherOptions};
 use throng::{Frame, Rigs};
 
 use crate::output::warn;
+use crate::recordings::Playable;
 use crate::wander::Wander;
 use crate::{args, recordings};
 
@@ -81,18 +82,23 @@ fn stream_demo(args: &Args, mut options: PublisherOptions) -> Result<()> {
 /// At another rate than its own, its frames still keep their times.
 fn stream_recording(path: &Path, args: &Args, mut options: PublisherOptions) -> Result<()> {
     let (mut rigs, mut frame) = (Rigs::new(), Frame::new());
-    let mut recording = recordings::open_with_rigs(path, &mut rigs, &args.rigs)?;
+    let mut input = Playable::open(path, &args.rigs)?;
+    // Before the clock starts.
+    input.load_rigs_at(0, &mut rigs)?;
+    let recording = &input.recording;
     options.fps = recording.fps();
     options.metadata.clone_from(recording.metadata());
     let speed = args.fps.map_or(1.0, |fps| fps / recording.fps());
     let (mut publisher, start) = listen(args, options)?;
 
     let (mut index, mut lost) = (0, 0);
-    while index < recording.frame_count() {
-        match recording.read(index, &mut frame) {
+    while index < input.recording.frame_count() {
+        input.recording.release_rigs(&mut rigs);
+        input.load_rigs_at(index, &mut rigs)?;
+        match input.recording.read(index, &mut frame) {
             Ok(mut moment) => {
                 moment.dropped = moment.dropped.saturating_add(std::mem::take(&mut lost));
-                sleep_until(start, (moment.time - recording.start_time()) / speed);
+                sleep_until(start, (moment.time - input.recording.start_time()) / speed);
                 publisher.publish_with(&rigs, &frame, moment)?;
                 index += 1;
             }

@@ -8,7 +8,7 @@ use throng::glam::{Vec3, vec3};
 use throng::replay::Camera;
 use throng::{Aabb, CharacterState, Frame, Rigs, View};
 
-use crate::viewer::{CameraController, CameraMode, Playback, Seek};
+use crate::viewer::{CameraController, CameraMode, Playback, Seek, ShownFrame};
 
 const MOST_FRAMES: usize = 16;
 /// Large crowds get fewer frames, so that those kept hold about this many characters.
@@ -19,7 +19,8 @@ pub struct Excerpt {
     /// The whole recording's frames, and the most characters in one.
     pub length: usize,
     pub characters: usize,
-    playback: Playback,
+    /// It has the rigs of the frames that are kept.
+    shown: ShownFrame,
     /// Decoded ahead of time, since a game has no decoding to do.
     recorded: Vec<(Frame, Option<Camera>)>,
     resized: Vec<(Frame, View)>,
@@ -44,37 +45,29 @@ impl Excerpt {
         }
         ensure!(!recorded.is_empty(), "{}: no frame has anybody in it", path.display());
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self {
-            name,
-            length,
-            characters,
-            playback,
-            recorded,
-            resized: Vec::new(),
-            next: 0,
-            size,
-        })
+        let (shown, resized) = (playback.shown, Vec::new());
+        Ok(Self { name, length, characters, shown, recorded, resized, next: 0, size })
     }
 
     pub fn rigs(&self) -> &Rigs {
-        &self.playback.shown.rigs
+        &self.shown.rigs
     }
 
     /// Each frame is seen from its recorded camera, or else from one that has everybody in view.
     pub fn resize(&mut self, characters: usize) {
         self.resized.clear();
         for (frame, camera) in self.recorded.iter().take(frames_for(characters)) {
-            tile(frame, characters, &mut self.playback.shown.frame);
-            self.playback.shown.camera = *camera;
-            let orbit = CameraController::new(CameraMode::Recorded, None)
-                .orbit(&self.playback.shown, self.size);
+            tile(frame, characters, &mut self.shown.frame);
+            self.shown.camera = *camera;
+            let orbit =
+                CameraController::new(CameraMode::Recorded, None).orbit(&self.shown, self.size);
             let aspect = self.size[0] as f32 / self.size[1] as f32;
             let view = View::new(
                 look_at_mat4(orbit.eye(), orbit.target, orbit.rotation() * Vec3::Y),
                 perspective(orbit.field_of_view, aspect, 0.1, 1000.0 + 10.0 * orbit.distance),
                 self.size,
             );
-            self.resized.push((self.playback.shown.frame.clone(), view));
+            self.resized.push((self.shown.frame.clone(), view));
         }
         self.rewind();
     }
@@ -87,8 +80,8 @@ impl Excerpt {
     pub fn advance(&mut self) -> (&Rigs, &Frame, View) {
         let (frame, view) = &self.resized[self.next];
         self.next = (self.next + 1) % self.resized.len();
-        self.playback.shown.frame.clone_from(frame);
-        (&self.playback.shown.rigs, &self.playback.shown.frame, *view)
+        self.shown.frame.clone_from(frame);
+        (&self.shown.rigs, &self.shown.frame, *view)
     }
 }
 

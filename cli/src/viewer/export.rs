@@ -158,6 +158,7 @@ impl RenderJob<'_> {
         thread::scope(|scope| {
             let (mut jobs, save) = (VecDeque::new(), &save);
             for frame in frames {
+                playback.release_rigs();
                 if playback.seek(Seek::Frame(frame))? {
                     let camera = controller.orbit(&playback.shown, size);
                     let picture = scene.picture(

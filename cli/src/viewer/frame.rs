@@ -1,5 +1,7 @@
 //! The frame in hand, and what a camera needs to know of it.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use throng::glam::Vec3;
 use throng::replay::Camera;
@@ -16,21 +18,25 @@ pub struct Sphere {
 
 #[derive(Default)]
 pub struct ShownFrame {
-    /// Rigs are only ever added.
     pub rigs: Rigs,
     /// Its own characters, then the ghosts.
     pub frame: Frame,
     pub own_count: usize,
     pub camera: Option<Camera>,
-    spheres: Vec<(RigId, Sphere)>,
+    spheres: BTreeMap<RigId, Sphere>,
 }
 
 impl ShownFrame {
-    pub fn measure_new_rigs(&mut self) -> Result<()> {
-        for (id, rig) in self.rigs.iter().skip(self.spheres.len()) {
+    /// Call it once rigs have come or gone.
+    pub fn measure_rigs(&mut self) -> Result<()> {
+        self.spheres.retain(|&id, _| self.rigs.get(id).is_some());
+        for (id, rig) in self.rigs.iter() {
+            if self.spheres.contains_key(&id) {
+                continue;
+            }
             let bounds = scene::posed_bounds(rig, &[], |_| true)?;
             let radius = bounds.size().length() / 2.0;
-            self.spheres.push((id, Sphere { center: bounds.center(), radius }));
+            self.spheres.insert(id, Sphere { center: bounds.center(), radius });
         }
         Ok(())
     }
@@ -42,7 +48,7 @@ impl ShownFrame {
 
     /// `None` for a character that cannot be seen.
     pub fn sphere(&self, state: &CharacterState) -> Option<Sphere> {
-        let (_, sphere) = self.spheres.iter().find(|(rig, _)| *rig == state.rig())?;
+        let sphere = self.spheres.get(&state.rig())?;
         let center = state.transform().to_affine().transform_point3(sphere.center);
         let radius = sphere.radius * state.scale().abs().max_element();
         let is_seen = state.views() != 0 && center.is_finite() && radius.is_normal();

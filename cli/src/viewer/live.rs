@@ -41,7 +41,7 @@ pub fn show_live(
                 (time, shown.camera, shown.own_count) =
                     (moment.time, moment.camera, shown.frame.len());
             }
-            shown.measure_new_rigs()?;
+            shown.measure_rigs()?;
             print_warnings(Path::new(watcher.url()), &watcher.warnings()[warned..]);
             warned = watcher.warnings().len();
         }

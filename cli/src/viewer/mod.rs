@@ -13,6 +13,7 @@ mod viewport;
 
 pub use camera::{CameraController, CameraMode};
 pub use export::Export;
+pub use frame::ShownFrame;
 pub use live::show_live;
 pub use playback::{Playback, Seek};
 pub use player::Player;

@@ -10,7 +10,7 @@ use throng::{Frame, Rigs};
 
 use super::frame::ShownFrame;
 use crate::output::warn;
-use crate::recordings;
+use crate::recordings::Playable;
 
 /// A place in a recording. Several frames may have one time, so a time cannot name them all.
 #[derive(Debug, Clone, Copy)]
@@ -29,38 +29,37 @@ pub struct Playback {
 }
 
 struct Input {
-    path: PathBuf,
-    recording: Recording,
+    file: Playable,
     /// The frames that have been found damaged and named to the user, by the first of each chunk.
     damage: BTreeMap<usize, Range<usize>>,
 }
 
 impl Playback {
     pub fn open(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Self> {
-        let mut shown = ShownFrame::default();
-        let mut open = |path: &Path| Input::open(path, &mut shown.rigs, rig_folders);
-        let main = open(path)?;
-        let ghosts = ghosts.iter().map(|path| open(path)).collect::<Result<_>>()?;
-        shown.measure_new_rigs()?;
+        let main = Input::open(path, rig_folders)?;
+        let ghosts = ghosts.iter().map(|path| Input::open(path, rig_folders));
+        let mut ghosts: Vec<Input> = ghosts.collect::<Result<_>>()?;
+        ghosts.iter_mut().for_each(|ghost| ghost.file.needs_a_rig = false);
+        let shown = ShownFrame::default();
         Ok(Self { shown, index: 0, main, ghosts, ghost_frame: Frame::new() })
     }
 
     pub fn path(&self) -> &Path {
-        &self.main.path
+        &self.main.file.path
     }
 
     /// Every file that it reads.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(&self.main).chain(&self.ghosts).map(|input| &*input.path)
+        std::iter::once(&self.main).chain(&self.ghosts).map(|input| &*input.file.path)
     }
 
     pub fn recording(&mut self) -> &mut Recording {
-        &mut self.main.recording
+        &mut self.main.file.recording
     }
 
     /// The frames between two that the user named. The last may be past the end.
     pub fn range(&self, from: Option<usize>, to: Option<usize>) -> Result<RangeInclusive<usize>> {
-        let (file, last) = (self.path().display(), self.main.recording.frame_count() - 1);
+        let (file, last) = (self.path().display(), self.main.file.recording.frame_count() - 1);
         let (from, to) = (from.unwrap_or(0), to.unwrap_or(last));
         ensure!(from <= last, "{file}: there is no frame {from}; its last is {last}");
         ensure!(from <= to, "the range of frames ends before it starts");
@@ -69,7 +68,7 @@ impl Playback {
 
     /// Reads the whole recording, names its damage, and gives the frames that are lost, in order.
     pub fn find_damage(&mut self) -> Result<Vec<Range<usize>>> {
-        for error in self.main.recording.find_damage()? {
+        for error in self.main.file.recording.find_damage()? {
             self.main.survive(error)?;
         }
         Ok(self.main.damage.values().cloned().collect())
@@ -82,7 +81,7 @@ impl Playback {
     ) -> Result<Option<(usize, f64)>> {
         for index in frames {
             if !self.main.is_damaged(index) {
-                match self.main.recording.moment(index) {
+                match self.main.file.recording.moment(index) {
                     Ok(moment) => return Ok(Some((index, moment.time))),
                     Err(error) => _ = self.main.survive(error)?,
                 }
@@ -91,19 +90,29 @@ impl Playback {
         Ok(None)
     }
 
+    /// Lets go of the rigs that have fallen out of use.
+    pub fn release_rigs(&mut self) {
+        for input in std::iter::once(&mut self.main).chain(&mut self.ghosts) {
+            input.file.recording.release_rigs(&mut self.shown.rigs);
+        }
+    }
+
     /// Fills the shown frame. Where the recording is damaged, it stays as it was, and this
     /// returns false.
     pub fn seek(&mut self, target: Seek) -> Result<bool> {
         let shown = &mut self.shown;
         let moment;
-        (self.index, moment) = self.main.read(target, &shown.rigs, &mut shown.frame)?;
+        (self.index, moment) = self.main.read(target, &mut shown.rigs, &mut shown.frame)?;
         let Some(moment) = moment else { return Ok(false) };
         (shown.camera, shown.own_count) = (moment.camera, shown.frame.len());
 
         let time = if let Seek::Time(time) = target { time } else { moment.time };
         for ghost in &mut self.ghosts {
-            let lead = ghost.recording.start_time() - self.main.recording.start_time();
-            if ghost.read(Seek::Time(time + lead), &shown.rigs, &mut self.ghost_frame)?.1.is_some()
+            let lead = ghost.file.recording.start_time() - self.main.file.recording.start_time();
+            if ghost
+                .read(Seek::Time(time + lead), &mut shown.rigs, &mut self.ghost_frame)?
+                .1
+                .is_some()
             {
                 let first = shown.frame.len();
                 shown
@@ -114,31 +123,37 @@ impl Playback {
                 }
             }
         }
+        shown.measure_rigs()?;
         Ok(true)
     }
 }
 
 impl Input {
-    fn open(path: &Path, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<Self> {
-        let recording = recordings::open_with_rigs(path, rigs, folders)?;
-        Ok(Self { path: path.to_owned(), recording, damage: BTreeMap::new() })
+    fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
+        Ok(Self { file: Playable::open(path, rig_folders)?, damage: BTreeMap::new() })
     }
 
     /// The frame's index and, unless it is damaged, its moment.
     fn read(
         &mut self,
         target: Seek,
-        rigs: &Rigs,
+        rigs: &mut Rigs,
         to: &mut Frame,
     ) -> Result<(usize, Option<Moment>)> {
-        let recording = &mut self.recording;
+        let index = match target {
+            Seek::Frame(index) => index,
+            Seek::Time(time) => match self.file.recording.frame_at(time) {
+                Ok(index) => index,
+                Err(error) => return Ok((self.survive(error)?, None)),
+            },
+        };
+        self.file.load_rigs_at(index, rigs)?;
         let read = match target {
-            Seek::Frame(index) => recording.read(index, to).map(|moment| (index, moment)),
-            Seek::Time(time) => (recording.frame_at(time))
-                .and_then(|index| Ok((index, recording.sample(time, rigs, to)?))),
+            Seek::Frame(_) => self.file.recording.read(index, to),
+            Seek::Time(time) => self.file.recording.sample(time, rigs, to),
         };
         match read {
-            Ok((index, moment)) => Ok((index, Some(moment))),
+            Ok(moment) => Ok((index, Some(moment))),
             Err(error) => Ok((self.survive(error)?, None)),
         }
     }

@@ -150,6 +150,7 @@ impl Player {
 
     fn show(&mut self, now: Instant) -> Result<()> {
         let time = self.clock.time(now);
+        self.playback.release_rigs();
         let is_intact = self.playback.seek(self.pinned.map_or(Seek::Time(time), Seek::Frame))?;
         let Self { playback, viewport, timeline, clock, .. } = self;
         let status = format!(

@@ -170,6 +170,26 @@ fn a_missing_rig_is_named_and_a_folder_finds_it() {
 }
 
 #[test]
+fn one_missing_rig_leaves_out_only_its_own_characters() {
+    let desk = Desk::new();
+    let rigs = json!([{"path": "lost.glb"}, {"name": "mannequin"}]);
+    let mut characters =
+        [character(1, [-0.8, 0.0, 0.0], RED), character(2, [0.8, 0.0, 0.0], GREEN)];
+    characters[1]["rig"] = json!(1);
+    let frame = json!({"rigs": rigs, "characters": characters, "camera": camera(3.0)});
+    desk.script("b.jsonl", [frame]);
+    desk.run("convert b.jsonl b.throng", 0);
+    desk.run("extract b.throng --character 1 --out ghost.throng", 0);
+
+    let errors = desk.export("b.throng --out b.png", 0);
+    assert_eq!(errors.matches("rig \"lost\" was not found").count(), 1, "{errors}");
+    let picture = desk.picture("b.throng --ghost ghost.throng");
+    assert!(count(&picture, is_red) == 0 && count(&picture, is_green) > 50);
+    assert!(desk.run("serve b.throng --listen 127.0.0.1:0 --wait 0", 0)[1].contains("\"lost\""));
+    assert!(desk.run("convert b.throng c.throng --embed-rigs", 0)[1].contains("not embedded"));
+}
+
+#[test]
 fn a_failure_leaves_the_output_and_the_input() {
     let desk = Desk::new();
     damage(&desk);

@@ -1,10 +1,12 @@
 //! From blocks to frames.
 
+use std::collections::BTreeSet;
+
 use super::Starts;
 use super::columns::{self, ColumnReader};
 use super::numbers::{self, Field};
 use super::roster::Roster;
-use super::shape::Character;
+use super::shape::{self, Character};
 use super::track::{MAX_PACE, Pace, RESTING};
 use crate::animation::Frame;
 use crate::replay::bytes::{Cursor, Parsed};
@@ -35,6 +37,14 @@ impl Block {
             moments.push(moment);
         }
         Ok((Self { columns, numbers: 0 }, moments))
+    }
+
+    /// The rigs that characters take up in the frames that are left, each once, in that order.
+    pub fn rigs(&self) -> Vec<usize> {
+        let mut shapes = Cursor::new(self.columns.plain[columns::SHAPES].rest());
+        let rigs = std::iter::from_fn(|| shapes.bytes().ok().map(shape::rig)).flatten();
+        let mut seen = BTreeSet::new();
+        rigs.filter(|&rig| seen.insert(rig)).collect()
     }
 
     /// How many bytes it unpacked to.

@@ -83,6 +83,11 @@ impl Character {
     }
 }
 
+/// The number of a shape's rig, if it has one.
+pub(super) fn rig(shape: &[u8]) -> Option<usize> {
+    Cursor::new(shape.get(1..)?).count("rigs", limits::RIGS).ok()?.checked_sub(1)
+}
+
 /// Writes the shape of a character, whose rig must be a [`declared_id`].
 #[inline]
 pub(super) fn put(

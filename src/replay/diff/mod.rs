@@ -213,7 +213,7 @@ fn is_same_rig(a: &RigDeclaration, b: &RigDeclaration) -> bool {
 
 /// A rig whose file was never found has no names, and compares by indices.
 fn remap_to(ours: &RigDeclaration, theirs: &RigDeclaration) -> Option<Remap> {
-    let mut names = theirs.names.clone();
+    let mut names = (*theirs.names).clone();
     let known = ours.names.lists().map(|list| !list.is_empty());
     let lists = [
         &mut names.clips,

@@ -148,7 +148,8 @@ impl Contents {
                 }
                 section::RIG => {
                     let body = section::read(source, tag, offset);
-                    if let Err(fault) = body.and_then(|body| self.add_rig(&body, &mut rig_weight)) {
+                    if let Err(fault) = body.and_then(|b| self.add_rig(&b, offset, &mut rig_weight))
+                    {
                         self.survive(format_args!("the rig at byte {offset}"), fault)?;
                     }
                 }
@@ -163,10 +164,9 @@ impl Contents {
         Ok(())
     }
 
-    fn add_rig(&mut self, body: &[u8], weight: &mut usize) -> Parsed<()> {
-        let mut body = Cursor::new(body);
-        let index = body.count("rigs", limits::RIGS - 1)?;
-        let plain = bytes::unpack(body.rest(), limits::BYTES.saturating_sub(*weight))?;
+    /// Leaves its files where they are.
+    fn add_rig(&mut self, body: &[u8], offset: u64, weight: &mut usize) -> Parsed<()> {
+        let (index, plain) = unpack_rig(body, limits::BYTES.saturating_sub(*weight))?;
         let rig = RigDeclaration::parse(&plain);
         *weight += rig.as_ref().map_or(plain.len(), |rig| rig.weight(plain.len()));
         within("bytes of rigs", *weight as u64, limits::BYTES)?;
@@ -175,7 +175,9 @@ impl Contents {
         }
         // A damaged one before it keeps its place, without a name.
         self.rigs.resize_with(index, RigDeclaration::default);
-        self.rigs.push(rig?);
+        let mut rig = rig?;
+        rig.files_at = (!std::mem::take(&mut rig.files).is_empty()).then_some(offset);
+        self.rigs.push(rig);
         Ok(())
     }
 
@@ -187,4 +189,10 @@ impl Contents {
         self.warnings.push(Warning::new("damaged", place, format_args!("left out: {fault}")));
         Ok(())
     }
+}
+
+/// The number and the declaration's bytes in the body of a rig's section.
+pub(super) fn unpack_rig(body: &[u8], max_bytes: usize) -> Parsed<(usize, Vec<u8>)> {
+    let mut body = Cursor::new(body);
+    Ok((body.count("rigs", limits::RIGS - 1)?, bytes::unpack(body.rest(), max_bytes)?))
 }

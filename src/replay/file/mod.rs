@@ -5,7 +5,7 @@ mod player;
 mod section;
 mod writer;
 
-pub(super) use contents::{Contents, Source};
+pub(super) use contents::Source;
 pub(super) use player::Player;
 #[cfg(feature = "live")]
 pub(super) use writer::is_long_chunk;

@@ -1,13 +1,15 @@
 //! Decodes a file's frames in any order, keeping little in memory.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::contents::Chunk;
-use super::{Contents, Source, Span, section};
+use super::contents::{Chunk, Contents, unpack_rig};
+use super::{Source, Span, section};
 use crate::animation::Frame;
 use crate::replay::bytes::{Cursor, Parsed};
 use crate::replay::codec::{Block, Decoder};
-use crate::replay::{Moment, ReplayError, ReplayFault};
+use crate::replay::loader::{Catalog, Fetch};
+use crate::replay::{Moment, ReplayError, ReplayFault, RigDeclaration, limits};
+use crate::rig::Warning;
 
 const CACHED_CHUNKS: usize = 3;
 /// Frames decode only forwards, so a step back keeps those before it for the next steps.
@@ -21,6 +23,8 @@ pub(in crate::replay) struct Player {
     chunks: VecDeque<Unpacked>,
     frames: VecDeque<(usize, Frame)>,
     playhead: Option<Playhead>,
+    /// What [`Block::rigs`] has given, by chunk.
+    chunk_rigs: HashMap<usize, Vec<usize>>,
 }
 
 struct Unpacked {
@@ -39,8 +43,8 @@ struct Playhead {
 impl Player {
     pub fn new(mut source: Source) -> Parsed<Self> {
         let contents = Contents::read(&mut source)?;
-        let (chunks, frames) = Default::default();
-        Ok(Self { source, contents, chunks, frames, playhead: None })
+        let (chunks, frames, chunk_rigs) = Default::default();
+        Ok(Self { source, contents, chunks, frames, playhead: None, chunk_rigs })
     }
 
     /// The moments of one chunk.
@@ -63,6 +67,35 @@ impl Player {
             self.decode(chunk, index).map_err(|fault| damaged(chunk, frames, fault))?;
         }
         Ok(&self.frames.back().expect("it was just put there").1)
+    }
+
+    /// The rigs that playback will meet from the frame at `index` to the end of the next chunk,
+    /// about in order. It decodes no frame, so it tells how far a chunk has played by the rigs `in_use`.
+    pub fn upcoming_rigs(
+        &mut self,
+        index: usize,
+        in_use: &BTreeSet<usize>,
+        backwards: bool,
+    ) -> Vec<usize> {
+        let Ok(chunk) = self.chunk_of(index) else { return Vec::new() };
+        let here = self.rigs_in(chunk).to_vec();
+        let started = here.iter().rposition(|rig| in_use.contains(rig)).map_or(0, |at| at + 1);
+        let (past, future) = here.split_at(started);
+        if backwards {
+            let before = chunk.checked_sub(1).map_or(&[][..], |chunk| self.rigs_in(chunk));
+            before.iter().chain(past).rev().copied().collect()
+        } else {
+            [future, self.rigs_in(chunk + 1)].concat()
+        }
+    }
+
+    /// Nothing for a chunk that is damaged or past the end.
+    fn rigs_in(&mut self, chunk: usize) -> &[usize] {
+        if chunk < self.contents.chunks.len() && !self.chunk_rigs.contains_key(&chunk) {
+            let rigs = self.unpacked(chunk).map(|unpacked| unpacked.block.rigs());
+            self.chunk_rigs.insert(chunk, rigs.unwrap_or_default());
+        }
+        self.chunk_rigs.get(&chunk).map_or(&[], Vec::as_slice)
     }
 
     fn chunk_of(&self, index: usize) -> Parsed<usize> {
@@ -122,6 +155,23 @@ impl Player {
             self.chunks.push_back(Unpacked { chunk, block, moments });
         }
         Ok(self.chunks.back().expect("it was just put there"))
+    }
+}
+
+impl Catalog for Player {
+    fn declared(&self) -> &[RigDeclaration] {
+        &self.contents.rigs
+    }
+
+    fn warnings(&mut self) -> &mut Vec<Warning> {
+        &mut self.contents.warnings
+    }
+
+    fn fetch(&mut self, index: usize) -> Fetch {
+        let rig = self.contents.rigs[index].clone();
+        let Some(offset) = rig.files_at else { return Box::new(|| Ok(rig)) };
+        let body = section::read(&mut self.source, section::RIG, offset);
+        Box::new(|| RigDeclaration::parse(&unpack_rig(&body?, limits::BYTES)?.1))
     }
 }
 

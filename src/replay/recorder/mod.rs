@@ -38,7 +38,8 @@ pub struct RecorderOptions {
     pub wait: bool,
     /// How many frames may be waiting for the encoder, at 128 bytes a character. Default 16.
     pub queue_frames: usize,
-    /// Whether to put the rigs' files into the recording, for sharing.
+    /// Whether to put the rigs into the recording, for sharing: their files, or a `.rig` file of one
+    /// that was made or changed in code.
     pub embed_rigs: bool,
     /// Whatever the game wants to say about it, such as its version, the level or a seed.
     pub metadata: BTreeMap<String, String>,

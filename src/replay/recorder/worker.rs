@@ -11,8 +11,9 @@ use super::thinning::{Omitted, Thinner};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::declaration::declared_id;
+use crate::replay::embed::Embedder;
 use crate::replay::file::{ChunkWriter, FileWriter};
-use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink, resolve};
+use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink};
 use crate::rig::{RigHash, Rigs};
 
 /// With no frame for this long, the game is taken to have paused.
@@ -50,8 +51,9 @@ pub(super) enum Message {
 pub(super) struct Worker {
     writer: Box<dyn Destination>,
     thinner: Option<Thinner>,
-    embed_rigs: bool,
-    /// By slot, hash and name, so a rig that the game loads again and again is not declared each time.
+    embedder: Option<Embedder>,
+    /// By slot, hash and name, so that a rig which is replaced under its id is declared afresh, and
+    /// one which the game loads again and again is not.
     declared: HashMap<(usize, RigHash, String), usize>,
     /// The last frame written.
     last: Frame,
@@ -62,7 +64,7 @@ impl Worker {
         Self {
             writer,
             thinner: options.max_fps.map(Thinner::new),
-            embed_rigs: options.embed_rigs,
+            embedder: options.embed_rigs.then(Embedder::default),
             declared: HashMap::new(),
             last: Frame::new(),
         }
@@ -131,8 +133,8 @@ impl Worker {
                 if self.declared.len() > next {
                     let mut declaration = RigDeclaration::of(rig);
                     // A recording without one of its rigs is better than none.
-                    if self.embed_rigs
-                        && let Err(why) = resolve::embed(rig, &mut declaration)
+                    if let Some(embedder) = &mut self.embedder
+                        && let Err(why) = embedder.embed(rig, &mut declaration)
                     {
                         log::warn!("cannot embed rig {:?}: {why}", rig.name());
                     }

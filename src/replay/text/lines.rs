@@ -1,6 +1,7 @@
 //! The two kinds of line, as JSON.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Quat;
 use serde::{Deserialize, Serialize};
@@ -91,8 +92,9 @@ struct FileJson {
 
 impl RigJson {
     pub fn new(rig: RigDeclaration) -> Self {
-        let Names { clips, joints, meshes, morphs, masks } = rig.names;
-        let files = rig.files.into_iter().map(|(name, data)| FileJson { name, data: Base64(data) });
+        let Names { clips, joints, meshes, morphs, masks } = Arc::unwrap_or_clone(rig.names);
+        let files =
+            rig.files.iter().cloned().map(|(name, data)| FileJson { name, data: Base64(data) });
         Self {
             name: Some(rig.name),
             path: rig.path.map(|path| path.to_string_lossy().into_owned()),
@@ -118,8 +120,9 @@ impl RigJson {
             path,
             hash: (hash.map_err(|_| ReplayFault::invalid("a rig's hash is 64 hex digits"))?)
                 .map(|hash| RigHash(hash.into())),
-            names: Names { clips, joints, meshes, morphs, masks },
+            names: Names { clips, joints, meshes, morphs, masks }.into(),
             files: files.into_iter().map(|file| (file.name, file.data.0)).collect(),
+            files_at: None,
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Reads the text form, a line at a time.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
@@ -14,13 +15,13 @@ use crate::replay::bytes::Parsed;
 use crate::replay::declaration::Names;
 use crate::replay::error::within;
 use crate::replay::header::{Header, check_version};
-use crate::replay::resolve::{BUILT_IN, Search};
+use crate::replay::resolve::{BUILT_IN, Resolver};
 use crate::replay::{Moment, ReplayError, ReplayFault, RigDeclaration, limits};
-use crate::rig::{Rigs, Warning};
+use crate::rig::{RigHash, Rigs, Warning};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(in crate::replay) struct TextReader<'a, R> {
+pub(in crate::replay) struct TextReader<R> {
     pub header: Header,
     /// Those declared so far.
     pub rigs: Vec<RigDeclaration>,
@@ -28,12 +29,11 @@ pub(in crate::replay) struct TextReader<'a, R> {
     /// Whether the last line was cut short.
     pub cut: bool,
     input: R,
-    path: Option<&'a Path>,
-    folders: &'a [PathBuf],
+    resolver: Resolver,
     /// For each rig, whether its names came from its file.
     named_by_file: Vec<bool>,
     /// So that a file which is declared again is not loaded again.
-    loaded: Rigs,
+    known: HashMap<RigKey, (RigHash, Arc<Names>)>,
     line: Vec<u8>,
     line_number: u64,
     /// The number and time of the frame before.
@@ -41,13 +41,16 @@ pub(in crate::replay) struct TextReader<'a, R> {
     ids: HashSet<u64>,
 }
 
-impl<'a, R: BufRead> TextReader<'a, R> {
-    /// Reads the header. `path` and `folders` are where to look for rigs.
-    pub fn new(
-        mut input: R,
-        path: Option<&'a Path>,
-        folders: &'a [PathBuf],
-    ) -> Result<Self, ReplayError> {
+/// How a declaration says where its rig is.
+#[derive(PartialEq, Eq, Hash)]
+enum RigKey {
+    Path(PathBuf),
+    Name(String),
+}
+
+impl<R: BufRead> TextReader<R> {
+    /// Reads the header.
+    pub fn new(mut input: R, resolver: Resolver) -> Result<Self, ReplayError> {
         check_start(input.fill_buf()?)?;
         let mut reader = Self {
             header: Header::default(),
@@ -55,10 +58,9 @@ impl<'a, R: BufRead> TextReader<'a, R> {
             warnings: Vec::new(),
             cut: false,
             input,
-            path,
-            folders,
+            resolver: resolver.without_levels(),
             named_by_file: Vec::new(),
-            loaded: Rigs::new(),
+            known: HashMap::new(),
             line: Vec::new(),
             line_number: 0,
             last: None,
@@ -165,13 +167,10 @@ impl<'a, R: BufRead> TextReader<'a, R> {
     fn declare(&mut self, mut rig: RigDeclaration) -> Parsed<()> {
         within("rigs", self.rigs.len() as u64 + 1, limits::RIGS)?;
         let mut named_by_file = false;
-        if rig.hash.is_none() && rig.names == Names::default() {
-            let (loaded, recording, folders) = (&self.loaded, self.path, self.folders);
-            match (Search { loaded, recording, folders, to_draw: false }).find(&rig) {
-                Ok(found) => {
-                    (rig.hash, rig.names) = (Some(found.hash()), Names::of(&found));
-                    named_by_file = true;
-                    self.loaded.add(found);
+        if rig.hash.is_none() && *rig.names == Names::default() {
+            match self.look_up(&rig) {
+                Ok((hash, names)) => {
+                    (rig.hash, rig.names, named_by_file) = (Some(hash), names, true);
                 }
                 Err(why) => {
                     let place = format_args!("line {}", self.line_number);
@@ -183,6 +182,22 @@ impl<'a, R: BufRead> TextReader<'a, R> {
         self.named_by_file.push(named_by_file);
         self.rigs.push(rig);
         Ok(())
+    }
+
+    /// Keeps only a rig's hash and names, so that many rigs take little memory.
+    fn look_up(&mut self, rig: &RigDeclaration) -> Parsed<(RigHash, Arc<Names>)> {
+        let name = || RigKey::Name(rig.name.clone());
+        let key = rig.path.clone().map_or_else(name, RigKey::Path);
+        if let Some(known) = self.known.get(&key).filter(|_| !rig.is_embedded()) {
+            return Ok(known.clone());
+        }
+        let found = self.resolver.find(rig, &Rigs::new(), None)?;
+        let known = (found.hash(), Arc::new(Names::of(&found)));
+        self.known.entry(RigKey::Name(found.name().to_owned())).or_insert_with(|| known.clone());
+        if !rig.is_embedded() {
+            self.known.insert(key, known.clone());
+        }
+        Ok(known)
     }
 
     /// Says a kind of thing only once.

@@ -68,7 +68,8 @@ impl Sink for Batcher {
         let files = is_shared.then(|| blake3::hash(&bundle));
         let message = Message::Rig { index, files, rig }.to_bytes()?;
         self.feed.change(|feed| {
-            feed.rig_files.extend(files.map(|digest| (digest, bundle.into())));
+            let is_new = |new: &_| feed.rig_files.iter().all(|(digest, _)| digest != new);
+            feed.rig_files.extend(files.filter(is_new).map(|digest| (digest, bundle.into())));
             feed.rigs.push(message.into());
         });
         Ok(())

@@ -17,6 +17,8 @@ pub(super) struct Batch {
     moments: VecDeque<Moment>,
     /// Whether its next frame decodes alone.
     is_snapshot: bool,
+    /// The rigs that characters take up in it.
+    rigs: Vec<usize>,
     bytes: usize,
 }
 
@@ -27,8 +29,10 @@ impl Batch {
             return Err(ReplayFault::invalid("a batch has no frames"));
         }
         let events: usize = moments.iter().map(|moment| size_of_val(&*moment.events)).sum();
-        let bytes = size_of::<Self>() + block.bytes() + size_of_val(&*moments) + events;
-        Ok(Self { block, moments: moments.into(), is_snapshot, bytes })
+        let rigs = block.rigs();
+        let lists = size_of_val(&*moments) + size_of_val(&*rigs);
+        let bytes = size_of::<Self>() + block.bytes() + lists + events;
+        Ok(Self { block, moments: moments.into(), is_snapshot, rigs, bytes })
     }
 
     pub fn frames(&self) -> u64 {
@@ -104,6 +108,11 @@ impl JitterBuffer {
 
     pub fn peek(&self) -> Option<&Moment> {
         self.batches.front()?.moments.front()
+    }
+
+    /// The rigs that its frames bring in, the soonest first.
+    pub fn upcoming_rigs(&self) -> Vec<usize> {
+        self.batches.iter().flat_map(|batch| &batch.rigs).copied().collect()
     }
 
     pub fn is_next_final(&self) -> bool {

@@ -5,7 +5,7 @@ mod client;
 mod playout;
 mod receiver;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,12 +18,12 @@ use self::playout::Playout;
 use self::receiver::{Inbox, Receiver};
 use super::Monitor;
 use crate::animation::Frame;
-use crate::replay::binding::{self, Binding};
 use crate::replay::bytes::Parsed;
 use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::header::Header;
-use crate::replay::resolve::Search;
-use crate::replay::{Converted, Moment, ReplayError, ReplayFault, Sink};
+use crate::replay::loader::{Catalog, Fetch, RigLoader, note_rigs};
+use crate::replay::resolve::Resolver;
+use crate::replay::{Converted, Moment, ReplayError, ReplayFault, RigDeclaration, RigSearch, Sink};
 use crate::rig::{Rigs, Warning};
 
 /// How to watch.
@@ -87,10 +87,31 @@ pub struct Watcher {
     inbox: Arc<Monitor<Inbox>>,
     url: String,
     header: Header,
-    rig_folders: Vec<PathBuf>,
-    bindings: Vec<Option<Binding>>,
-    warnings: Vec<Warning>,
+    catalog: StreamCatalog,
+    loader: RigLoader,
     playout: Playout,
+}
+
+/// The inbox's rigs, copied so that loading one holds no lock.
+#[derive(Default)]
+struct StreamCatalog {
+    rigs: Vec<RigDeclaration>,
+    warnings: Vec<Warning>,
+}
+
+impl Catalog for StreamCatalog {
+    fn declared(&self) -> &[RigDeclaration] {
+        &self.rigs
+    }
+
+    fn warnings(&mut self) -> &mut Vec<Warning> {
+        &mut self.warnings
+    }
+
+    fn fetch(&mut self, index: usize) -> Fetch {
+        let rig = self.rigs[index].clone();
+        Box::new(|| Ok(rig))
+    }
 }
 
 impl Watcher {
@@ -104,14 +125,14 @@ impl Watcher {
             Arc::new(Monitor::new(Inbox { buffer, rigs: Vec::new(), connection, failure: None }));
         let receiver = Receiver::new(client, inbox.clone(), hello.stream, options.patience);
         thread::Builder::new().name("throng watcher".into()).spawn(move || receiver.run(socket))?;
+        let search = RigSearch { folders: options.rig_folders, ..RigSearch::default() };
         Ok(Self {
             inbox,
             url,
             playout: Playout::new(options.delay.as_secs_f64().max(2.0 / hello.header.fps)),
             header: hello.header,
-            rig_folders: options.rig_folders,
-            bindings: Vec::new(),
-            warnings: Vec::new(),
+            catalog: StreamCatalog::default(),
+            loader: RigLoader::new(Resolver { search, recording: None }),
         })
     }
 
@@ -127,7 +148,7 @@ impl Watcher {
 
     /// What has been wrong with the rigs that it has played. The list only grows.
     pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
+        &self.catalog.warnings
     }
 
     /// How it is going.
@@ -142,9 +163,11 @@ impl Watcher {
         }
     }
 
-    /// Fills `frame` with what a spectator should see at `now`, and adds the stream's rigs to
-    /// `rigs`. It never waits for the network: if frames are late it holds the last, and before
-    /// the first it returns `None`.
+    /// Fills `frame` with what a spectator should see at `now`. It never waits for the network: if
+    /// frames are late it holds the last, and before the first it returns `None`.
+    ///
+    /// It adds to `rigs` those that the frame needs, loading ahead on other threads, and takes them
+    /// out again as [`Recording::release_rigs`](crate::replay::Recording::release_rigs) does.
     ///
     /// The moment has the events of all frames since the last call. A stream that was lost gives
     /// an error, once, when its frames have been played.
@@ -154,34 +177,27 @@ impl Watcher {
         rigs: &mut Rigs,
         frame: &mut Frame,
     ) -> Result<Option<Moment>, ReplayError> {
-        self.bind_new_rigs(rigs);
         let advanced = self.inbox.change(|inbox| {
-            // A rig that came just now has to be loaded first.
-            if inbox.rigs.len() == self.bindings.len() {
-                let bind = |frame: &mut Frame| binding::apply(&self.bindings, frame);
-                let advanced = self.playout.advance(now, &mut inbox.buffer, bind);
-                advanced.inspect_err(|_| inbox.connection = Connection::Lost)?;
-            }
-            inbox.failure.take_if(|_| inbox.buffer.peek().is_none()).map_or(Ok(()), Err)
+            self.catalog.rigs.extend_from_slice(&inbox.rigs[self.catalog.rigs.len()..]);
+            let advanced = self.playout.advance(now, &mut inbox.buffer);
+            advanced.inspect_err(|_| inbox.connection = Connection::Lost)?;
+            let failure = inbox.failure.take_if(|_| inbox.buffer.peek().is_none());
+            failure.map_or_else(|| Ok(inbox.buffer.upcoming_rigs()), Err)
         });
-        advanced.map_err(|fault| fault.at(&self.url))?;
-        Ok(self.playout.sample(rigs, frame))
+        let upcoming = advanced.map_err(|fault| fault.at(&self.url))?;
+        self.load_rigs(upcoming, rigs);
+        Ok(self.playout.sample(rigs, &self.loader, frame))
     }
 
-    fn bind_new_rigs(&mut self, rigs: &mut Rigs) {
-        let new = self.inbox.lock().rigs[self.bindings.len()..].to_vec();
-        for declared in new {
-            let folders = &self.rig_folders;
-            let search = Search { loaded: rigs, recording: None, folders, to_draw: true };
-            let found = search.find(&declared).inspect_err(|why| {
-                let place = format!("rig {:?}", declared.name());
-                self.warnings.push(Warning::new("rig-missing", place, why));
-            });
-            self.bindings.push(found.ok().map(|rig| {
-                let id = binding::id_in(rigs, rig);
-                Binding::new(&declared, rigs, id, &mut self.warnings)
-            }));
+    fn load_rigs(&mut self, upcoming: Vec<usize>, rigs: &mut Rigs) {
+        let mut needed = BTreeSet::new();
+        self.playout.frames.iter().for_each(|frame| note_rigs(frame, &mut needed));
+        for (index, why) in self.loader.load_needed(&mut self.catalog, &needed, rigs) {
+            let place = format!("rig {:?}", self.catalog.rigs[index].name());
+            self.catalog.warnings.push(Warning::new("rig-missing", place, why));
         }
+        self.loader.prefetch(&mut self.catalog, upcoming, rigs);
+        self.loader.release(rigs);
     }
 
     /// Writes the stream as a `.throng` recording with its rigs embedded, until the game ends or

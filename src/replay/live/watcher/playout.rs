@@ -6,6 +6,7 @@ use super::buffer::JitterBuffer;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::protocol::order;
+use crate::replay::loader::RigLoader;
 use crate::replay::recording::blend;
 use crate::replay::{Event, Moment};
 use crate::rig::Rigs;
@@ -20,8 +21,10 @@ pub(super) struct Playout {
     /// How many seconds it means to stay behind the newest frame.
     delay: f64,
     anchor: Option<(Instant, f64)>,
-    /// The last two that were decoded, the later last.
-    frames: [Frame; 2],
+    /// The last two that were decoded, the later last. Their rigs are declared ids.
+    pub frames: [Frame; 2],
+    /// The same, on loaded rigs.
+    bound: [Frame; 2],
     moments: [Option<Moment>; 2],
     /// Those that are yet to be handed out.
     events: Vec<Event>,
@@ -33,12 +36,7 @@ impl Playout {
     }
 
     /// Decodes up to the frames around the time that `now` stands for.
-    pub fn advance(
-        &mut self,
-        now: Instant,
-        buffer: &mut JitterBuffer,
-        bind: impl Fn(&mut Frame),
-    ) -> Parsed<()> {
+    pub fn advance(&mut self, now: Instant, buffer: &mut JitterBuffer) -> Parsed<()> {
         let Some(newest) = buffer.newest else { return Ok(()) };
         let time = self.time_at(now, newest);
         self.time = Some(time);
@@ -50,7 +48,6 @@ impl Playout {
                 break;
             }
             let mut moment = buffer.pop(&mut self.frames[0])?;
-            bind(&mut self.frames[0]);
             moment.iter_mut().for_each(|moment| self.events.append(&mut moment.events));
             self.frames.swap(0, 1);
             self.moments = [self.moments[1].take().filter(|_| !is_rewritten), moment];
@@ -70,15 +67,22 @@ impl Playout {
         time
     }
 
-    pub fn sample(&mut self, rigs: &Rigs, frame: &mut Frame) -> Option<Moment> {
+    pub fn sample(&mut self, rigs: &Rigs, loader: &RigLoader, frame: &mut Frame) -> Option<Moment> {
         let (time, later) = (self.time?, self.moments[1].as_ref()?);
         let mut moment = later.clone();
         match &self.moments[0] {
             Some(earlier) if (earlier.time..later.time).contains(&time) => {
                 moment = earlier.clone();
-                blend(rigs, &self.frames, &mut moment, later, time, frame);
+                for (bound, declared) in self.bound.iter_mut().zip(&self.frames) {
+                    bound.clone_from(declared);
+                    loader.apply(bound);
+                }
+                blend(rigs, &self.bound, &mut moment, later, time, frame);
             }
-            _ => frame.clone_from(&self.frames[1]),
+            _ => {
+                frame.clone_from(&self.frames[1]);
+                loader.apply(frame);
+            }
         }
         Some(Moment { events: std::mem::take(&mut self.events), ..moment })
     }

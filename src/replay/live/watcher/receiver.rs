@@ -24,7 +24,7 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(100);
 /// What has come so far.
 pub(super) struct Inbox {
     pub buffer: JitterBuffer,
-    pub rigs: Vec<Arc<RigDeclaration>>,
+    pub rigs: Vec<RigDeclaration>,
     /// A watcher that goes away sets it to `Lost`, which ends the thread.
     pub connection: Connection,
     /// Why it was lost, until that has been told.
@@ -137,7 +137,7 @@ impl Receiver {
         }
         let weight = self.rig_weight as u64 + rig.weight(stored) as u64;
         self.rig_weight = within("bytes of rigs", weight, limits::BYTES)?;
-        self.inbox.change(|inbox| inbox.rigs.push(rig.into()));
+        self.inbox.change(|inbox| inbox.rigs.push(rig));
         Ok(())
     }
 
