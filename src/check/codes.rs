@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::rig::Warning;
+
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -86,35 +88,11 @@ codes! {
     UVS_MISSING = warning("uvs-missing");
 }
 
-/// The codes of the loader's [`Warning`](crate::Warning)s.
-const REPAIRS: &[&str] = &[
-    "weights-not-normalised",
-    "weights-all-zero",
-    "weight-negative",
-    "too-many-influences",
-    "unused-joint-out-of-range",
-    "skinning-not-linear",
-    "skin-ignored",
-    "rotation-not-normalised",
-    "matrix-sheared",
-    "attribute-not-finite",
-    "not-triangles",
-    "instances-ignored",
-    "fbx-data-patched",
-    "track-ignored",
-    "clip-target-unmatched",
-    "texture-missing",
-    "texture-forbidden",
-    "texture-unreadable",
-    "texture-mapping-differs",
-    "materials-invisible",
-];
-
 /// Stands for every code that is a warning by default.
 pub(super) const WARNINGS: &str = "warnings";
 
 fn names() -> impl Iterator<Item = &'static str> {
-    OWN.iter().map(|code| code.name).chain(REPAIRS.iter().copied()).chain([WARNINGS])
+    OWN.iter().map(|code| code.name).chain(Warning::CODES.iter().copied()).chain([WARNINGS])
 }
 
 pub(super) fn find(code: &str) -> Result<&'static str, UnknownCode> {
@@ -133,7 +111,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_exactly_these_codes() {
-        assert_eq!(listed(include_str!("../../docs/rigs.md"), "## Warnings"), REPAIRS);
+        assert_eq!(listed(include_str!("../../docs/rigs.md"), "## Warnings"), Warning::CODES);
         for (heading, severity) in
             [("### Errors", Severity::Error), ("### Warnings", Severity::Warning)]
         {

@@ -37,12 +37,8 @@ pub(super) fn bake(
     for clip in clips.iter().chain([&Clip::new("rest pose", [])]) {
         baker.add(clip)?;
     }
-    let mut table = baker.table;
-    let is_animated = |&channel: &u32| {
-        table.timelines.iter().any(|clip| clip.slots[channel as usize] != Slot(channel))
-    };
-    table.animated = (0..table.joint_channels() as u32).filter(is_animated).collect();
-    Ok(table)
+    baker.table.index();
+    Ok(baker.table)
 }
 
 struct Baker {
@@ -98,15 +94,12 @@ impl Baker {
                 values.push(value);
             }
         }
-        let times = rows.iter().map(|row| row.time).collect();
-        let channels = moving.iter().map(|each| each.channel as u32);
-        let joint_channels = self.table.joint_channels() as u32;
         self.table.timelines.push(Timeline {
+            times: rows.iter().map(|row| row.time).collect(),
             first: first as u32,
-            moving: channels.filter(|&channel| channel < joint_channels).collect(),
             stride: moving.len() as u32,
             slots,
-            ..timeline(times)
+            ..Timeline::default()
         });
         Ok(())
     }
@@ -207,17 +200,4 @@ impl Moving<'_> {
             error > *tolerance
         })
     }
-}
-
-fn timeline(times: Vec<f32>) -> Timeline {
-    let count = 2 * times.len();
-    let rate = count as f32 / times[times.len() - 1];
-    let shortcuts_per_second = if rate.is_finite() { rate } else { 0.0 };
-    // The last row of an earlier span, by the same rounding that `locate` uses.
-    let shortcut = |span: usize| {
-        let earlier = times.partition_point(|time| ((time * shortcuts_per_second) as usize) < span);
-        earlier.saturating_sub(1) as u32
-    };
-    let shortcuts = (0..count).map(shortcut).collect();
-    Timeline { times, shortcuts, shortcuts_per_second, ..Timeline::default() }
 }

@@ -1,21 +1,22 @@
 //! The one way to make a [`Rig`], for importers and for users' code.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::Affine3A;
 
 use super::hash::Origin;
-use super::{bake, hash, lod, magnitude, pack, prune, validate};
-use crate::rig::bounds::Bounds;
 use crate::rig::error::find;
-use crate::rig::mesh::Level;
-use crate::rig::skeleton;
 use crate::rig::{
-    Clip, ClipId, Joint, JointId, LoadOptions, Mask, MaskId, Material, MaterialId, Mesh, Morph,
-    MorphId, Rig, RigError, Texture, TextureId, Transform, UnknownName, Warning,
+    Clip, ClipId, JointId, LoadOptions, MaskId, Material, MaterialId, Mesh, Morph, MorphId, Rig,
+    RigError, Texture, TextureId, Transform, UnknownName, Warning,
 };
 
 /// Collects a rig's parts. Nothing is checked until [`build`](Self::build).
+///
+/// **A builder's [`JointId`]s are for that builder only.** Building drops the nodes of a file that
+/// nothing needs, and renumbers the rest. To keep using an id, pass it through
+/// [`build_with_joints`](Self::build_with_joints).
 ///
 /// ```
 /// use throng::glam::{Quat, Vec3};
@@ -45,6 +46,8 @@ pub struct RigBuilder {
     pub(crate) masks: Vec<PendingMask>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) origin: Origin,
+    /// The cooked rig that these parts were read from, which `build` returns if they are unchanged.
+    pub(crate) cooked: Option<Arc<Rig>>,
 }
 
 /// A joint, or a plain node of a file that stays only if something needs it.
@@ -87,8 +90,8 @@ impl RigBuilder {
 
     /// Adds a joint whose bind pose is its rest pose.
     ///
-    /// In a rig made only of such calls, the built rig keeps these ids. Where a file was read, its
-    /// unused nodes are dropped, so look joints up again by name.
+    /// In a rig made only of such calls, the built rig keeps these ids. Where a file was read, it does
+    /// not: see [`build_with_joints`](Self::build_with_joints).
     pub fn add_joint(
         &mut self,
         name: impl Into<String>,
@@ -204,7 +207,8 @@ impl RigBuilder {
         MaskId::new(self.masks.len() - 1)
     }
 
-    /// Finds a joint by name.
+    /// Finds a joint by name, for this builder's other methods. In the built rig the id may name another
+    /// joint, unless it goes through [`build_with_joints`](Self::build_with_joints).
     pub fn joint(&self, name: &str) -> Result<JointId, UnknownName> {
         find("joint", name, self.nodes.iter().map(|node| &*node.name)).map(JointId::new)
     }
@@ -221,55 +225,65 @@ impl RigBuilder {
         Ok(&mut self.materials[index])
     }
 
-    /// Checks the rig, repairs what has one obvious repair, and bakes its clips.
+    /// Checks the rig, repairs what has one obvious repair, bakes its clips and makes its levels of
+    /// detail. That work has threads of its own, so on another thread it never holds up a frame.
+    ///
+    /// It renumbers a file's joints: see [`build_with_joints`](Self::build_with_joints).
     pub fn build(self) -> Result<Rig, RigError> {
-        let path = self.path.clone();
-        self.finish().map_err(|error| error.in_file(path.as_deref()))
+        self.build_with_joints([])
     }
 
-    fn finish(mut self) -> Result<Rig, RigError> {
-        let hash = hash::of(&self);
-        validate::check_and_repair(&mut self)?;
-        let joints = prune::settle_skeleton(&mut self)?;
-        self.clips.iter_mut().for_each(|clip| clip.split_off_travel(&joints));
-        magnitude::check(&self, &joints)?;
-        let (full, supplied): (Vec<_>, _) = self.meshes.into_iter().partition(|m| m.level == 0);
-
-        let mut rig = Rig {
-            name: self.name,
-            path: self.path,
-            hash,
-            sources: self.origin.into_sources_of(hash),
-            table: bake::bake(&joints, &self.morphs, &self.clips, &self.options.limits)?,
-            walk: skeleton::plan_walk(&joints),
-            masks: self.masks.into_iter().map(|mask| mask.spread_over(&joints)).collect(),
-            joints,
-            meshes: full.into_iter().map(|pending| pending.mesh).collect(),
-            materials: self.materials,
-            textures: self.textures,
-            morphs: self.morphs,
-            clips: self.clips,
-            warnings: self.warnings,
-            levels: Vec::<Level>::new(),
-            bounds: Bounds::default(),
-            packed: Default::default(),
-        };
-        lod::add_levels(&mut rig, supplied, &self.options);
-        rig.bounds = Bounds::of(&rig);
-        rig.packed = pack::pack(&rig);
-        debug_assert_eq!(rig.packed.check(&rig), Ok(()));
+    /// [`build`](Self::build), changing each of this builder's `joints` into the built rig's id for
+    /// the same joint. None of them is dropped, even if nothing else needs it.
+    ///
+    /// ```
+    /// let builder = throng::RigBuilder::mannequin();
+    /// let mut head = builder.joint("head")?;
+    /// let rig = builder.build_with_joints([&mut head])?;
+    /// assert_eq!(rig.joints()[head.index()].name, "head");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn build_with_joints<'a>(
+        self,
+        joints: impl IntoIterator<Item = &'a mut JointId>,
+    ) -> Result<Rig, RigError> {
+        let (path, joints) = (self.path.clone(), Vec::from_iter(joints));
+        let mut ids = Vec::from_iter(joints.iter().map(|joint| **joint));
+        let rig = super::cook(self, &mut ids).map_err(|error| error.in_file(path.as_deref()))?;
+        joints.into_iter().zip(ids).for_each(|(joint, id)| *joint = id);
         Ok(rig)
     }
-}
 
-impl PendingMask {
-    fn spread_over(self, joints: &[Joint]) -> Mask {
-        let mut weights: Vec<f32> = Vec::with_capacity(joints.len());
-        for (index, joint) in joints.iter().enumerate() {
-            let own = self.branches.iter().rfind(|(branch, _)| branch.index() == index);
-            let inherited = joint.parent.map_or(0.0, |parent| weights[parent.index()]);
-            weights.push(own.map_or(inherited, |&(_, weight)| weight));
+    /// The parts of a cooked rig, to change and cook again. Its joints keep their ids.
+    pub(crate) fn from_cooked(rig: &Rig, options: &LoadOptions) -> Self {
+        let nodes = rig.joints.iter().map(|joint| Node {
+            name: joint.name.clone(),
+            parent: joint.parent,
+            rest: joint.rest,
+            inverse_bind: Some(joint.inverse_bind),
+            is_joint: true,
+            has_mesh: false,
+        });
+        let supplied = rig.supplied_levels.iter().map(|(level, mesh)| (*level, mesh));
+        let meshes = (rig.meshes.iter().map(|mesh| (0, mesh)).chain(supplied))
+            .map(|(level, mesh)| PendingMesh { mesh: mesh.clone(), attached_to: None, level });
+        let masks = rig.masks.iter().map(|mask| PendingMask {
+            name: mask.name.clone(),
+            branches: (0..).map(JointId::new).zip(mask.weights.iter().copied()).collect(),
+        });
+        let mut clips = rig.clips.clone();
+        clips.iter_mut().for_each(|clip| clip.rejoin_travel(&rig.joints));
+        Self {
+            options: options.clone(),
+            nodes: nodes.collect(),
+            meshes: meshes.collect(),
+            materials: rig.materials[..rig.source_materials].to_vec(),
+            textures: rig.textures.clone(),
+            morphs: rig.morphs.clone(),
+            clips,
+            masks: masks.collect(),
+            warnings: rig.warnings.clone(),
+            ..Self::new(&rig.name)
         }
-        Mask { name: self.name, weights }
     }
 }

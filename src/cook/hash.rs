@@ -5,14 +5,14 @@ use blake3::Hasher;
 use super::builder::PendingMesh;
 use crate::cook::RigBuilder;
 use crate::rig::keys::Target;
-use crate::rig::source::Source;
-use crate::rig::{AlphaMode, Clip, JointId, Material, RigHash, Tinting};
+use crate::rig::source::{Kept, SourceFile};
+use crate::rig::{AlphaMode, Clip, JointId, Material, Rig, RigHash, Tinting};
 
 /// Which parts of a builder came from files. An importer's floats may differ between machines, so
 /// the files' digests stand for those parts.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Origin {
-    sources: Vec<Source>,
+    pub sources: Vec<SourceFile>,
     /// The hash as loaded.
     loaded: Option<RigHash>,
     /// For each loaded node, whether it was bound.
@@ -28,7 +28,7 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// Records that all the builder now holds came from `sources`.
-    pub fn seal(builder: &mut RigBuilder, sources: Vec<Source>) {
+    pub fn seal(builder: &mut RigBuilder, sources: Vec<SourceFile>) {
         builder.clips.iter_mut().for_each(|clip| clip.imported = true);
         builder.origin = Self {
             sources,
@@ -43,6 +43,13 @@ impl Origin {
         builder.origin.loaded = Some(of(builder));
     }
 
+    /// As [`seal`](Self::seal), for the parts of a cooked rig. Its hash stands for them, since the
+    /// file's derived sections may differ between machines.
+    pub fn seal_cooked(builder: &mut RigBuilder, rig: &Rig) {
+        let kept = rig.files.first().map_or(Kept::Nowhere, |file| file.kept.clone());
+        Self::seal(builder, vec![SourceFile { name: String::new(), digest: rig.hash.0, kept }]);
+    }
+
     pub fn note(&mut self, parts: &[&[u8]]) {
         parts.iter().for_each(|part| _ = self.notes.bytes(part));
     }
@@ -51,16 +58,26 @@ impl Origin {
         self.meshes = kept[..self.meshes].iter().filter(|&&kept| kept).count();
     }
 
-    /// The files, if they alone make the rig with this hash.
-    pub fn into_sources_of(self, hash: RigHash) -> Vec<Source> {
-        if self.loaded == Some(hash) { self.sources } else { Vec::new() }
+    /// Whether the files alone make the rig with this hash.
+    pub fn is_as_loaded(&self, hash: RigHash) -> bool {
+        self.loaded == Some(hash)
     }
+}
+
+/// The hash of a rig that was made to keep `nodes` as joints.
+pub(super) fn keeping(hash: RigHash, nodes: &[JointId]) -> RigHash {
+    if nodes.is_empty() {
+        return hash;
+    }
+    let mut digest = Digest::default();
+    digest.bytes(&hash.0).each(nodes, |digest, _, &node| digest.joint(Some(node)));
+    RigHash(digest.0.finalize().into())
 }
 
 pub(crate) fn of(builder: &RigBuilder) -> RigHash {
     let origin = &builder.origin;
     let mut digest = origin.notes.clone();
-    digest.each(&origin.sources, |digest, _, source| digest.bytes(source.digest.as_bytes()));
+    digest.each(&origin.sources, |digest, _, source| digest.bytes(&source.digest));
     digest.each(&builder.nodes, |digest, index, node| {
         let was_bound = origin.nodes.get(index);
         if was_bound.is_none() {

@@ -1,5 +1,7 @@
 //! Decides which of a file's nodes are joints, and binds every mesh to those.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Vec3};
 
 use super::builder::{Node, RigBuilder};
@@ -8,9 +10,13 @@ use crate::rig::geometry::invert;
 use crate::rig::{Influences, Joint, JointId, RigError, Transform};
 
 /// Drops the nodes that change nothing, renumbers what refers to the rest, and turns rigid meshes
-/// into meshes with one influence. The builder must have passed validation.
-pub(super) fn settle_skeleton(builder: &mut RigBuilder) -> Result<Vec<Joint>, RigError> {
-    let needed = needed_nodes(builder);
+/// into meshes with one influence. The builder must have passed validation. The nodes in `kept` stay
+/// in any case, and are renumbered too.
+pub(super) fn settle_skeleton(
+    builder: &mut RigBuilder,
+    kept: &mut [JointId],
+) -> Result<Vec<Joint>, RigError> {
+    let needed = needed_nodes(builder, kept);
     let mut joints: Vec<Joint> = Vec::new();
     let mut at_rest: Vec<Affine3A> = Vec::new();
     // For each node, the nearest joint at or above it, and the way from there down to the node.
@@ -33,11 +39,12 @@ pub(super) fn settle_skeleton(builder: &mut RigBuilder) -> Result<Vec<Joint>, Ri
 
     let renumber = |joint: &mut JointId| *joint = carriers[joint.index()].0.unwrap_or(JointId(0));
     for clip in &mut builder.clips {
-        let targets = clip.tracks.iter_mut().filter_map(|track| track.target.joint_mut());
+        let targets = clip.tracks.iter_mut().chain(&mut clip.travel);
+        let targets = targets.filter_map(|track| track.target.joint_mut());
         targets.chain(&mut clip.root).for_each(renumber);
     }
     let branches = builder.masks.iter_mut().flat_map(|mask| &mut mask.branches);
-    branches.for_each(|(joint, _)| renumber(joint));
+    branches.map(|(joint, _)| joint).chain(kept).for_each(renumber);
 
     let mut origin = None;
     for pending in &mut builder.meshes {
@@ -68,9 +75,19 @@ pub(super) fn settle_skeleton(builder: &mut RigBuilder) -> Result<Vec<Joint>, Ri
     Ok(joints)
 }
 
+/// Those of `nodes` that [`settle_skeleton`] would drop, in order.
+pub(super) fn unneeded(builder: &RigBuilder, nodes: &[JointId]) -> Vec<JointId> {
+    if nodes.is_empty() {
+        return Vec::new();
+    }
+    let needed = needed_nodes(builder, &[]);
+    let unneeded = nodes.iter().copied().filter(|node| !needed[node.index()]);
+    Vec::from_iter(BTreeSet::from_iter(unneeded))
+}
+
 /// A node stays if something names it, if it displaces one that stays, or if it is an empty on the
 /// skeleton, which is how artists mark a socket.
-fn needed_nodes(builder: &RigBuilder) -> Vec<bool> {
+fn needed_nodes(builder: &RigBuilder, kept: &[JointId]) -> Vec<bool> {
     let nodes = &builder.nodes;
     let mut needed: Vec<bool> = nodes.iter().map(|node| node.is_joint).collect();
     let animated = builder.clips.iter().flat_map(|clip| {
@@ -91,6 +108,7 @@ fn needed_nodes(builder: &RigBuilder) -> Vec<bool> {
         needed[index] |= is_empty[index] && on_skeleton[index];
     }
 
+    kept.iter().for_each(|node| needed[node.index()] = true);
     let mut carries = needed.clone();
     for (index, Node { parent, rest, .. }) in nodes.iter().enumerate().rev() {
         needed[index] |= carries[index] && !changes_nothing(rest);

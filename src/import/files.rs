@@ -1,5 +1,6 @@
 //! The only code that opens files, so that it alone decides what a rig may read.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -8,35 +9,29 @@ use std::sync::Arc;
 
 use super::format::{Format, SNIFFED_BYTES};
 use crate::rig::error::within;
-use crate::rig::source::{Kept, Source};
-use crate::rig::{LoadOptions, RigError, RigFault};
+use crate::rig::source::{Kept, SourceFile};
+use crate::rig::{FileSource, LoadOptions, RigError, RigFault};
 
 pub(super) type Bytes = Arc<Vec<u8>>;
 
-impl Source {
-    pub(super) fn read_again(&self) -> Result<Vec<u8>, RigError> {
-        let path = match &self.kept {
-            Kept::InMemory(bytes) => return Ok(bytes.to_vec()),
-            Kept::OnDisk(path) => path,
-        };
-        let unchanged = |bytes: Vec<u8>| match blake3::hash(&bytes) == self.digest {
-            true => Ok(bytes),
-            false => Err(RigError::invalid("", "it has changed since the rig was loaded")),
-        };
-        read_file(path, usize::MAX, |_| Ok(()))
-            .and_then(unchanged)
-            .map_err(|e| e.in_file(Some(path)))
-    }
-}
-
-/// A rig's first file and those beside it, on disk or in memory.
-pub(super) struct Files {
-    /// `None` when `contents` is all there is.
-    disk: Option<Disk>,
-    contents: HashMap<String, Bytes>,
+/// A rig's first file and those that it refers to, named relative to the first one's folder.
+pub(super) struct Files<'a> {
+    pub first: String,
+    store: Store<'a>,
     max_bytes: usize,
     /// What has been read, in order.
-    pub sources: Vec<Source>,
+    read: RefCell<Vec<(String, Bytes, Kept)>>,
+}
+
+enum Store<'a> {
+    Disk(Disk),
+    Memory(HashMap<String, Bytes>),
+    Host {
+        source: &'a dyn FileSource,
+        /// The host's name for the first file.
+        first: &'a str,
+        allow_outside: bool,
+    },
 }
 
 struct Disk {
@@ -45,70 +40,108 @@ struct Disk {
     allowed: Option<[PathBuf; 2]>,
 }
 
-impl Files {
-    /// Reads the file at `path`, and returns its name in the set too.
-    pub fn on_disk(path: &Path, options: &LoadOptions) -> Result<(Self, String), RigError> {
+impl<'a> Files<'a> {
+    pub fn on_disk(path: &Path, options: &LoadOptions) -> Result<Self, RigError> {
         let real = path.canonicalize().map_err(io_error)?;
         let folder = std::path::absolute(path).map_err(io_error)?;
         let folder = folder.parent().unwrap_or(&folder).canonicalize().map_err(io_error)?;
         let allowed = [folder.clone(), real.parent().unwrap_or(&real).to_owned()];
         let disk = Disk { folder, allowed: (!options.allow_outside_folder).then_some(allowed) };
-        let mut files = Self { disk: Some(disk), ..Self::in_memory([], options) };
 
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let files = Self::new(&name, Store::Disk(disk), options);
         let bytes = read_file(&real, files.max_bytes, |start| Format::of(&name, start).map(drop))?;
-        files.keep(&name, &Arc::new(bytes), Some(real));
-        Ok((files, name))
+        files.keep(&name, bytes.into(), Kept::OnDisk(real))?;
+        Ok(files)
     }
 
-    pub fn in_memory(
-        files: impl IntoIterator<Item = (String, Vec<u8>)>,
+    /// The first of `files` is the rig's first.
+    pub fn in_memory(files: Vec<(String, Vec<u8>)>, options: &LoadOptions) -> Self {
+        let first = files.first().map(|(name, _)| name.clone()).unwrap_or_default();
+        let contents = files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
+        Self::new(&first, Store::Memory(contents), options)
+    }
+
+    pub fn of_host(
+        source: &'a dyn FileSource,
+        first: &'a str,
         options: &LoadOptions,
-    ) -> Self {
-        let contents = files.into_iter().map(|(name, bytes)| (name, Arc::new(bytes))).collect();
-        Self { disk: None, contents, max_bytes: options.limits.file_bytes, sources: Vec::new() }
+    ) -> Result<Self, RigError> {
+        let store = Store::Host { source, first, allow_outside: options.allow_outside_folder };
+        let files = Self::new(first.rsplit(['/', '\\']).next().unwrap_or(first), store, options);
+        files.keep(&files.first, source.read(first).map_err(io_error)?.into(), Kept::Nowhere)?;
+        Ok(files)
+    }
+
+    fn new(first: &str, store: Store<'a>, options: &LoadOptions) -> Self {
+        let max_bytes = options.limits.file_bytes;
+        Self { first: first.to_owned(), store, max_bytes, read: RefCell::default() }
     }
 
     /// The path to show for a file of the set.
     pub fn path_of(&self, name: &str) -> PathBuf {
-        self.disk.as_ref().map_or(name.into(), |disk| disk.folder.join(name))
+        match &self.store {
+            Store::Disk(disk) => disk.folder.join(name),
+            Store::Memory(_) => name.into(),
+            Store::Host { first, .. } => Path::new(first).with_file_name(name),
+        }
     }
 
-    /// Reads a file by a name that [`beside`] gave.
-    pub fn read(&mut self, name: &str) -> Result<Bytes, RigError> {
-        let (bytes, path) = match (self.contents.get(name), &self.disk) {
-            (Some(bytes), _) => (bytes.clone(), None),
-            (None, Some(disk)) => {
-                let path = disk.locate(name)?;
-                (Arc::new(read_file(&path, self.max_bytes, |_| Ok(()))?), Some(path))
-            }
-            (None, None) => {
-                let why = "a rig loaded from bytes cannot read other files";
-                return Err(io_error(io::Error::new(io::ErrorKind::NotFound, why)));
-            }
-        };
-        within("", "file_bytes", bytes.len(), self.max_bytes)?;
-        if !self.sources.iter().any(|source| source.name == name) {
-            self.keep(name, &bytes, path);
+    /// Reads the first file, or one by a name that [`beside`] gave.
+    pub fn read(&self, name: &str) -> Result<Bytes, RigError> {
+        if let Some((_, bytes, _)) = self.read.borrow().iter().find(|(own, ..)| own == name) {
+            return Ok(bytes.clone());
         }
+        match &self.store {
+            Store::Disk(disk) => {
+                let path = disk.locate(name)?;
+                let bytes = read_file(&path, self.max_bytes, |_| Ok(()))?;
+                self.keep(name, bytes.into(), Kept::OnDisk(path))
+            }
+            Store::Memory(contents) => {
+                let why = "a rig loaded from bytes cannot read other files; use `load_from`";
+                let missing = || io_error(io::Error::new(io::ErrorKind::NotFound, why));
+                let bytes = contents.get(name).ok_or_else(missing)?;
+                self.keep(name, bytes.clone(), Kept::InMemory(bytes.clone()))
+            }
+            Store::Host { allow_outside: false, .. } if leaves_folder(name) => Err(outside()),
+            Store::Host { source, first, .. } => {
+                let bytes = source.read(&beside(&first.replace('\\', "/"), name)?);
+                self.keep(name, bytes.map_err(io_error)?.into(), Kept::Nowhere)
+            }
+        }
+    }
+
+    fn keep(&self, name: &str, bytes: Bytes, kept: Kept) -> Result<Bytes, RigError> {
+        within("", "file_bytes", bytes.len(), self.max_bytes)?;
+        self.read.borrow_mut().push((name.to_owned(), bytes.clone(), kept));
         Ok(bytes)
     }
 
-    fn keep(&mut self, name: &str, bytes: &Bytes, path: Option<PathBuf>) {
-        let kept = path.map_or_else(|| Kept::InMemory(bytes.clone()), Kept::OnDisk);
-        self.sources.push(Source { name: name.to_owned(), digest: blake3::hash(bytes), kept });
-        self.contents.insert(name.to_owned(), bytes.clone());
+    /// What has been read, in order, each with the `digest` of its bytes.
+    pub fn into_sources(self, digest: impl Fn(&[u8]) -> [u8; 32]) -> Vec<SourceFile> {
+        let read = self.read.into_inner().into_iter();
+        read.map(|(name, bytes, kept)| SourceFile { name, digest: digest(&bytes), kept }).collect()
     }
+}
+
+pub(super) fn digest(bytes: &[u8]) -> [u8; 32] {
+    blake3::hash(bytes).into()
+}
+
+/// A file's name and bytes, if they can still be had as they were.
+pub(super) fn read_again(source: &SourceFile) -> Option<(String, Vec<u8>)> {
+    let bytes = match &source.kept {
+        Kept::OnDisk(path) => read_file(path, usize::MAX, |_| Ok(())).ok()?,
+        Kept::InMemory(bytes) => bytes.to_vec(),
+        Kept::Nowhere => return None,
+    };
+    (digest(&bytes) == source.digest).then(|| (source.name.clone(), bytes))
 }
 
 impl Disk {
     fn locate(&self, name: &str) -> Result<PathBuf, RigError> {
-        let outside = || {
-            let why = "it is outside the model's folder; move it in, or allow that with \
-                `--allow-outside-folder` or `LoadOptions::allow_outside_folder`";
-            RigError::new("", RigFault::Forbidden(why.into()))
-        };
-        if self.allowed.is_some() && (is_absolute(name) || name.split('/').next() == Some("..")) {
+        if self.allowed.is_some() && leaves_folder(name) {
             return Err(outside());
         }
         let real = (self.folder.join(name).canonicalize())
@@ -121,6 +154,16 @@ impl Disk {
             _ => Ok(real),
         }
     }
+}
+
+fn leaves_folder(name: &str) -> bool {
+    is_absolute(name) || name.split('/').next() == Some("..")
+}
+
+fn outside() -> RigError {
+    let why = "it is outside the model's folder; move it in, or allow that with \
+        `--allow-outside-folder` or `LoadOptions::allow_outside_folder`";
+    RigError::new("", RigFault::Forbidden(why.into()))
 }
 
 /// Files made on Windows and macOS often spell a name in another case than the disk does.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::rig::file::MAGIC;
 use crate::rig::{RigError, RigFault};
 
 /// How much of a file [`Format::of`] looks at.
@@ -12,6 +13,7 @@ pub(super) enum Format {
     Gltf,
     Fbx,
     Manifest,
+    Cooked,
 }
 
 /// What people mistake for a rig, by its first bytes in lower case.
@@ -42,7 +44,10 @@ impl Format {
         let not_a_rig = |why: &str| Err(RigError::new("", RigFault::NotARig(why.into())));
         let mistake = MISTAKES.iter().find(|(magic, _)| start.starts_with(magic));
 
-        if bytes.starts_with(b"glTF") || start.starts_with(b"{") && mistake.is_none() {
+        // Only its first half, so that the reader can explain a file whose line ends were changed.
+        if bytes.starts_with(&MAGIC[..4]) {
+            Ok(Self::Cooked)
+        } else if bytes.starts_with(b"glTF") || start.starts_with(b"{") && mistake.is_none() {
             Ok(Self::Gltf)
         } else if [&b"kaydara fbx"[..], b"; fbx", b"fbxheaderextension"].into_iter().any(has_line) {
             Ok(Self::Fbx)
@@ -53,7 +58,7 @@ impl Format {
         } else if name.to_lowercase().ends_with(".toml") || has_line(b"model =") {
             Ok(Self::Manifest)
         } else {
-            not_a_rig("it is not glTF, FBX or a rig manifest")
+            not_a_rig("it is not glTF, FBX or a rig manifest, nor a cooked rig")
         }
     }
 }

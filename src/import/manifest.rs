@@ -69,7 +69,7 @@ enum TintingEntry {
 }
 
 pub(super) fn read(
-    files: &mut Files,
+    files: &Files,
     name: &str,
     bytes: &[u8],
     options: &LoadOptions,
@@ -120,7 +120,7 @@ fn parse(bytes: &[u8]) -> Result<Manifest, RigError> {
 
 /// Reads a model that the manifest refers to. A fault inside it is reported against that file.
 fn read_named(
-    files: &mut Files,
+    files: &Files,
     manifest: &str,
     reference: &str,
     options: &LoadOptions,

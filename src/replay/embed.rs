@@ -25,7 +25,7 @@ impl Embedder {
             declaration.hash = Some(rig.hash());
             return Ok(());
         }
-        let files = rig.source_files()?;
+        let files = rig.source_files();
         let bytes: usize = files.iter().map(|(_, contents)| contents.len()).sum();
         self.bytes = within("bytes of embedded rigs", (self.bytes + bytes) as u64, BUDGET)?;
         declaration.files = Files::from(files);

@@ -36,6 +36,21 @@ impl<T> Keys<T> {
         Self::new(Interpolation::Linear, times, values)
     }
 
+    /// The values that the curve passes through, without a spline's tangents.
+    pub(crate) fn points(&self) -> impl Iterator<Item = &T> {
+        let per_key = self.values_per_key();
+        self.values.iter().skip(per_key / 2).step_by(per_key)
+    }
+
+    pub(crate) fn points_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        let per_key = self.values_per_key();
+        self.values.iter_mut().skip(per_key / 2).step_by(per_key)
+    }
+
+    pub(crate) fn values_per_key(&self) -> usize {
+        if self.interpolation == Interpolation::Cubic { 3 } else { 1 }
+    }
+
     fn map<U>(self, convert: impl Fn(T) -> U) -> Keys<U> {
         Keys::new(self.interpolation, self.times, self.values.into_iter().map(convert).collect())
     }

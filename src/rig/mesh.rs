@@ -182,3 +182,8 @@ pub(crate) struct Level {
     /// a mesh that stands for several (`None`) is not used for characters that hide any.
     pub meshes: Vec<(Option<MeshId>, Mesh)>,
 }
+
+impl Level {
+    /// The most levels after the full one.
+    pub const MAX: usize = 11;
+}

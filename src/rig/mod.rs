@@ -3,6 +3,7 @@
 pub(crate) mod bounds;
 mod clip;
 pub(crate) mod error;
+pub(crate) mod file;
 pub(crate) mod geometry;
 mod hash;
 pub(crate) mod ids;
@@ -15,6 +16,7 @@ mod registry;
 pub(crate) mod skeleton;
 pub(crate) mod source;
 pub(crate) mod table;
+pub(crate) mod validate;
 mod warning;
 
 use std::path::{Path, PathBuf};
@@ -30,6 +32,7 @@ pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
 pub use options::{Limits, LoadOptions};
 pub use registry::{RigId, Rigs};
 pub use skeleton::{Joint, Mask, Morph};
+pub use source::FileSource;
 pub use warning::Warning;
 
 use error::find;
@@ -41,16 +44,23 @@ pub struct Rig {
     pub(crate) name: String,
     pub(crate) path: Option<PathBuf>,
     pub(crate) hash: RigHash,
-    /// Empty unless loading them gives this very rig.
-    pub(crate) sources: Vec<source::Source>,
+    pub(crate) files: Vec<source::SourceFile>,
+    /// Whether loading `files` gives this very rig, which code has not changed.
+    pub(crate) is_as_loaded: bool,
     pub(crate) joints: Vec<Joint>,
     pub(crate) meshes: Vec<Mesh>,
+    /// The artist's levels of detail, each mesh with its level's number.
+    pub(crate) supplied_levels: Vec<(u8, Mesh)>,
     pub(crate) materials: Vec<Material>,
+    /// How many of `materials` come before those made for `levels`.
+    pub(crate) source_materials: usize,
     pub(crate) textures: Vec<Texture>,
     pub(crate) morphs: Vec<Morph>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) masks: Vec<Mask>,
     pub(crate) warnings: Vec<Warning>,
+
+    // Derived from all of the above.
     pub(crate) table: table::Table,
     pub(crate) walk: Vec<skeleton::Step>,
     pub(crate) levels: Vec<mesh::Level>,
@@ -59,7 +69,34 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// Its file's name without the extension, or the name given to its builder.
+    /// No parts yet, for cooking or a file to fill.
+    pub(crate) fn empty(name: String, hash: RigHash) -> Self {
+        Self {
+            name,
+            path: None,
+            hash,
+            files: Vec::new(),
+            is_as_loaded: false,
+            joints: Vec::new(),
+            meshes: Vec::new(),
+            supplied_levels: Vec::new(),
+            materials: Vec::new(),
+            source_materials: 0,
+            textures: Vec::new(),
+            morphs: Vec::new(),
+            clips: Vec::new(),
+            masks: Vec::new(),
+            warnings: Vec::new(),
+            table: Default::default(),
+            walk: Vec::new(),
+            levels: Vec::new(),
+            bounds: Default::default(),
+            packed: Default::default(),
+        }
+    }
+
+    /// Its file's name without the extension, or the name given to its builder. A cooked rig keeps
+    /// the name that it had.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -67,6 +104,12 @@ impl Rig {
     /// The file it was loaded from.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Every file on disk that it was read from, such as a manifest's parts: what to watch, to
+    /// reload it when it changes.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(source::SourceFile::path)
     }
 
     /// What tells it from other rigs, on any machine.
@@ -155,6 +198,11 @@ impl Rig {
         let names = self.meshes.iter().map(|mesh| &*mesh.name);
         find("mesh", name, names.clone())?;
         Ok(names.enumerate().filter(|&(_, own)| own == name).map(|(i, _)| MeshId::new(i)).collect())
+    }
+
+    /// Its meshes, then those of the artist's levels.
+    pub(crate) fn source_meshes(&self) -> impl Iterator<Item = &Mesh> + Clone {
+        self.meshes.iter().chain(self.supplied_levels.iter().map(|(_, mesh)| mesh))
     }
 
     /// The material of one of its own meshes.

@@ -2,10 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::mesh::Level;
 use super::{Mesh, Rig};
 
 /// Levels of detail that a crowd draws, the full rig included.
-pub(crate) const MAX_LEVELS: usize = 12;
+pub(crate) const MAX_LEVELS: usize = 1 + Level::MAX;
 /// The most times that a batch repeats its triangles.
 pub(crate) const MAX_COPIES: u32 = 64;
 

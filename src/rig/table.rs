@@ -50,6 +50,19 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    fn index(&mut self, joint_channels: u32) {
+        let times = &self.times;
+        let count = 2 * times.len();
+        let rate = Some(count as f32 / times[times.len() - 1]).filter(|rate| rate.is_finite());
+        let rate = rate.unwrap_or(0.0);
+        // The last row of an earlier span, by the same rounding that `locate` uses.
+        let shortcut = |span: usize| {
+            times.partition_point(|time| ((time * rate) as usize) < span).saturating_sub(1) as u32
+        };
+        (self.shortcuts, self.shortcuts_per_second) = ((0..count).map(shortcut).collect(), rate);
+        self.moving = (0..joint_channels).filter(|&at| self.slots[at as usize].moves()).collect();
+    }
+
     /// The time from which nothing changes any more.
     pub fn moving_span(&self) -> f32 {
         if self.stride == 0 { 0.0 } else { self.times[self.times.len() - 1] }
@@ -94,6 +107,16 @@ impl Table {
     pub const TRANSLATION: usize = 1;
     pub const SCALE: usize = 2;
     pub const CHANNELS_PER_JOINT: usize = 3;
+
+    /// Fills in the look-ups that follow from the times and slots: `shortcuts`, `moving`, `animated`.
+    pub fn index(&mut self) {
+        let channels = self.joint_channels() as u32;
+        self.timelines.iter_mut().for_each(|timeline| timeline.index(channels));
+        let is_animated = |&channel: &u32| {
+            self.timelines.iter().any(|clip| clip.slots[channel as usize] != Slot(channel))
+        };
+        self.animated = (0..channels).filter(is_animated).collect();
+    }
 
     #[inline]
     pub fn joint_channels(&self) -> usize {

@@ -16,6 +16,31 @@ pub struct Warning {
 }
 
 impl Warning {
+    pub(crate) const COOKED_AGAIN: &str = "cooked-again";
+    pub(crate) const CODES: &[&str] = &[
+        "weights-not-normalised",
+        "weights-all-zero",
+        "weight-negative",
+        "too-many-influences",
+        "unused-joint-out-of-range",
+        "skinning-not-linear",
+        "skin-ignored",
+        "rotation-not-normalised",
+        "matrix-sheared",
+        "attribute-not-finite",
+        "not-triangles",
+        "instances-ignored",
+        "fbx-data-patched",
+        "track-ignored",
+        "clip-target-unmatched",
+        "texture-missing",
+        "texture-forbidden",
+        "texture-unreadable",
+        "texture-mapping-differs",
+        "materials-invisible",
+        Self::COOKED_AGAIN,
+    ];
+
     pub(crate) fn new(
         code: &'static str,
         place: impl fmt::Display,

@@ -4,10 +4,15 @@
 mod gltf_file;
 #[path = "../common/heap.rs"]
 mod heap;
+#[path = "../common/random.rs"]
+mod random;
+#[path = "../common/rig_file.rs"]
+mod rig_file;
 
 mod assembly;
 mod bad_input;
 mod compressed;
+mod cooked;
 mod curves;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -16,9 +21,11 @@ mod fbx_file;
 mod files;
 mod geometry;
 mod hash;
+mod host_files;
 mod materials;
 mod mutation;
 mod skins;
+mod threads;
 
 use std::fmt::Debug;
 use std::io::Cursor;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use throng::{ClipId, Layer, Pose, Rig};
 
 use crate::gltf_file::{Gltf, data_uri};
-use crate::{compressed, curves, materials};
+use crate::{compressed, cooked, curves, materials, rig_file};
 
 fn gltf_seeds() -> [Gltf; 4] {
     let mut animated = materials::textured();
@@ -38,7 +38,11 @@ fn loads(bytes: &[u8]) -> bool {
     // Levels of detail for a large mesh would take most of the time.
     options.levels_of_detail = bytes.len() < 100_000;
     let loaded = throng::RigBuilder::from_bytes("damaged", bytes, &options).and_then(|b| b.build());
-    loaded.inspect(pose_every_clip).is_ok()
+    let Ok(rig) = loaded else { return false };
+    pose_every_clip(&rig);
+    // Whatever loads can be cooked: the file's checks ask no more than cooking gives.
+    assert_eq!(Rig::from_bytes("cooked", &rig.to_bytes()).unwrap().hash(), rig.hash());
+    true
 }
 
 fn pose_every_clip(rig: &Rig) {
@@ -157,6 +161,36 @@ fn binary_fbx_with_damage_anywhere() {
     });
 }
 
+fn cooked_seeds() -> Vec<Vec<u8>> {
+    let imported = gltf_seeds().map(|file| Rig::from_bytes("seed", &file.glb()).unwrap());
+    imported.iter().chain([&cooked::every_feature()]).map(Rig::to_bytes).collect()
+}
+
+/// The checksums are repaired, so that the damage reaches the checks behind them.
+#[test]
+fn cooked_rigs_with_damage_in_any_section() {
+    let seeds = Vec::from_iter(cooked_seeds().iter().map(|bytes| rig_file::split(bytes)));
+    try_many(12_000, |rng| {
+        let mut sections = rng.choice(&seeds).unwrap().clone();
+        let index = rng.usize(..sections.len());
+        let payload = &mut sections[index].payload;
+        // Fields have no alignment, and the counts that matter most come first.
+        let end = if rng.bool() { payload.len() } else { payload.len().min(96) };
+        let start = rng.usize(..end - 3);
+        match rng.u32(..8) {
+            0 => payload.truncate(start),
+            1 => _ = payload.drain(start..rng.usize(start..end)),
+            2 => payload[start] = payload[start].wrapping_add(rng.choice([1, 255]).unwrap()),
+            _ => damage_bytes(rng, &mut payload[start..end]),
+        }
+        if rng.u32(..16) == 0 {
+            // Cooking again must cope with whatever the sources' checks let through.
+            sections.last_mut().unwrap().version += 1;
+        }
+        rig_file::join(&sections)
+    });
+}
+
 /// Gives the fuzzer its first inputs; see `fuzz/README.md`.
 #[test]
 #[ignore = "writes fuzz/corpus"]
@@ -167,10 +201,12 @@ fn write_the_fuzzing_corpus() {
     }
     #[cfg(feature = "fbx")]
     seeds.extend(fbx_seeds().map(String::into_bytes));
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/corpus/rig");
-    std::fs::create_dir_all(folder).unwrap();
-    for (index, bytes) in seeds.iter().enumerate() {
-        assert!(loads(bytes));
-        std::fs::write(format!("{folder}/seed-{index}"), bytes).unwrap();
+    for (target, seeds) in [("rig", seeds), ("cooked", cooked_seeds())] {
+        let folder = format!("{}/fuzz/corpus/{target}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::create_dir_all(&folder).unwrap();
+        for (index, bytes) in seeds.iter().enumerate() {
+            assert!(loads(bytes));
+            std::fs::write(format!("{folder}/seed-{index}"), bytes).unwrap();
+        }
     }
 }

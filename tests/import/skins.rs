@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use throng::glam::{Mat4, Vec3};
+use throng::{JointId, RigBuilder};
 
 use crate::gltf_file::{F32, Gltf, TRIANGLE, U8, U16};
 use crate::{assert_near, assert_refused, at_rest, codes, posed};
@@ -176,4 +177,28 @@ fn a_rigid_mesh_follows_its_joint_and_an_empty_is_a_socket() {
     let rig = file.load();
     assert_near(posed(&rig, 0, 0.0)[0], [0.0, 7.0, 1.0]);
     assert_eq!(Vec::from_iter(rig.joints().iter().map(|j| &*j.name)), ["root", "tip", "grip"]);
+}
+
+#[test]
+fn a_builders_joint_names_the_same_joint_after_building() {
+    let mut file = Gltf::skinned();
+    let marker = file.push("nodes", json!({"name": "marker", "translation": [0, 0, 3]}));
+    let group = file.push("nodes", json!({"name": "group", "children": [0, marker]}));
+    file.json["scenes"][0]["nodes"] = json!([2, group]);
+    let builder = RigBuilder::from_bytes("a.glb", &file.glb(), &Default::default()).unwrap();
+    let [mut tip, mut marker] = ["tip", "marker"].map(|name| builder.joint(name).unwrap());
+
+    let plain = file.load();
+    assert_ne!(plain.joint("tip").unwrap(), tip, "nodes before it were dropped");
+    assert!(plain.joint("marker").is_err());
+
+    let same = builder.clone().build_with_joints([&mut tip.clone()]).unwrap();
+    assert_eq!((same.hash(), same.joints()), (plain.hash(), plain.joints()));
+
+    let stranger = &mut JointId::new(99);
+    assert_refused(builder.clone().build_with_joints([stranger]), "does not exist");
+
+    let rig = builder.build_with_joints([&mut tip, &mut marker]).unwrap();
+    assert_eq!([tip, marker].map(|joint| &*rig.joints()[joint.index()].name), ["tip", "marker"]);
+    assert_ne!(rig.hash(), plain.hash(), "it has a joint more");
 }

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod completions;
 mod convert;
+mod cook;
 mod demo;
 mod diff;
 mod extract;
@@ -27,6 +28,7 @@ use crate::args::Poses;
 pub enum Command {
     Demo(demo::Args),
     Inspect(inspect::Args),
+    Cook(cook::Args),
     Pose(pose::Args),
     Render(render::Args),
     Check(check::Args),
@@ -47,6 +49,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(&args, poses)?,
             Self::Inspect(args) => inspect::run(&args)?,
+            Self::Cook(args) => cook::run(&args)?,
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,
             Self::Check(args) => return check::run(&args, poses),

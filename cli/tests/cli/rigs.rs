@@ -200,3 +200,43 @@ fn every_command_has_an_example_in_its_help() {
         assert!(example.is_some_and(|text| text.contains(&format!("throng {command}"))), "{help}");
     }
 }
+
+#[test]
+fn a_cooked_rig_gives_the_same_pictures_and_the_same_bytes() {
+    let desk = Desk::new();
+    desk.write("a.glb", include_bytes!("../../../assets/rigs/mannequin.glb"));
+    for line in ["a.glb --out a.rig", "a.glb --out b.rig", "a.rig --out c.rig"] {
+        desk.run(&format!("cook {line}"), 0);
+    }
+    assert!(desk.read("a.rig") == desk.read("b.rig") && desk.read("a.rig") == desk.read("c.rig"));
+
+    for scene in [
+        "render --characters 400",
+        "render --characters 9 --no-lod",
+        "--poses cpu render --characters 9",
+    ] {
+        let [source, cooked] = ["a.glb", "a.rig"]
+            .map(|rig| picture(&desk, &format!("{scene} --rig {rig} --clip walk --time 0.3")));
+        assert!(source.pixels().any(|pixel| pixel != &source[(0, 0)]));
+        assert!(source == cooked, "{scene}");
+    }
+    desk.run("check a.rig", 0);
+}
+
+#[test]
+fn cook_never_replaces_its_input() {
+    let desk = desk();
+    desk.run("cook a.glb --out a.rig", 0);
+    desk.write("b.toml", "model = 'a.rig'");
+    let cooked = desk.read("a.rig");
+    for line in
+        ["a.rig --out a.rig", "b.toml --out a.rig", "a.rig --out a.glb", "gone.glb --out a.rig"]
+    {
+        desk.run(&format!("cook {line}"), 2);
+    }
+    assert!(desk.read("a.rig") == cooked);
+
+    desk.write("cut.rig", &cooked[..cooked.len() / 2]);
+    let [_, error] = desk.run("inspect cut.rig", 2);
+    assert!(error.contains("cut.rig") && error.contains("cut short"), "{error}");
+}

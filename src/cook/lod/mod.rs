@@ -31,28 +31,28 @@ use metric::ErrorMetric;
 use poses::Pose;
 use surface::Submesh;
 
-use super::builder::PendingMesh;
 use crate::rig::mesh::Level;
 use crate::rig::{LoadOptions, Material, MaterialId, MeshId, Rig};
 
-/// The most levels after the full one.
-const MAX_LEVELS: usize = 11;
+const MAX_LEVELS: usize = Level::MAX;
 /// A rig of no more triangles has nothing to gain.
 const FEW_TRIANGLES: usize = 16;
 const MEASURED_POSES: usize = 10;
 
 /// Fills `rig.levels`, finest first, and adds any materials that they need.
-pub(super) fn add_levels(rig: &mut Rig, supplied: Vec<PendingMesh>, options: &LoadOptions) {
-    if supplied.is_empty() && (!options.levels_of_detail || rig.triangle_count() <= FEW_TRIANGLES) {
+pub(super) fn add_levels(rig: &mut Rig, options: &LoadOptions) {
+    if rig.supplied_levels.is_empty()
+        && (!options.levels_of_detail || rig.triangle_count() <= FEW_TRIANGLES)
+    {
         return;
     }
     let full = submeshes(rig);
     let poses = Pose::spread(rig, MEASURED_POSES, 0.25);
     let Some(metric) = ErrorMetric::new(&full, &poses) else { return };
-    let chosen = if supplied.is_empty() {
+    let chosen = if rig.supplied_levels.is_empty() {
         chain::generate(rig, &full, &metric)
     } else {
-        chain::measure_supplied(rig, supplied::levels(rig, &full, &supplied), &metric)
+        chain::measure_supplied(rig, supplied::levels(rig, &full), &metric)
     };
 
     let mut added = Vec::new();

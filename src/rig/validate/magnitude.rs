@@ -2,18 +2,42 @@
 
 use glam::Vec4;
 
-use crate::cook::RigBuilder;
 use crate::rig::keys::Target;
-use crate::rig::{Interpolation, Joint, RigError, Track};
+use crate::rig::table::Table;
+use crate::rig::{Interpolation, Joint, Rig, RigError, Track};
 
 /// Far above any real rig, and low enough that sums of such terms fit an `f32`.
 const LARGEST: f64 = 1e30;
 
-pub(super) fn check(builder: &RigBuilder, joints: &[Joint]) -> Result<(), RigError> {
+/// Sizes that no key, and no point between keys, exceeds.
+pub struct Extremes {
+    /// For each joint, of its translation and its scale.
+    moves: Vec<[f64; 2]>,
+    weights: Vec<f64>,
+}
+
+impl Extremes {
+    /// For a channel of the [`Table`]; `None` for a rotation.
+    pub(super) fn of_channel(&self, channel: usize) -> Option<f64> {
+        let Some(&[translation, scale]) = self.moves.get(channel / Table::CHANNELS_PER_JOINT)
+        else {
+            return Some(self.weights[channel - self.moves.len() * Table::CHANNELS_PER_JOINT]);
+        };
+        match channel % Table::CHANNELS_PER_JOINT {
+            Table::TRANSLATION => Some(translation),
+            Table::SCALE => Some(scale),
+            _ => None,
+        }
+    }
+}
+
+/// Reads only the rig's sources.
+pub fn check(rig: &Rig) -> Result<Extremes, RigError> {
+    let joints = &rig.joints;
     let rest = |joint: &Joint| [joint.rest.translation, joint.rest.scale];
     let mut moves = Vec::from_iter(joints.iter().map(|j| rest(j).map(|v| size(v.extend(0.0)))));
-    let mut weights = Vec::from_iter(builder.morphs.iter().map(|m| f64::from(m.rest.abs())));
-    for clip in &builder.clips {
+    let mut weights = Vec::from_iter(rig.morphs.iter().map(|m| f64::from(m.rest.abs())));
+    for clip in &rig.clips {
         for track in &clip.tracks {
             let largest = match track.target {
                 Target::Translation(joint) => &mut moves[joint.index()][0],
@@ -27,7 +51,7 @@ pub(super) fn check(builder: &RigBuilder, joints: &[Joint]) -> Result<(), RigErr
     }
 
     let mut extent = 1.0_f64;
-    for mesh in builder.meshes.iter().map(|pending| &pending.mesh) {
+    for mesh in rig.source_meshes() {
         let mut own = mesh.positions.iter().map(|p| size(p.extend(0.0))).fold(0.0, f64::max);
         for target in &mesh.morphs {
             let deltas = target.deltas.iter().map(|delta| size(delta.position.extend(0.0)));
@@ -40,14 +64,14 @@ pub(super) fn check(builder: &RigBuilder, joints: &[Joint]) -> Result<(), RigErr
     // For each joint, the most that it and those above can scale by. Shrinking does not count, since
     // a product may overflow before it is shrunk.
     let mut scales: Vec<f64> = Vec::with_capacity(joints.len());
-    for (joint, [translation, scale]) in joints.iter().zip(moves) {
+    for (joint, &[translation, scale]) in joints.iter().zip(&moves) {
         let above = joint.parent.map_or(1.0, |parent| scales[parent.index()]);
         let unbind = joint.inverse_bind.to_cols_array().map(|entry| f64::from(entry.abs()));
         let reach = unbind.into_iter().fold(1.0, f64::max) * extent * scale.max(1.0) + translation;
         require_small(above * reach, format_args!("joint {:?}", joint.name))?;
         scales.push(above * scale.max(1.0));
     }
-    Ok(())
+    Ok(Extremes { moves, weights })
 }
 
 /// A size that no value on the curve exceeds.
@@ -68,7 +92,7 @@ fn extreme(Track { keys, .. }: &Track) -> f64 {
     value + overshoot
 }
 
-fn size(vector: Vec4) -> f64 {
+pub(super) fn size(vector: Vec4) -> f64 {
     vector.abs().max_element().into()
 }
 

@@ -1,0 +1,143 @@
+//! The `.rig` file, which `docs/rig-format.md` describes.
+//!
+//! Its *source* sections are the lasting format. Its *derived* sections can be cooked again from
+//! those, which leaves their layout free to change.
+
+mod container;
+mod picture;
+mod records;
+mod wire;
+
+pub(crate) use container::MAGIC;
+use container::{Sections, Tag, Writer};
+use picture::Picture;
+use wire::{Wire, write_list};
+
+use super::table::Table;
+use super::validate::{self, magnitude};
+use super::{Limits, Rig, RigError, Warning, skeleton};
+
+const IDENTITY: Tag = Tag(*b"NAME");
+const SKELETON: Tag = Tag(*b"SKEL");
+const MESHES: Tag = Tag(*b"MESH");
+const MATERIALS: Tag = Tag(*b"MATL");
+const PICTURES: Tag = Tag(*b"PICT");
+const CLIPS: Tag = Tag(*b"CLIP");
+const WARNINGS: Tag = Tag(*b"WARN");
+
+const ROWS: Tag = Tag(*b"rows");
+const LEVELS: Tag = Tag(*b"lods");
+const BOUNDS: Tag = Tag(*b"bnds");
+const PACKED: Tag = Tag(*b"pack");
+const DERIVED: &[Tag] = &[ROWS, LEVELS, BOUNDS, PACKED];
+
+/// A file's rig, checked.
+pub(crate) enum Stored {
+    Whole(Rig),
+    /// Its derived sections are another release's, so it has only its sources until it is cooked.
+    Outdated(Rig),
+}
+
+impl Rig {
+    /// The rig as a cooked `.rig` file, which loads wherever a rig file does, many times faster, and
+    /// with the same name and [`hash`](Self::hash). The same rig gives the same bytes.
+    ///
+    /// ```
+    /// # use throng::Rig;
+    /// let bytes = Rig::mannequin().to_bytes();
+    /// assert_eq!(Rig::from_bytes("mannequin.rig", &bytes)?.hash(), Rig::mannequin().hash());
+    /// # Ok::<(), throng::RigError>(())
+    /// ```
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (materials, level_materials) = self.materials.split_at(self.source_materials);
+        let mut file = Writer::new();
+        file.section(IDENTITY, |out| (self.name.clone(), self.hash).write(out));
+        file.section(SKELETON, |out| {
+            self.joints.write(out);
+            self.morphs.write(out);
+            self.masks.write(out);
+        });
+        file.section(MESHES, |out| {
+            self.meshes.write(out);
+            self.supplied_levels.write(out);
+        });
+        file.section(MATERIALS, |out| write_list(materials, out));
+        file.section(PICTURES, |out| {
+            Vec::from_iter(self.textures.iter().map(Picture::encode)).write(out);
+        });
+        file.section(CLIPS, |out| self.clips.write(out));
+        file.section(WARNINGS, |out| stored_warnings(&self.warnings).write(out));
+
+        file.section(ROWS, |out| {
+            self.table.values.write(out);
+            self.table.timelines.write(out);
+        });
+        file.section(LEVELS, |out| {
+            self.levels.write(out);
+            write_list(level_materials, out);
+        });
+        file.section(BOUNDS, |out| self.bounds.write(out));
+        file.section(PACKED, |out| self.packed.write(out));
+        file.finish()
+    }
+}
+
+/// Holds a few times the file's size until all but the pictures have been checked.
+pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
+    let mut sections = Sections::of(file)?;
+    let (name, hash) = sections.read(IDENTITY)?;
+    let mut rig = Rig::empty(name, hash);
+    (rig.joints, (rig.morphs, rig.masks)) = sections.read(SKELETON)?;
+    (rig.meshes, rig.supplied_levels) = sections.read(MESHES)?;
+    rig.materials = sections.read(MATERIALS)?;
+    rig.source_materials = rig.materials.len();
+    let pictures: Vec<Picture> = sections.read(PICTURES)?;
+    rig.clips = sections.read(CLIPS)?;
+    rig.warnings = known_warnings(sections.read(WARNINGS)?);
+    sections.finish_sources()?;
+
+    validate::check_texture_sizes(pictures.iter().map(|picture| picture.size), limits)?;
+    let counts = validate::sources(&rig, pictures.len(), limits)?;
+    let extremes = magnitude::check(&rig)?;
+
+    let is_current = sections.derived_are(DERIVED);
+    if is_current {
+        read_derived(&mut rig, &mut sections)?;
+        validate::derived(&rig, counts, &extremes, limits)?;
+        rig.table.index();
+        rig.walk = skeleton::plan_walk(&rig.joints);
+    }
+    for (index, picture) in pictures.iter().enumerate() {
+        let in_texture = |error: RigError| error.inside(format_args!("texture {index}"));
+        rig.textures.push(picture.decode().map_err(in_texture)?);
+    }
+    Ok(if is_current { Stored::Whole(rig) } else { Stored::Outdated(rig) })
+}
+
+fn read_derived(rig: &mut Rig, sections: &mut Sections) -> Result<(), RigError> {
+    let (values, timelines) = sections.read(ROWS)?;
+    rig.table = Table { values, timelines, joint_count: rig.joints.len(), animated: Vec::new() };
+    let (levels, materials): (_, Vec<_>) = sections.read(LEVELS)?;
+    rig.levels = levels;
+    rig.materials.extend(materials);
+    rig.bounds = sections.read(BOUNDS)?;
+    rig.packed = sections.read(PACKED)?;
+    Ok(())
+}
+
+/// Code, place and message.
+type StoredWarning = (String, (String, String));
+
+fn stored_warnings(warnings: &[Warning]) -> Vec<StoredWarning> {
+    // That one is about the file that this one replaces.
+    let lasting = warnings.iter().filter(|warning| warning.code != Warning::COOKED_AGAIN);
+    lasting.map(|w| (w.code.to_owned(), (w.place.clone(), w.message.clone()))).collect()
+}
+
+/// A code from a later release is dropped, so that it does not cost a new format version.
+fn known_warnings(stored: Vec<StoredWarning>) -> Vec<Warning> {
+    let known = |(code, (place, message)): StoredWarning| {
+        Some(Warning { code: Warning::CODES.iter().find(|&&known| known == code)?, place, message })
+    };
+    stored.into_iter().filter_map(known).collect()
+}
