@@ -6,6 +6,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a character from glTF or FBX, or build one | [`Rig::load`], [`RigBuilder`]; keep them in [`Rigs`] |
+//! | Cook it offline, so that it opens fast | [`Rig::to_bytes`] |
 //! | Fill a frame | [`ecs::animate`], or your own loop with an [`Animator`] for each [`CharacterState`] |
 //! | Draw it, posed and culled on the GPU | [`Crowd`] |
 //! | Draw your own palettes | [`SkinnedRenderer`] |

@@ -120,7 +120,7 @@ impl Check {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Subject {
-    /// A glTF file, an FBX file or a rig manifest.
+    /// A glTF file, an FBX file, a rig manifest or a cooked rig.
     File(PathBuf),
     /// A rig that is loaded already, or was made in code.
     Rig(Arc<Rig>),

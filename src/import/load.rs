@@ -96,6 +96,7 @@ impl RigBuilder {
 }
 
 /// What a rig's files gave.
+#[expect(clippy::large_enum_variant, reason = "there is one for each load")]
 enum Loaded {
     Parts(RigBuilder),
     Cooked(Rig),

@@ -225,7 +225,8 @@ fn a_lie_about_a_count_costs_no_memory() {
 #[test]
 fn the_limits_hold_for_a_cooked_rig() {
     let bytes = every_feature().to_bytes();
-    let limits: [(&str, fn(&mut throng::Limits)); 9] = [
+    type Lower = fn(&mut throng::Limits);
+    let limits: [(&str, Lower); 9] = [
         ("file_bytes", |limits| limits.file_bytes = 100),
         ("vertices", |limits| limits.vertices = 5),
         ("triangles", |limits| limits.triangles = 1),

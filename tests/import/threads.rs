@@ -25,7 +25,7 @@ fn a_rig_loads_while_every_thread_of_the_frames_pool_is_busy() {
         rayon::current_num_threads()
     );
 
-    std::thread::spawn(move || loaded.send(Rig::mannequin()));
+    std::thread::spawn(move || loaded.send(Rig::mannequin()).unwrap());
     // Only a failure waits this long.
     let rig = rig.recv_timeout(Duration::from_secs(300));
     drop(closed);
