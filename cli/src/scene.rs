@@ -24,7 +24,7 @@ const HEAD_HEIGHT: f32 = 1.7;
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A .glb, .gltf or .fbx file, or a rig manifest [default: the built-in mannequin]
+    /// A .glb, .gltf, .fbx or .rig file, or a rig manifest [default: the built-in mannequin]
     pub rig: Option<PathBuf>,
     /// How many characters stand in the grid.
     #[arg(long, default_value_t = 1, value_parser = args::characters)]

@@ -21,7 +21,7 @@ use crate::sheet::Sheet;
     after_help = "Example:\n  throng check art/*.glb --require-clip walk --max-triangles 8000 --deny warnings"
 )]
 pub struct Args {
-    /// .glb, .gltf or .fbx files, or rig manifests.
+    /// .glb, .gltf, .fbx or .rig files, or rig manifests.
     #[arg(required = true, value_name = "RIG")]
     rigs: Vec<PathBuf>,
     /// Print one JSON object.

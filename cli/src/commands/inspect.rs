@@ -14,7 +14,7 @@ use crate::{recordings, rigs};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  throng inspect knight.glb --json")]
 pub struct Args {
-    /// A .glb, .gltf or .fbx file, a rig manifest, or a .throng or .jsonl recording.
+    /// A .glb, .gltf, .fbx or .rig file, a rig manifest, or a .throng or .jsonl recording.
     file: PathBuf,
     /// Print one JSON object.
     #[arg(long)]

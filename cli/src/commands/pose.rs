@@ -19,7 +19,7 @@ use crate::rigs;
     after_help = "Example:\n  throng pose knight.glb --clip Walking_A --time 0.4 --out walk.obj"
 )]
 pub struct Args {
-    /// A .glb, .gltf or .fbx file, or a rig manifest.
+    /// A .glb, .gltf, .fbx or .rig file, or a rig manifest.
     rig: PathBuf,
     /// The clip, by name or index.
     #[arg(long, default_value = "0")]
