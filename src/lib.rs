@@ -62,8 +62,8 @@
 //! | `tracing` | | Spans around each step of a frame |
 //! | `sdl-static`, `sdl-from-source` | | SDL built with cmake, in place of the system's |
 //!
-//! Units are metres and seconds, right-handed with Y up. [`glam`], [`hecs`], [`sdl3`] and [`sdl3_sys`]
-//! are re-exported, because a host must use the same versions.
+//! Units are metres and seconds, right-handed with Y up. [`glam`], [`hecs`], [`rayon`], [`sdl3`] and
+//! [`sdl3_sys`] are re-exported, because a host must use the same versions.
 
 // Rigs and poses keep some data for the optional parts alone. The default build still finds dead code.
 #![cfg_attr(
@@ -89,6 +89,8 @@ pub use cook::*;
 pub use glam;
 #[cfg(feature = "hecs")]
 pub use hecs;
+pub use parallel::with_thread_pool;
+pub use rayon;
 #[cfg(feature = "renderer")]
 pub use renderer::*;
 pub use rig::*;

@@ -1,13 +1,62 @@
 //! Spreading a frame's work over rayon's threads.
 
+use std::cell::Cell;
+use std::ptr::NonNull;
+
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 /// Character states are cheap to handle, so a task needs many.
 pub(crate) const STATES_PER_TASK: usize = 4096;
 
-/// Whether `tasks` are better handed to other threads than done here.
-pub(crate) fn is_worthwhile(tasks: usize) -> bool {
-    tasks > 1 && rayon::current_num_threads() > 1
+thread_local! {
+    /// The pool of the innermost [`with_thread_pool`] that this thread is in.
+    static HOST_POOL: Cell<Option<NonNull<ThreadPool>>> = const { Cell::new(None) };
+}
+
+/// Runs `work` on this thread. The frame work that it asks of throng, from animating and posing to
+/// either renderer's packing, is spread over `pool` instead of rayon's global pool.
+///
+/// Unlike [`ThreadPool::install`] it takes work that is not `Send`, as the renderers are not. On a
+/// worker of any rayon pool it changes nothing: work stays in that pool.
+///
+/// ```
+/// # use throng::{Frame, Palettes, Rigs, rayon::ThreadPoolBuilder};
+/// # let (rigs, frame, mut palettes) = (Rigs::new(), Frame::new(), Palettes::new());
+/// let pool = ThreadPoolBuilder::new().num_threads(4).build()?;
+/// throng::with_thread_pool(&pool, || palettes.pose(&rigs, &frame));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn with_thread_pool<R>(pool: &ThreadPool, work: impl FnOnce() -> R) -> R {
+    struct Restore(Option<NonNull<ThreadPool>>);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            HOST_POOL.set(self.0);
+        }
+    }
+
+    let _restore = Restore(HOST_POOL.replace(Some(pool.into())));
+    work()
+}
+
+/// Runs `spread` in the frame's pool, or `here` if `tasks` are not worth handing to other threads.
+fn dispatch<I: Send, R: Send>(
+    tasks: usize,
+    input: I,
+    spread: impl FnOnce(I) -> R + Send,
+    here: impl FnOnce(I) -> R,
+) -> R {
+    if tasks <= 1 {
+        return here(input);
+    }
+    let host_pool = HOST_POOL.get().filter(|_| rayon::current_thread_index().is_none());
+    // SAFETY: it is set only while `with_thread_pool`, further up this thread's stack, borrows it.
+    match host_pool.map(|pool| unsafe { pool.as_ref() }) {
+        Some(pool) if pool.current_num_threads() > 1 => pool.install(|| spread(input)),
+        None if rayon::current_num_threads() > 1 => spread(input),
+        _ => here(input),
+    }
 }
 
 /// Calls `work` with each chunk of `items` and the index of its first item.
@@ -17,11 +66,12 @@ pub(crate) fn for_each_chunk<T: Send>(
     work: impl Fn(usize, &mut [T]) + Sync,
 ) {
     let task = |(number, items): (usize, &mut [T])| work(number * chunk, items);
-    if is_worthwhile(items.len().div_ceil(chunk)) {
-        items.par_chunks_mut(chunk).enumerate().for_each(task);
-    } else {
-        items.chunks_mut(chunk).enumerate().for_each(task);
-    }
+    dispatch(
+        items.len().div_ceil(chunk),
+        items,
+        |items| items.par_chunks_mut(chunk).enumerate().for_each(task),
+        |items| items.chunks_mut(chunk).enumerate().for_each(task),
+    );
 }
 
 /// As [`for_each_chunk`], giving each chunk one of `notes` to itself.
@@ -33,11 +83,12 @@ pub(crate) fn for_each_chunk_with<T: Send, N: Send>(
 ) {
     let task =
         |(number, (items, note)): (usize, (&mut [T], &mut N))| work(number * chunk, items, note);
-    if is_worthwhile(notes.len()) {
-        items.par_chunks_mut(chunk).zip(notes).enumerate().for_each(task);
-    } else {
-        items.chunks_mut(chunk).zip(notes).enumerate().for_each(task);
-    }
+    dispatch(
+        notes.len(),
+        (items, notes),
+        |(items, notes)| items.par_chunks_mut(chunk).zip(notes).enumerate().for_each(task),
+        |(items, notes)| items.chunks_mut(chunk).zip(notes).enumerate().for_each(task),
+    );
 }
 
 /// As [`for_each_chunk`], over two lists of one length.
@@ -50,9 +101,20 @@ pub(crate) fn for_each_chunk_pair<A: Send, B: Send>(
 ) {
     let task =
         |(number, (left, right)): (usize, (&mut [A], &mut [B]))| work(number * chunk, left, right);
-    if is_worthwhile(left.len().div_ceil(chunk)) {
-        left.par_chunks_mut(chunk).zip(right.par_chunks_mut(chunk)).enumerate().for_each(task);
-    } else {
-        left.chunks_mut(chunk).zip(right.chunks_mut(chunk)).enumerate().for_each(task);
-    }
+    dispatch(
+        left.len().div_ceil(chunk),
+        (left, right),
+        |(a, b)| a.par_chunks_mut(chunk).zip(b.par_chunks_mut(chunk)).enumerate().for_each(task),
+        |(a, b)| a.chunks_mut(chunk).zip(b.chunks_mut(chunk)).enumerate().for_each(task),
+    );
+}
+
+/// The first index below `count` that passes a test as cheap as reading a state.
+pub(crate) fn first_index(count: usize, test: impl Fn(usize) -> bool + Sync) -> Option<usize> {
+    dispatch(
+        count.div_ceil(STATES_PER_TASK),
+        0..count,
+        |all| all.into_par_iter().with_min_len(STATES_PER_TASK).position_first(&test),
+        |mut all| all.position(&test),
+    )
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
+use crate::rig::history::Epoch;
 use crate::rig::{JointId, MeshId, MorphId, Rig, Transform};
 
 /// The rarer parts of a character's state. A [`Frame`](crate::Frame) keeps them aside, so they cost
@@ -20,6 +21,8 @@ pub struct Extras {
     pub hidden_meshes: Vec<MeshId>,
     /// Passed to the host's fragment shader as it is.
     pub user_data: Vec4,
+    /// When its ids were last known to be those of its rig.
+    pub(crate) epoch: Epoch,
 }
 
 impl Clone for Extras {
@@ -30,12 +33,28 @@ impl Clone for Extras {
     }
 
     /// Reuses the lists' memory, which a derived `Clone` would not.
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.morph_weights.clone_from(&source.morph_weights);
-        self.overrides.clone_from(&source.overrides);
-        self.palette.clone_from(&source.palette);
-        self.hidden_meshes.clone_from(&source.hidden_meshes);
-        self.user_data = source.user_data;
+        copy_list(&mut self.morph_weights, &source.morph_weights);
+        copy_list(&mut self.overrides, &source.overrides);
+        copy_list(&mut self.palette, &source.palette);
+        copy_list(&mut self.hidden_meshes, &source.hidden_meshes);
+        (self.user_data, self.epoch) = (source.user_data, source.epoch);
+    }
+}
+
+/// Most lists have one entry or none, for which a call to `memcpy` is most of the cost.
+#[inline(always)]
+fn copy_list<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+    match (&mut to[..], from) {
+        ([], []) => {}
+        ([to], [from]) => *to = *from,
+        _ => {
+            to.clear();
+            // Exactly, so that the short lists of a crowd lie close together.
+            to.reserve_exact(from.len());
+            to.extend_from_slice(from);
+        }
     }
 }
 
@@ -46,19 +65,23 @@ impl Extras {
         palette: Vec::new(),
         hidden_meshes: Vec::new(),
         user_data: Vec4::ZERO,
+        epoch: Epoch::FIRST,
     };
 
     /// Empties it, keeping its memory.
     pub fn clear(&mut self) {
         self.clone_from(Self::NONE);
+        self.epoch = Epoch::now();
     }
 
     /// Whether it is as good as having none.
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self == Self::NONE
+        !self.changes_pose() && self.hidden_meshes.is_empty() && self.user_data == Vec4::ZERO
     }
 
     /// Whether the layers alone no longer decide the pose.
+    #[inline]
     pub(crate) fn changes_pose(&self) -> bool {
         !(self.morph_weights.is_empty() && self.overrides.is_empty() && self.palette.is_empty())
     }

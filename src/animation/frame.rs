@@ -1,7 +1,10 @@
 //! What every character is doing at one instant.
 
+use super::extras_table::ExtrasTable;
+use super::matcher::Matcher;
 use super::{CharacterState, Extras};
 use crate::parallel::{self, STATES_PER_TASK};
+use crate::rig::history::Epoch;
 use crate::rig::{Rig, RigId, Rigs};
 
 /// Every character's state at one instant: what the ECS fills and the renderers read.
@@ -22,15 +25,12 @@ pub struct Frame {
     /// Those past `len` are stale, and kept so that a refill need not write each state twice.
     states: Vec<CharacterState>,
     len: usize,
-    /// For each character, its place in `extras` or [`NO_EXTRAS`]. It ends after the last that has any.
-    places: Vec<u32>,
-    /// Those past `extras_len` are stale, and kept for their memory.
-    extras: Vec<Extras>,
-    extras_len: usize,
-    pub(super) interpolation: super::interpolate::Scratch,
+    pub(super) extras: ExtrasTable,
+    /// When its characters were last written, and so which export of each rig their ids count in.
+    pub(super) epoch: Epoch,
+    /// Kept from one interpolation to the next, for its memory.
+    pub(super) matcher: Matcher,
 }
-
-const NO_EXTRAS: u32 = u32::MAX;
 
 impl Frame {
     /// A frame with nobody in it.
@@ -40,8 +40,8 @@ impl Frame {
 
     /// Removes everybody, keeping the memory.
     pub fn clear(&mut self) {
-        (self.len, self.extras_len) = (0, 0);
-        self.places.clear();
+        (self.len, self.epoch) = (0, Epoch::now());
+        self.extras.clear();
     }
 
     /// Adds a character, and returns its index.
@@ -51,7 +51,7 @@ impl Frame {
             Some(stale) => *stale = state,
             None => self.states.push(state),
         }
-        self.len += 1;
+        (self.len, self.epoch) = (self.len + 1, Epoch::now());
         self.len - 1
     }
 
@@ -92,13 +92,19 @@ impl Frame {
     /// The characters, to change.
     #[inline]
     pub fn characters_mut(&mut self) -> &mut [CharacterState] {
+        self.epoch = Epoch::now();
         &mut self.states[..self.len]
+    }
+
+    /// The characters, and their extras to fill in.
+    pub(crate) fn split_extras(&mut self) -> (&[CharacterState], &mut ExtrasTable) {
+        (&self.states[..self.len], &mut self.extras)
     }
 
     /// The extras of the character at `index`, if it has any.
     #[inline]
     pub fn extras(&self, index: usize) -> Option<&Extras> {
-        self.extras.get(*self.places.get(index)? as usize)
+        self.extras.get(index)
     }
 
     /// The extras of the character at `index`, empty at first.
@@ -107,23 +113,12 @@ impl Frame {
     /// If there is no such character.
     pub fn extras_mut(&mut self, index: usize) -> &mut Extras {
         assert!(index < self.len, "character {index} is not among the frame's {}", self.len);
-        if self.places.len() <= index {
-            self.places.resize(index + 1, NO_EXTRAS);
-        }
-        if self.places[index] == NO_EXTRAS {
-            self.places[index] = self.extras_len as u32;
-            match self.extras.get_mut(self.extras_len) {
-                Some(stale) => stale.clear(),
-                None => self.extras.push(Extras::default()),
-            }
-            self.extras_len += 1;
-        }
-        &mut self.extras[self.places[index] as usize]
+        self.extras.get_or_insert(index)
     }
 
     /// Each character that has extras: its index, and those.
     pub fn all_extras(&self) -> impl Iterator<Item = (usize, &Extras)> {
-        (0..self.places.len()).filter_map(|index| Some((index, self.extras(index)?)))
+        self.extras.iter()
     }
 
     /// The rig of the character at `index`, unless the character is invalid.
@@ -150,7 +145,11 @@ impl Clone for Frame {
     /// Reuses this frame's memory.
     fn clone_from(&mut self, source: &Self) {
         self.reset_to(source.len).copy_from_slice(source.characters());
-        source.all_extras().for_each(|(index, extras)| self.extras_mut(index).clone_from(extras));
+        if !source.extras.is_empty() {
+            self.extras
+                .fill(source.len, |index, slot| _ = source.extras(index).map(|e| slot.set(e)));
+        }
+        self.epoch = source.epoch;
     }
 }
 

@@ -1,10 +1,9 @@
 //! Finding the same character in two frames.
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::{CharacterState, Frame};
-use crate::parallel::{self, STATES_PER_TASK};
+use crate::parallel;
 
 /// Finds the characters of one frame in an earlier one. Keep it, for its memory.
 ///
@@ -76,11 +75,5 @@ impl Matcher {
 
 fn common_prefix(earlier: &[CharacterState], later: &[CharacterState]) -> usize {
     let length = earlier.len().min(later.len());
-    let differ = |(a, b): (&CharacterState, &CharacterState)| a.id != b.id;
-    let first_difference = if parallel::is_worthwhile(length.div_ceil(STATES_PER_TASK)) {
-        earlier.par_iter().zip(later).with_min_len(STATES_PER_TASK).position_first(differ)
-    } else {
-        earlier.iter().zip(later).position(differ)
-    };
-    first_difference.unwrap_or(length)
+    parallel::first_index(length, |index| earlier[index].id != later[index].id).unwrap_or(length)
 }

@@ -5,6 +5,7 @@ pub(crate) mod bounds;
 #[cfg(test)]
 mod bounds_tests;
 mod extras;
+mod extras_table;
 mod frame;
 mod interpolate;
 pub(crate) mod layer;
@@ -13,6 +14,7 @@ pub(crate) mod palettes;
 mod pick;
 mod playback;
 mod pose;
+mod remap;
 mod simd;
 pub(crate) mod socket;
 mod stack;

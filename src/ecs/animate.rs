@@ -6,6 +6,7 @@ use hecs::{Archetype, World};
 use super::{AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Velocity, Visibility};
 use crate::animation::{Animator, CharacterState, Extras, Frame, Layer, MAX_LAYERS};
 use crate::parallel::{self, STATES_PER_TASK};
+use crate::rig::history::Epoch;
 use crate::rig::{Rig, Rigs};
 
 /// Advances every character's clips by `seconds`, as `f32` or `f64`, and replaces the contents of
@@ -26,10 +27,8 @@ fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {
         let count = archetype.len() as usize;
         let states = &mut frame.characters_mut()[start..][..count];
         animate_archetype(world, archetype, rigs, seconds, states);
-        if let Some(all) = archetype.get::<&Extras>() {
-            for (index, extras) in (start..).zip(all.iter()).filter(|(_, each)| !each.is_empty()) {
-                frame.extras_mut(index).clone_from(extras);
-            }
+        if let Some(mut extras) = archetype.get::<&mut Extras>() {
+            copy_extras(&mut extras, rigs, frame, start);
         }
         start += count;
     }
@@ -40,6 +39,21 @@ fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {
         let index = frame.push(state);
         extras.into_iter().for_each(|extras| frame.extras_mut(index).clone_from(extras));
     }
+}
+
+/// Gives the characters from `first` on a copy each.
+fn copy_extras(all: &mut [Extras], rigs: &Rigs, frame: &mut Frame, first: usize) {
+    let ((states, table), now) = (frame.split_extras(), Epoch::now());
+    table.fill_from(first, all, |index, extras, slot| {
+        if extras.epoch.is_before(now)
+            && let Some(rig) = rigs.get(states[index].rig)
+        {
+            extras.follow(rig);
+        }
+        if !extras.is_empty() {
+            slot.set(extras);
+        }
+    });
 }
 
 fn animate_archetype(
@@ -98,11 +112,12 @@ impl Columns<'_> {
         characters: &mut [AnimatedCharacter],
         states: &mut [CharacterState],
     ) {
+        let now = Epoch::now();
         for (row, (character, state)) in (first..).zip(characters.iter_mut().zip(states)) {
             self.describe(row, character, state);
             character.teleported = false;
             let Some(rig) = rigs.get(character.rig) else { continue };
-            if let Some(layer) = character.animator.advance_one_clip(rig, seconds) {
+            if let Some(layer) = character.animator.advance_one_clip(rig, seconds, now) {
                 (state.layers[0], state.layer_count) = (layer, 1);
             } else {
                 self.animate_mixed(rig, seconds, row, &mut character.animator, state);

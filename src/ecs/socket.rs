@@ -20,5 +20,7 @@ pub fn socket(world: &World, rigs: &Rigs, entity: Entity, joint: JointId) -> Opt
         .with_rotation(entity.get::<&Facing>().as_deref().copied().unwrap_or_default().0)
         .with_scale(entity.get::<&Scale>().as_deref().copied().unwrap_or_default().0)
         .with_layers(character.animator.layers(rig));
-    animation::socket::socket(rig, &state, entity.get::<&Extras>().as_deref(), joint)
+    let extras = entity.get::<&Extras>();
+    let extras = extras.as_deref().map(|extras| extras.followed(rig));
+    animation::socket::socket(rig, &state, extras.as_deref(), joint)
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use super::RigDeclaration;
 use super::declaration::Names;
-use super::remap::Remap;
 use crate::animation::Frame;
+use crate::rig::remap::Remap;
 use crate::rig::{Rig, RigId, Rigs, Warning};
 
 pub(super) struct Binding {

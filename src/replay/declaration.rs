@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bytes::{Cursor, Parsed, Put};
 use super::error::within;
 use super::limits;
+pub(super) use crate::rig::remap::Names;
 use crate::rig::{Rig, RigHash, RigId};
 
 /// A rig as a recording knows it: enough to find it again, and to play on a later export of it.
@@ -23,32 +24,6 @@ pub struct RigDeclaration {
 
 /// The names and contents of a rig's files, the main one first.
 pub(super) type Files = Arc<[(String, Vec<u8>)]>;
-
-/// The names of a rig's parts, by index. A list that is empty says nothing.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Names {
-    pub clips: Vec<String>,
-    pub joints: Vec<String>,
-    pub meshes: Vec<String>,
-    pub morphs: Vec<String>,
-    pub masks: Vec<String>,
-}
-
-impl Names {
-    pub fn of(rig: &Rig) -> Self {
-        Self {
-            clips: rig.clips().iter().map(|clip| clip.name.clone()).collect(),
-            joints: rig.joints().iter().map(|joint| joint.name.clone()).collect(),
-            meshes: rig.meshes().iter().map(|mesh| mesh.name.clone()).collect(),
-            morphs: rig.morphs().iter().map(|morph| morph.name.clone()).collect(),
-            masks: rig.masks().iter().map(|mask| mask.name.clone()).collect(),
-        }
-    }
-
-    pub fn lists(&self) -> [&[String]; 5] {
-        [&self.clips, &self.joints, &self.meshes, &self.morphs, &self.masks]
-    }
-}
 
 impl RigDeclaration {
     pub(super) fn of(rig: &Rig) -> Self {

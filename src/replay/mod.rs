@@ -46,7 +46,6 @@ mod loader;
 mod moment;
 mod recorder;
 mod recording;
-mod remap;
 mod resolve;
 mod text;
 

@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod geometry;
 mod hash;
+pub(crate) mod history;
 pub(crate) mod ids;
 pub(crate) mod keys;
 mod material;
@@ -13,6 +14,7 @@ pub(crate) mod mesh;
 mod options;
 pub(crate) mod packed;
 mod registry;
+pub(crate) mod remap;
 pub(crate) mod skeleton;
 pub(crate) mod source;
 pub(crate) mod table;
@@ -66,6 +68,8 @@ pub struct Rig {
     pub(crate) levels: Vec<mesh::Level>,
     pub(crate) bounds: bounds::Bounds,
     pub(crate) packed: packed::Packed,
+    /// Set by [`Rigs::replace`] alone.
+    pub(crate) history: history::History,
 }
 
 impl Rig {
@@ -92,6 +96,7 @@ impl Rig {
             levels: Vec::new(),
             bounds: Default::default(),
             packed: Default::default(),
+            history: Default::default(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::Rig;
+use super::history::History;
 
 /// A rig in a [`Rigs`]. Once that rig is removed, the id never finds another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,11 +54,35 @@ impl Rigs {
         entry.rig.take()
     }
 
-    /// Puts `rig` in the place of the one with `id`, and returns that. If `id` finds no rig, nothing
-    /// changes.
+    /// Hot reload: puts `rig` in the place of the one with `id`, and returns that. If `id` finds no
+    /// rig, nothing changes.
+    ///
+    /// Each [`Animator`](crate::Animator), [`SpeedBlend`](crate::SpeedBlend) and
+    /// [`Extras`](crate::Extras) carries on by the names of its clips, masks, joints, morphs and
+    /// meshes. Ids that you hand them from now on count in the new rig, so look up again any that you
+    /// keep yourself.
+    ///
+    /// An `Arc` that is shared is copied, if the rig has to remember how its ids have changed.
+    ///
+    /// ```
+    /// # use throng::{Animator, Rig, RigBuilder, Rigs};
+    /// let mut rigs = Rigs::new();
+    /// let id = rigs.add(Rig::mannequin());
+    /// let mut animator = Animator::new();
+    /// animator.play(rigs[id].clip("run")?);
+    ///
+    /// rigs.replace(id, RigBuilder::mannequin().build()?);
+    /// animator.advance(&rigs[id], 0.1);
+    /// assert!(animator.is_playing(rigs[id].clip("run")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn replace(&mut self, id: RigId, rig: impl Into<Arc<Rig>>) -> Option<Arc<Rig>> {
-        self.get(id)?;
-        self.slots[id.slot as usize].rig.replace(rig.into())
+        let mut rig = rig.into();
+        let history = History::after(self.get(id)?, &rig);
+        if !(history.is_empty() && rig.history.is_empty()) {
+            Arc::make_mut(&mut rig).history = history;
+        }
+        self.slots[id.slot as usize].rig.replace(rig)
     }
 
     /// The rig, unless it was removed.

@@ -11,6 +11,8 @@ mod interpolation;
 mod picking;
 mod playback;
 mod poses;
+mod reload;
 mod root_motion;
 mod sockets;
 mod speed_blend;
+mod threads;

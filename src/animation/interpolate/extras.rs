@@ -1,11 +1,18 @@
 //! One character's extras, between two frames.
 
+use std::cell::RefCell;
+
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::turn_between;
 use crate::animation::blend::{Blender, Source};
 use crate::animation::{Extras, Frame, JointChange, JointOverride, Layer, Pose};
 use crate::rig::{Rig, Transform};
+
+thread_local! {
+    /// Kept for their memory.
+    static POSES: RefCell<[Pose; 2]> = RefCell::default();
+}
 
 /// A character in one of the two frames.
 #[derive(Clone, Copy)]
@@ -22,22 +29,16 @@ impl<'a> End<'a> {
 }
 
 /// Fills `out`, which is empty. Both ends must fit `rig`.
-pub(super) fn interpolate(
-    out: &mut Extras,
-    rig: &Rig,
-    ends: [End; 2],
-    t: f32,
-    poses: &mut [Pose; 2],
-) {
+pub(super) fn interpolate<'a>(out: &mut Extras, rig: &'a Rig, ends: [End<'a>; 2], t: f32) {
     let [from, to] = ends.map(|end| end.extras);
     out.hidden_meshes.clone_from(&to.hidden_meshes);
     out.user_data = to.user_data;
 
     // Where only one end sets a weight, the other has that of its clips.
-    let blenders = ends.map(|end| Blender::new(rig, end.layers, Some(end.extras), Source::Baked));
+    let blender = |end: End<'a>| Blender::new(rig, end.layers, Some(end.extras), Source::Baked);
     for &(morph, _) in to.morph_weights.iter().chain(&from.morph_weights) {
         if out.morph_weights.iter().all(|&(done, _)| done != morph) {
-            let [start, end] = blenders.each_ref().map(|each| each.morph_weight(morph.index()));
+            let [start, end] = ends.map(|end| blender(end).morph_weight(morph.index()));
             out.morph_weights.push((morph, start + (end - start) * t));
         }
     }
@@ -45,8 +46,9 @@ pub(super) fn interpolate(
     mix_overrides(&mut out.overrides, &from.overrides, &to.overrides, t);
 
     if from.palette == to.palette {
-        out.palette.clone_from(&to.palette);
-    } else {
+        return out.palette.clone_from(&to.palette);
+    }
+    POSES.with_borrow_mut(|poses| {
         for (pose, end) in poses.iter_mut().zip(ends) {
             pose.evaluate(rig, end.layers, Some(end.extras), Source::Baked);
         }
@@ -56,7 +58,7 @@ pub(super) fn interpolate(
             let pivot = if bind.is_finite() { bind.translation } else { Vec3A::ZERO };
             matrix_between([start, end], pivot, t)
         }));
-    }
+    });
 }
 
 /// Overrides that both ends have move; the others fade out or in. Each end's keep their order.

@@ -6,16 +6,9 @@ mod layers;
 use glam::{Quat, Vec3};
 
 use super::matcher::Matcher;
-use super::{CharacterState, Frame, Pose};
+use super::{CharacterState, Frame};
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::rig::{Rig, Rigs};
-
-/// Memory that a frame keeps from one interpolation to the next.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    matcher: Matcher,
-    poses: [Pose; 2],
-}
 
 impl Frame {
     /// Becomes the instant a fraction `t` of the way from one frame to the next: `from` itself at 0
@@ -25,13 +18,16 @@ impl Frame {
     /// that is new, [teleported](CharacterState::with_teleported) or of another rig is as in `to`, and
     /// so is all that has no in-between: flags, views, hidden meshes, user data and mirroring. A
     /// [looping](crate::Layer::with_looping) layer is taken to have gone less than once around.
+    ///
+    /// A frame from before a rig was [replaced](Rigs::replace) is read by names.
     pub fn interpolate(&mut self, rigs: &Rigs, from: &Frame, to: &Frame, t: f32) {
+        let (from, to) = (&*from.followed(rigs), &*to.followed(rigs));
         if !(t > 0.0 && t < 1.0) {
             return self.clone_from(if t <= 0.0 { from } else { to });
         }
-        let mut scratch = std::mem::take(&mut self.interpolation);
-        scratch.matcher.prepare(from, to);
-        let pairs = Pairs { rigs, from, to, matcher: &scratch.matcher };
+        let mut matcher = std::mem::take(&mut self.matcher);
+        matcher.prepare(from, to);
+        let pairs = Pairs { rigs, from, to, matcher: &matcher };
 
         parallel::for_each_chunk(self.reset_to(to.len()), STATES_PER_TASK, |first, states| {
             for ((index, state), end) in (first..).zip(states).zip(&to.characters()[first..]) {
@@ -42,20 +38,21 @@ impl Frame {
             }
         });
 
-        let has_extras = |frame: &Frame| frame.all_extras().next().is_some();
-        for index in 0..if has_extras(from) || has_extras(to) { to.len() } else { 0 } {
-            let earlier = pairs.matcher.find(from, index, to.characters()[index].id);
-            if to.extras(index).or_else(|| from.extras(earlier?)).is_none() {
-                continue;
-            }
-            if let Some((rig, earlier)) = pairs.earlier(index) {
-                let ends = [extras::End::of(from, earlier), extras::End::of(to, index)];
-                extras::interpolate(self.extras_mut(index), rig, ends, t, &mut scratch.poses);
-            } else if let Some(extras) = to.extras(index) {
-                self.extras_mut(index).clone_from(extras);
-            }
+        if !(from.extras.is_empty() && to.extras.is_empty()) {
+            self.extras.fill(to.len(), |index, slot| {
+                let earlier = matcher.find(from, index, to.characters()[index].id);
+                if to.extras(index).or_else(|| from.extras(earlier?)).is_none() {
+                    return;
+                }
+                if let Some((rig, earlier)) = pairs.earlier(index) {
+                    let ends = [extras::End::of(from, earlier), extras::End::of(to, index)];
+                    extras::interpolate(slot.empty(), rig, ends, t);
+                } else if let Some(extras) = to.extras(index) {
+                    slot.set(extras);
+                }
+            });
         }
-        self.interpolation = scratch;
+        self.matcher = matcher;
     }
 }
 

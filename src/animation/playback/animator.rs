@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use glam::Vec3;
 
 use super::Playback;
-use super::mixer::Mixer;
-use super::playhead::Playhead;
+use super::mixer::{Command, Mixer};
+use super::playing::Playing;
 use super::voice::{Part, Role, Voice};
 use crate::animation::Layer;
 use crate::animation::stack::LayerStack;
+use crate::rig::history::Epoch;
 use crate::rig::{ClipId, Rig};
 
 /// What one character is playing: turns passing time into [`Layer`]s, events and root motion.
@@ -18,7 +19,8 @@ use crate::rig::{ClipId, Rig};
 ///
 /// A clip or mask that the rig lacks is left out, and the other clips share its weight; with no
 /// other, the character stands in its rest pose. Past [`MAX_LAYERS`](crate::MAX_LAYERS) clips at
-/// once, the lightest are left out.
+/// once, the lightest are left out. When its rig is [replaced](crate::Rigs::replace), it carries on
+/// by the names of its clips and masks.
 ///
 /// ```
 /// # use throng::{Animator, Playback, Rig};
@@ -37,13 +39,6 @@ pub struct Animator {
     playing: Playing,
     speed: f32,
     ground_speed: f32,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-enum Playing {
-    /// What most of a crowd does, kept inline.
-    One(Playhead),
-    Many(Mixer),
 }
 
 /// A [`ClipEvent`](crate::ClipEvent) that playback has just passed.
@@ -76,49 +71,53 @@ impl Animator {
     /// A loop that is already playing carries on unless it is given a time, so a game may ask for
     /// it every frame. Any other clip starts again.
     pub fn play(&mut self, playback: impl Into<Playback>) {
-        let Playback(request) = playback.into();
+        let request = playback.into().into_request();
+        if request.is_overlay() {
+            return self.playing.apply(Command::Add(request));
+        }
+        let is_simple = request.is_simple() && !self.playing.needs_journal();
         match &mut self.playing {
-            _ if request.is_overlay() => self.mixer().add(request),
-            Playing::One(head)
-                if request.is_simple() && Voice::new(*head).can_stand_for(&request) =>
-            {
+            Playing::One(head) if is_simple && Voice::new(*head).can_stand_for(&request) => {
                 head.speed = request.head.speed;
             }
-            Playing::Many(mixer) if request.is_simple() && mixer.voices.is_empty() => {
+            Playing::Many(mixer) if is_simple && mixer.voices.is_empty() => {
                 self.playing = Playing::One(request.head);
             }
-            _ => self.mixer().play(request),
+            playing => playing.apply(Command::Play(request)),
         }
     }
 
     /// Plays `playback` as well as what is playing: over it if masked or additive, and otherwise
     /// averaged with it by weight until the next [`play`](Self::play).
     pub fn add(&mut self, playback: impl Into<Playback>) {
-        self.mixer().add(playback.into().0);
+        self.playing.apply(Command::Add(playback.into().into_request()));
     }
 
     /// Fades out `clip`, or the speed blend that has it, over `seconds`. The only plain clip has nothing
     /// to fade to, and gives way to the rest pose at the end.
     pub fn stop(&mut self, clip: ClipId, seconds: f32) {
-        self.voices_of(clip).for_each(|voice| voice.fade_to(Role::Leaving, seconds));
+        self.apply_to(clip, Command::Stop { clip, seconds });
     }
 
     /// Changes the weight of `clip`, or of the speed blend that has it.
     pub fn set_weight(&mut self, clip: ClipId, weight: f32) {
-        self.voices_of(clip).for_each(|voice| voice.set_weight(weight));
+        self.apply_to(clip, Command::SetWeight { clip, weight });
     }
 
     /// Whether `clip` has been asked for, alone or in a speed blend, and has not ended or been
-    /// stopped or replaced since.
+    /// stopped or replaced since. It knows the ids of a reloaded rig from its next step, or once
+    /// told to [`follow`](Self::follow).
     pub fn is_playing(&self, clip: ClipId) -> bool {
-        self.voices().any(|v| v.role == Role::Playing && !v.head.finished && v.has_clip(clip))
+        self.playing
+            .voices()
+            .any(|v| v.role == Role::Playing && !v.head.finished && v.has_clip(clip))
     }
 
     /// Seconds into the clip that was last given to [`play`](Self::play).
     pub fn time(&self) -> f64 {
-        match &self.playing {
-            Playing::One(head) => head.time(),
-            Playing::Many(mixer) => mixer.lead().map_or(0.0, |lead| mixer.voices[lead].head.time()),
+        match self.playing.get() {
+            Ok(head) => head.time(),
+            Err(mixer) => mixer.lead().map_or(0.0, |lead| mixer.voices[lead].head.time()),
         }
     }
 
@@ -126,7 +125,7 @@ impl Animator {
     pub fn set_time(&mut self, seconds: f64) {
         match &mut self.playing {
             Playing::One(head) => head.seek(seconds),
-            Playing::Many(mixer) => _ = mixer.lead().map(|lead| mixer.voices[lead].seek(seconds)),
+            playing => playing.apply(Command::SetTime(seconds)),
         }
     }
 
@@ -147,15 +146,31 @@ impl Animator {
         self.ground_speed = if speed.is_finite() { speed } else { 0.0 };
     }
 
+    /// Takes on the ids of `rig`, if that has [replaced](crate::Rigs::replace) another.
+    /// [`advance`](Self::advance) does so too: this is for asking
+    /// [`is_playing`](Self::is_playing) before then.
+    #[inline]
+    pub fn follow(&mut self, rig: &Rig) {
+        let now = Epoch::now();
+        if self.playing.has_epoch(|epoch| epoch.is_before(now)) {
+            self.playing.follow(rig);
+        }
+    }
+
     /// Lets `seconds` pass, as `f32` or `f64`. A step that is not finite counts as none.
     pub fn advance(&mut self, rig: &Rig, seconds: impl Into<f64>) {
         let seconds = seconds.into();
-        if self.advance_one_clip(rig, seconds).is_some() {
+        if self.advance_one_clip(rig, seconds, Epoch::now()).is_some() {
             return;
         }
+        self.follow(rig);
         let step = Some(seconds * f64::from(self.speed)).filter(|s| s.is_finite()).unwrap_or(0.0);
         match &mut self.playing {
-            Playing::One(missing) => missing.advance(0.0, step),
+            Playing::One(head) => {
+                let clip = rig.clips().get(head.clip.index());
+                head.advance(clip.map_or(0.0, |clip| clip.duration()), step);
+            }
+            Playing::Journaled(_) => unreachable!("following has replayed it"),
             Playing::Many(mixer) => {
                 mixer.advance(rig, step, self.ground_speed);
                 if let Some(head) = mixer.only_playhead() {
@@ -167,8 +182,16 @@ impl Animator {
 
     /// The fast way for a character that plays just one clip. Does nothing for any other.
     #[inline]
-    pub(crate) fn advance_one_clip(&mut self, rig: &Rig, seconds: f64) -> Option<Layer> {
+    pub(crate) fn advance_one_clip(
+        &mut self,
+        rig: &Rig,
+        seconds: f64,
+        now: Epoch,
+    ) -> Option<Layer> {
         let Playing::One(head) = &mut self.playing else { return None };
+        if head.epoch.is_before(now) {
+            return None;
+        }
         let duration = rig.clips().get(head.clip.index())?.duration();
         head.advance(duration, seconds * f64::from(self.speed));
         Some(head.layer())
@@ -190,7 +213,14 @@ impl Animator {
     /// was passed, in order within each clip. Clips that are fading out report none, and of the
     /// moving clips in a speed blend only the heavier does.
     pub fn events<'a>(&self, rig: &'a Rig) -> impl Iterator<Item = PassedEvent<'a>> {
-        let heard = self.voices().filter(|voice| voice.role == Role::Playing && voice.weight > 0.0);
+        let (own, followed) = match self.playing_on(rig) {
+            Cow::Borrowed(playing) => (Some(playing), Vec::new()),
+            Cow::Owned(playing) => (None, playing.voices().map(Cow::into_owned).collect()),
+        };
+        let voices = own.into_iter().flat_map(Playing::voices);
+        let heard = voices
+            .chain(followed.into_iter().map(Cow::Owned))
+            .filter(|voice| voice.role == Role::Playing && voice.weight > 0.0);
         heard.flat_map(move |voice| {
             let mut parts = [None; 2];
             voice.for_each_part(rig, self.speed, self.ground_speed, |part| {
@@ -222,41 +252,30 @@ impl Animator {
 
     #[inline(always)]
     fn for_each_part(&self, rig: &Rig, mut visit: impl FnMut(&Voice, &Part)) {
-        let one;
-        let voices = match &self.playing {
-            Playing::One(head) => {
-                one = Voice::new(*head);
-                std::slice::from_ref(&one)
-            }
-            Playing::Many(mixer) => &mixer.voices,
+        let (playing, one) = (self.playing_on(rig), &mut None);
+        let voices = match playing.get() {
+            Ok(head) => std::slice::from_ref(one.insert(Voice::new(*head))),
+            Err(mixer) => &mixer.voices,
         };
         for voice in voices {
             voice.for_each_part(rig, self.speed, self.ground_speed, |part| visit(voice, &part));
         }
     }
 
-    fn voices(&self) -> impl Iterator<Item = Cow<'_, Voice>> {
-        let (one, many) = match &self.playing {
-            Playing::One(head) => (Some(Cow::Owned(Voice::new(*head))), &[][..]),
-            Playing::Many(mixer) => (None, &mixer.voices[..]),
-        };
-        one.into_iter().chain(many.iter().map(Cow::Borrowed))
-    }
-
-    fn voices_of(&mut self, clip: ClipId) -> impl Iterator<Item = &mut Voice> {
-        // Naming a clip that is not there must not cost a lone playhead a mixer.
-        let is_there = self.voices().any(|voice| voice.has_clip(clip));
-        let voices = if is_there { &mut self.mixer().voices[..] } else { &mut [] };
-        voices.iter_mut().filter(move |voice| voice.role != Role::Leaving && voice.has_clip(clip))
-    }
-
-    fn mixer(&mut self) -> &mut Mixer {
-        if let Playing::One(head) = self.playing {
-            let mut voices = Vec::with_capacity(2);
-            voices.push(Voice::new(head));
-            self.playing = Playing::Many(Mixer { voices });
+    /// What it plays, in the ids of `rig`: a copy, between a hot reload and the next step.
+    #[inline(always)]
+    fn playing_on(&self, rig: &Rig) -> Cow<'_, Playing> {
+        if self.playing.has_epoch(|epoch| rig.history.has_changed_since(epoch)) {
+            Cow::Owned(self.playing.followed(rig))
+        } else {
+            Cow::Borrowed(&self.playing)
         }
-        let Playing::Many(mixer) = &mut self.playing else { unreachable!("just made a mixer") };
-        mixer
+    }
+
+    fn apply_to(&mut self, clip: ClipId, command: Command) {
+        // Naming a clip that is not there must not cost a lone playhead a mixer.
+        if self.playing.needs_journal() || self.playing.voices().any(|voice| voice.has_clip(clip)) {
+            self.playing.apply(command);
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::playhead::{Ending, Playhead};
 use super::voice::{Role, Voice};
-use crate::rig::Rig;
+use crate::rig::history::Epoch;
+use crate::rig::{ClipId, Rig};
 
 /// More than can be seen at once, so that the faintest can be dropped unnoticed.
 const MAX_VOICES: usize = 8;
@@ -13,14 +14,48 @@ pub(super) struct Mixer {
     pub voices: Vec<Voice>,
 }
 
+/// What a game asks of an animator: its methods of the same names.
+#[derive(Debug, Clone)]
+pub(super) enum Command {
+    Play(Voice),
+    Add(Voice),
+    Stop { clip: ClipId, seconds: f32 },
+    SetWeight { clip: ClipId, weight: f32 },
+    SetTime(f64),
+}
+
 impl Mixer {
+    pub fn apply(&mut self, command: Command) {
+        match command {
+            Command::Play(request) => self.play(request),
+            Command::Add(request) => self.add(request),
+            Command::Stop { clip, seconds } => {
+                self.voices_of(clip).for_each(|voice| voice.fade_to(Role::Leaving, seconds));
+            }
+            Command::SetWeight { clip, weight } => {
+                self.voices_of(clip).for_each(|voice| voice.set_weight(weight));
+            }
+            Command::SetTime(seconds) => _ = self.lead().map(|at| self.voices[at].seek(seconds)),
+        }
+    }
+
+    /// Takes its ids to those that `rig` had at `epoch`.
+    pub fn follow(&mut self, rig: &Rig, epoch: Epoch) {
+        self.voices.iter_mut().for_each(|voice| voice.follow(rig, epoch));
+    }
+
+    fn voices_of(&mut self, clip: ClipId) -> impl Iterator<Item = &mut Voice> {
+        let staying = self.voices.iter_mut().filter(|voice| voice.role != Role::Leaving);
+        staying.filter(move |voice| voice.has_clip(clip))
+    }
+
     /// The voice that was last played.
     pub fn lead(&self) -> Option<usize> {
         self.voices.iter().position(|voice| voice.role == Role::Playing && !voice.is_overlay())
     }
 
     /// Cross-fades from every plain voice to `request`.
-    pub fn play(&mut self, request: Voice) {
+    fn play(&mut self, request: Voice) {
         let (seconds, returns) = (request.fade_seconds, request.head.ending == Ending::Once);
         let index = self.admit(request);
         self.voices[..=index].rotate_right(1);
@@ -40,7 +75,7 @@ impl Mixer {
     }
 
     /// Fades `request` in beside the others, in place of any that is like it.
-    pub fn add(&mut self, request: Voice) {
+    fn add(&mut self, request: Voice) {
         let (seconds, like) = (request.fade_seconds, request.clone());
         let index = self.admit(request);
         for (own, voice) in self.voices.iter_mut().enumerate() {
@@ -55,8 +90,7 @@ impl Mixer {
     /// Finds a voice that can stand for `request`, or adds it, unseen.
     fn admit(&mut self, request: Voice) -> usize {
         if let Some(index) = self.voices.iter().position(|voice| voice.can_stand_for(&request)) {
-            let voice = &mut self.voices[index];
-            (voice.head.speed, voice.weight) = (request.head.speed, request.weight);
+            self.voices[index].stand_for(request);
             return index;
         }
         self.voices.retain(|voice| !voice.is_gone());

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::animation::Layer;
+use crate::rig::history::Epoch;
 use crate::rig::{Clip, ClipEvent, ClipId};
 
 /// What happens at a clip's end.
@@ -24,6 +25,8 @@ pub(super) struct Playhead {
     laps: i32,
     pub speed: f32,
     pub clip: ClipId,
+    /// When `clip` was last known to be an id of its rig.
+    pub epoch: Epoch,
     pub ending: Ending,
     backwards: bool,
     pub finished: bool,
@@ -35,7 +38,17 @@ impl Playhead {
 
     pub fn new(clip: ClipId, ending: Ending) -> Self {
         let (time, from) = (Self::UNSTARTED, Self::UNSTARTED);
-        Self { time, from, laps: 0, speed: 1.0, clip, ending, backwards: false, finished: false }
+        Self {
+            time,
+            from,
+            laps: 0,
+            speed: 1.0,
+            clip,
+            epoch: Epoch::now(),
+            ending,
+            backwards: false,
+            finished: false,
+        }
     }
 
     pub fn is_started(&self) -> bool {

@@ -3,13 +3,14 @@
 use super::SpeedBlend;
 use super::playhead::Ending;
 use super::voice::Voice;
+use crate::rig::history::Epoch;
 use crate::rig::{ClipId, MaskId};
 
 /// Something to play, and how, for [`Animator::play`](crate::Animator::play) and
 /// [`Animator::add`](crate::Animator::add). Those also take a bare [`ClipId`], which loops, or a
 /// reference to a [`SpeedBlend`].
 #[derive(Debug, Clone, PartialEq)]
-pub struct Playback(pub(super) Voice);
+pub struct Playback(Voice);
 
 impl Playback {
     /// `clip`, over and over.
@@ -73,6 +74,12 @@ impl Playback {
     pub fn with_additive(mut self, additive: bool) -> Self {
         self.0.additive = additive;
         self
+    }
+
+    /// Its ids count in the rig as it is when an animator gets them, however long it was kept.
+    pub(super) fn into_request(mut self) -> Voice {
+        self.0.head.epoch = Epoch::now();
+        self.0
     }
 }
 

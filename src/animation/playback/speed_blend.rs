@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use crate::rig::history::Epoch;
 use crate::rig::{ClipId, Rig};
 
 /// Looping clips such as idle, walk and run, mixed by ground speed with their feet in phase.
 ///
 /// The two clips nearest in speed share one cycle, paced so that the feet stay planted, also beyond
 /// the fastest clip. Each must hold one stride, starting on the same foot. A clip of speed zero keeps
-/// its own time. Make one for all characters: clones share it.
+/// its own time. Make one for all characters: clones share it. It outlasts a
+/// [hot reload](crate::Rigs::replace).
 #[derive(Debug, Clone, PartialEq)]
 pub struct SpeedBlend {
     /// Slowest first.
     clips: Arc<[(ClipId, f32)]>,
+    /// When `clips` were last known to be ids of their rig.
+    pub(super) epoch: Epoch,
 }
 
 /// A blend at one ground speed.
@@ -32,7 +36,16 @@ impl SpeedBlend {
         let mut clips: Vec<_> = clips.into_iter().filter(usable).collect();
         clips.sort_by(|a, b| a.1.total_cmp(&b.1));
         clips.dedup_by_key(|(_, speed)| *speed);
-        Self { clips: clips.into() }
+        Self { clips: clips.into(), epoch: Epoch::now() }
+    }
+
+    /// Takes its ids to those that `rig` had at `epoch`.
+    pub(super) fn follow(&mut self, rig: &Rig, epoch: Epoch) {
+        for remap in rig.history.between(self.epoch, epoch) {
+            self.clips =
+                self.clips.iter().map(|&(clip, speed)| (remap.clip(clip), speed)).collect();
+        }
+        self.epoch = epoch;
     }
 
     pub(super) fn standing_clip(&self) -> Option<ClipId> {

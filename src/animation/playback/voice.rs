@@ -3,6 +3,7 @@
 use super::SpeedBlend;
 use super::playhead::{Ending, Playhead};
 use crate::animation::Layer;
+use crate::rig::history::Epoch;
 use crate::rig::{ClipId, MaskId, Rig};
 
 /// Stands for the standing clip of a blend that has none.
@@ -33,6 +34,8 @@ pub(super) struct Voice {
 #[derive(Debug, Clone, PartialEq)]
 struct Gait {
     blend: SpeedBlend,
+    /// `blend` as the game gave it, once a hot reload has renumbered that. The game may ask for either.
+    original: Option<SpeedBlend>,
     /// Counts cycles, not seconds.
     phase: Playhead,
 }
@@ -78,7 +81,11 @@ impl Voice {
     }
 
     pub fn of_blend(blend: &SpeedBlend) -> Self {
-        let gait = Gait { blend: blend.clone(), phase: Playhead::new(NO_CLIP, Ending::Loop) };
+        let gait = Gait {
+            blend: blend.clone(),
+            original: None,
+            phase: Playhead::new(NO_CLIP, Ending::Loop),
+        };
         let standing = blend.standing_clip().unwrap_or(NO_CLIP);
         Self { gait: Some(gait), ..Self::of_clip(standing, Ending::Loop) }
     }
@@ -98,21 +105,51 @@ impl Voice {
 
     /// Whether it plays the same clips as `other`, on the same joints.
     pub fn is_like(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|voice| {
-            (
-                voice.head.clip,
-                voice.gait.as_ref().map(|gait| &gait.blend),
-                voice.mask,
-                voice.additive,
-            )
-        });
-        ours == theirs
+        let has_same_clips = match (&self.gait, &other.gait) {
+            (None, None) => self.head.clip == other.head.clip,
+            (Some(ours), Some(Gait { blend, .. })) => {
+                ours.blend == *blend || ours.original.as_ref() == Some(blend)
+            }
+            _ => false,
+        };
+        has_same_clips && (self.mask, self.additive) == (other.mask, other.additive)
+    }
+
+    /// When its ids were last known to be those of its rig. A blend may be older than the request.
+    #[inline]
+    pub fn epoch(&self) -> Epoch {
+        let blend = self.gait.as_ref().map(|gait| gait.blend.epoch);
+        blend.filter(|blend| blend.is_before(self.head.epoch)).unwrap_or(self.head.epoch)
+    }
+
+    /// Takes its ids to those that `rig` had at `epoch`.
+    pub fn follow(&mut self, rig: &Rig, epoch: Epoch) {
+        for remap in rig.history.between(self.head.epoch, epoch) {
+            self.head.clip = remap.clip(self.head.clip);
+            self.mask = self.mask.map(|mask| remap.mask(mask));
+        }
+        self.head.epoch = epoch;
+        if let Some(Gait { blend, original, .. }) = &mut self.gait {
+            if rig.history.has_changed_since(blend.epoch) {
+                original.get_or_insert_with(|| blend.clone());
+            }
+            blend.follow(rig, epoch);
+            self.head.clip = blend.standing_clip().unwrap_or(NO_CLIP);
+        }
     }
 
     /// Whether asking for `request` lets this voice carry on instead of starting another.
     pub fn can_stand_for(&self, request: &Self) -> bool {
         let both_loop = self.head.ending == Ending::Loop && request.head.ending == Ending::Loop;
         both_loop && !request.head.is_started() && self.is_like(request)
+    }
+
+    /// Carries on, at the speed and weight of `request`.
+    pub fn stand_for(&mut self, request: Self) {
+        (self.head.speed, self.weight) = (request.head.speed, request.weight);
+        if let (Some(ours), Some(theirs)) = (&mut self.gait, request.gait) {
+            ours.original = (ours.blend != theirs.blend).then_some(theirs.blend);
+        }
     }
 
     pub fn set_weight(&mut self, weight: f32) {
@@ -155,7 +192,7 @@ impl Voice {
         // A missing clip has no length, so one that plays once is over at once.
         let duration = rig.clips().get(self.head.clip.index()).map_or(0.0, |clip| clip.duration());
         self.head.advance(duration, seconds);
-        if let Some(Gait { blend, phase }) = &mut self.gait {
+        if let Some(Gait { blend, phase, .. }) = &mut self.gait {
             phase.speed = self.head.speed;
             phase.advance(1.0, seconds * blend.shares(rig, ground_speed).cycles_per_second);
         }

@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Debug};
 
 use super::declaration::declared_index;
-use super::remap::Remap;
 use super::{Moment, Recording, ReplayError, RigDeclaration};
 use crate::animation::Frame;
+use crate::rig::remap::Remap;
 
 /// How far apart two values may be and still count as the same.
 #[derive(Debug, Clone, Copy, PartialEq)]
