@@ -61,6 +61,8 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
         warnings: builder.warnings,
         ..Rig::empty(builder.name, hash)
     };
+    rig.customization.infer_parts(&rig.meshes);
+    rig.customization.mesh_colors = vec![None; rig.meshes.len()];
     magnitude::check(&rig)?;
     derive(&mut rig, &builder.options)?;
     Ok(rig)

@@ -49,6 +49,18 @@ index_type!(
     /// A joint mask of a rig.
     MaskId(u8)
 );
+index_type!(
+    /// A part of a rig: meshes that an [`Appearance`](crate::Appearance) shows or hides together.
+    PartId(u8)
+);
+index_type!(
+    /// A named colour of a rig.
+    ColorId(u8)
+);
+index_type!(
+    /// One of a rig's choices of textures.
+    TextureSetId(u8)
+);
 
 /// The longest list that a 16-bit id can index, leaving the top values free as markers.
 pub(crate) const MAX_IDS: usize = 65_000;

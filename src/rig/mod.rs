@@ -1,7 +1,9 @@
 //! Rigs: skeleton, meshes, materials and clips, as the runtime reads them. `cook` makes them.
 
+mod appearance;
 pub(crate) mod bounds;
 mod clip;
+pub(crate) mod customization;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod geometry;
@@ -23,11 +25,14 @@ mod warning;
 
 use std::path::{Path, PathBuf};
 
+pub use appearance::Appearance;
 pub use clip::{Clip, ClipEvent};
 pub use error::{RigError, RigFault, UnknownName};
 pub use geometry::{Aabb, Transform};
 pub use hash::RigHash;
-pub use ids::{ClipId, JointId, MaskId, MaterialId, MeshId, MorphId, TextureId};
+pub use ids::{
+    ClipId, ColorId, JointId, MaskId, MaterialId, MeshId, MorphId, PartId, TextureId, TextureSetId,
+};
 pub use keys::{Interpolation, Keys, Track};
 pub use material::{AlphaMode, Material, Texture, Tinting, Wrap};
 pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
@@ -60,6 +65,7 @@ pub struct Rig {
     pub(crate) morphs: Vec<Morph>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) masks: Vec<Mask>,
+    pub(crate) customization: customization::Customization,
     pub(crate) warnings: Vec<Warning>,
 
     // Derived from all of the above.
@@ -90,6 +96,7 @@ impl Rig {
             morphs: Vec::new(),
             clips: Vec::new(),
             masks: Vec::new(),
+            customization: Default::default(),
             warnings: Vec::new(),
             table: Default::default(),
             walk: Vec::new(),

@@ -89,6 +89,8 @@ pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
     let mut rig = Rig::empty(name, hash);
     (rig.joints, (rig.morphs, rig.masks)) = sections.read(SKELETON)?;
     (rig.meshes, rig.supplied_levels) = sections.read(MESHES)?;
+    rig.customization.infer_parts(&rig.meshes);
+    rig.customization.mesh_colors = vec![None; rig.meshes.len()];
     rig.materials = sections.read(MATERIALS)?;
     rig.source_materials = rig.materials.len();
     let pictures: Vec<Picture> = sections.read(PICTURES)?;

@@ -1,0 +1,96 @@
+//! How one character differs from the others of its rig.
+
+use glam::Vec3;
+
+use super::{ColorId, PartId, TextureSetId};
+
+/// Which of its rig's parts a character shows, its named colours, and its set of textures.
+///
+/// Start from [`Rig::appearance`](crate::Rig::appearance) or
+/// [`Rig::random_appearance`](crate::Rig::random_appearance). What the rig lacks is ignored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Appearance {
+    /// A bit for each part that is shown, low word first. The top byte is the texture set.
+    pub(crate) choices: [u32; 2],
+    /// The square roots of linear colours, which spends the bits where the eye wants them.
+    pub(crate) colors: [[u8; 3]; Self::MAX_COLORS],
+}
+
+impl Appearance {
+    /// The most parts in a rig.
+    pub const MAX_PARTS: usize = 56;
+    /// The most named colours in a rig.
+    pub const MAX_COLORS: usize = 4;
+    /// The most texture sets in a rig, its materials' own included.
+    pub const MAX_TEXTURE_SETS: usize = 32;
+
+    pub(crate) const PART_BITS: u64 = (1 << Self::MAX_PARTS) - 1;
+    /// No part, white, and the materials' own textures.
+    pub(crate) const BARE: Self = Self { choices: [0; 2], colors: [[255; 3]; Self::MAX_COLORS] };
+
+    /// Whether it shows a part.
+    #[inline]
+    pub fn shows(&self, part: PartId) -> bool {
+        self.parts() & part.bit() != 0
+    }
+
+    /// Shows or hides one part, whatever else is shown. To swap a slot's part for another, use
+    /// [`Rig::equip`](crate::Rig::equip).
+    #[inline]
+    #[must_use]
+    pub fn with_part(self, part: PartId, shown: bool) -> Self {
+        self.with_parts(if shown { self.parts() | part.bit() } else { self.parts() & !part.bit() })
+    }
+
+    /// A named colour, in linear light.
+    pub fn color(&self, color: ColorId) -> Vec3 {
+        let roots = self.colors.get(color.index()).unwrap_or(&[255; 3]);
+        Vec3::from(roots.map(|root| (f32::from(root) / 255.0).powi(2)))
+    }
+
+    /// Sets a named colour, which multiplies the base colour wherever the rig applies it. It is linear,
+    /// from 0 to 1, and kept to eight bits a channel.
+    #[must_use]
+    pub fn with_color(mut self, color: ColorId, linear: Vec3) -> Self {
+        if let Some(roots) = self.colors.get_mut(color.index()) {
+            *roots = linear.to_array().map(|channel| (channel.sqrt() * 255.0).round() as u8);
+        }
+        self
+    }
+
+    /// Its textures. Set 0 is the materials' own.
+    #[inline]
+    pub fn texture_set(&self) -> TextureSetId {
+        TextureSetId((self.choices[1] >> 24) as u8)
+    }
+
+    /// Chooses its textures.
+    #[must_use]
+    pub fn with_texture_set(mut self, set: TextureSetId) -> Self {
+        let set = if set.index() < Self::MAX_TEXTURE_SETS { set.0 } else { 0 };
+        self.choices[1] = self.choices[1] & 0x00ff_ffff | u32::from(set) << 24;
+        self
+    }
+
+    /// A bit for each part that is shown.
+    #[inline]
+    pub(crate) fn parts(&self) -> u64 {
+        (u64::from(self.choices[1]) << 32 | u64::from(self.choices[0])) & Self::PART_BITS
+    }
+
+    #[inline]
+    pub(crate) fn with_parts(mut self, parts: u64) -> Self {
+        let high = ((parts & Self::PART_BITS) >> 32) as u32;
+        self.choices = [parts as u32, self.choices[1] & 0xff00_0000 | high];
+        self
+    }
+}
+
+impl PartId {
+    /// Its bit in [`Appearance::parts`]; none, for an id that no rig has.
+    #[inline]
+    pub(crate) fn bit(self) -> u64 {
+        1_u64.checked_shl(self.0.into()).unwrap_or(0) & Appearance::PART_BITS
+    }
+}
