@@ -62,39 +62,52 @@
 //! | `tracing` | | Spans around each step of a frame |
 //! | `sdl-static`, `sdl-from-source` | | SDL built with cmake, in place of the system's |
 //!
+//! Built for `wasm32`, whatever the features, it has no importers, cooking, renderer, recorder or
+//! live stream. It loads `.rig` files, poses characters and reads recordings.
+//!
 //! Units are metres and seconds, right-handed with Y up. [`glam`], [`hecs`], [`rayon`], [`sdl3`] and
 //! [`sdl3_sys`] are re-exported, because a host must use the same versions.
 
 // Rigs and poses keep some data for the optional parts alone. The default build still finds dead code.
 #![cfg_attr(
-    not(all(feature = "renderer", feature = "hecs", feature = "replay", feature = "fbx")),
+    any(
+        target_arch = "wasm32",
+        not(all(feature = "renderer", feature = "hecs", feature = "replay", feature = "fbx"))
+    ),
     allow(dead_code, rustdoc::broken_intra_doc_links)
 )]
+#![cfg_attr(target_arch = "wasm32", allow(unused_imports))]
 
 mod animation;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod check;
+#[cfg(not(target_arch = "wasm32"))]
 mod cook;
 #[cfg(feature = "hecs")]
 pub mod ecs;
+#[cfg(not(target_arch = "wasm32"))]
 mod import;
 mod parallel;
-#[cfg(feature = "renderer")]
+#[cfg(all(feature = "renderer", not(target_arch = "wasm32")))]
 mod renderer;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod rig;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
 pub use animation::*;
+#[cfg(not(target_arch = "wasm32"))]
 pub use cook::*;
 pub use glam;
 #[cfg(feature = "hecs")]
 pub use hecs;
 pub use parallel::with_thread_pool;
 pub use rayon;
-#[cfg(feature = "renderer")]
+#[cfg(all(feature = "renderer", not(target_arch = "wasm32")))]
 pub use renderer::*;
 pub use rig::*;
-#[cfg(feature = "renderer")]
+#[cfg(all(feature = "renderer", not(target_arch = "wasm32")))]
 pub use {sdl3, sdl3_sys};
 
 #[cfg(all(doctest, feature = "hecs", feature = "renderer"))]

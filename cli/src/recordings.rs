@@ -54,9 +54,10 @@ pub struct Playable {
 }
 
 impl Playable {
-    pub fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
+    pub fn open(path: &Path, rig_folders: &[PathBuf], levels_of_detail: bool) -> Result<Self> {
         let mut search = RigSearch::default();
         (search.folders, search.options) = (rig_folders.to_vec(), crate::rigs::options().clone());
+        search.options.levels_of_detail = levels_of_detail;
         let recording = Recording::open_with(path, search)?;
         print_warnings(path, recording.warnings());
         ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());

@@ -33,12 +33,21 @@ impl Rig {
 
     /// Loads the file `name`, and all that it refers to, from the host's `files`.
     pub fn load_from(files: &dyn FileSource, name: &str) -> Result<Self, RigError> {
-        Loaded::from_host(files, name, &LoadOptions::default())?.into_rig()
+        Self::from_source(files, name, &LoadOptions::default())
     }
 
     /// The built-in humanoid, with the clips `idle`, `walk`, `run` and `wave`.
     pub fn mannequin() -> Self {
         RigBuilder::mannequin().build().expect("the built-in rig is sound")
+    }
+
+    /// [`load_from`](Self::load_from), with options.
+    pub(crate) fn from_source(
+        files: &dyn FileSource,
+        name: &str,
+        options: &LoadOptions,
+    ) -> Result<Self, RigError> {
+        Loaded::from_host(files, name, options)?.into_rig()
     }
 
     /// Files that give this rig, by relative name, the first one first. They are the ones that it was

@@ -1,8 +1,6 @@
 //! The format's primitives: variable-length integers, strings and packed bytes.
 
-use std::io::{self, Read, Write};
-
-use zstd::stream::raw::CParameter;
+use std::io::{self, Read};
 
 use super::error::within;
 use super::{ReplayFault, limits};
@@ -159,34 +157,14 @@ pub(super) fn finite_time(time: f64) -> Parsed<f64> {
 const STORED: u8 = 0;
 const ZSTD: u8 = 1;
 
-/// A part smaller than this does not repay an entropy table of its own.
-const SMALL_PART: usize = 200;
-
 /// Appends `parts`, joined and compressed. Each gets entropy tables of its own.
 pub(super) fn pack<'a>(
     parts: impl Iterator<Item = &'a [u8]> + Clone,
     out: &mut Vec<u8>,
 ) -> Parsed<()> {
     let len = within("bytes", parts.clone().map(|part| part.len() as u64).sum(), limits::BYTES)?;
-    let compress = || -> io::Result<Vec<u8>> {
-        let mut encoder = zstd::Encoder::new(Vec::new(), 3)?;
-        encoder.set_pledged_src_size(Some(len as u64))?;
-        // Short matches among residuals are chance, and cost more than the literals would.
-        encoder.set_parameter(CParameter::MinMatch(7))?;
-        for part in parts.clone() {
-            if part.len() >= SMALL_PART {
-                encoder.flush()?;
-            }
-            encoder.write_all(part)?;
-            if part.len() >= SMALL_PART {
-                encoder.flush()?;
-            }
-        }
-        encoder.finish()
-    };
-    let compressed = compress()?;
     out.put_len(len);
-    if compressed.len() < len {
+    if let Some(compressed) = compress(parts.clone(), len)?.filter(|bytes| bytes.len() < len) {
         out.push(ZSTD);
         out.extend(compressed);
     } else {
@@ -194,6 +172,34 @@ pub(super) fn pack<'a>(
         parts.for_each(|part| out.extend_from_slice(part));
     }
     Ok(())
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn compress<'a>(parts: impl Iterator<Item = &'a [u8]>, len: usize) -> io::Result<Option<Vec<u8>>> {
+    use std::io::Write;
+
+    /// A part smaller than this does not repay an entropy table of its own.
+    const SMALL_PART: usize = 200;
+    let mut encoder = zstd::Encoder::new(Vec::new(), 3)?;
+    encoder.set_pledged_src_size(Some(len as u64))?;
+    // Short matches among residuals are chance, and cost more than the literals would.
+    encoder.set_parameter(zstd::stream::raw::CParameter::MinMatch(7))?;
+    for part in parts {
+        if part.len() >= SMALL_PART {
+            encoder.flush()?;
+        }
+        encoder.write_all(part)?;
+        if part.len() >= SMALL_PART {
+            encoder.flush()?;
+        }
+    }
+    encoder.finish().map(Some)
+}
+
+/// A browser packs only the text that it opens, and keeps that in memory.
+#[cfg(target_arch = "wasm32")]
+fn compress<'a>(_: impl Iterator<Item = &'a [u8]>, _: usize) -> io::Result<Option<Vec<u8>>> {
+    Ok(None)
 }
 
 /// Undoes [`pack`], unless that would take more than `max` bytes.
@@ -204,7 +210,11 @@ pub(super) fn unpack(packed: &[u8], max: usize) -> Parsed<Vec<u8>> {
     if packed.flags(ZSTD)? == STORED {
         bytes.extend_from_slice(packed.rest());
     } else {
+        #[cfg(not(target_arch = "wasm32"))]
         let decoder = zstd::Decoder::with_buffer(packed.rest())?;
+        #[cfg(target_arch = "wasm32")]
+        let decoder =
+            ruzstd::decoding::StreamingDecoder::new(packed.rest()).map_err(ReplayFault::invalid)?;
         decoder.take(len as u64 + 1).read_to_end(&mut bytes).map_err(ReplayFault::invalid)?;
     }
     if bytes.len() == len { Ok(bytes) } else { Err(ReplayFault::invalid("its size is wrong")) }

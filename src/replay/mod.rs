@@ -32,29 +32,34 @@
 mod binding;
 mod bytes;
 mod codec;
+#[cfg(not(target_arch = "wasm32"))]
 mod convert;
 mod declaration;
 mod diff;
+#[cfg(not(target_arch = "wasm32"))]
 mod embed;
 mod error;
 mod file;
 mod header;
 mod limits;
-#[cfg(feature = "live")]
+#[cfg(all(feature = "live", not(target_arch = "wasm32")))]
 pub mod live;
 mod loader;
 mod moment;
+#[cfg(not(target_arch = "wasm32"))]
 mod recorder;
 mod recording;
 mod resolve;
 mod text;
 
 pub use codec::Precision;
+#[cfg(not(target_arch = "wasm32"))]
 pub use convert::{ConvertOptions, Converted, Form, convert};
 pub use declaration::RigDeclaration;
 pub use diff::{Diff, Difference, FieldSummary, Tolerance, diff};
 pub use error::{ReplayError, ReplayFault};
 pub use moment::{Camera, Event, Lens, Moment};
+#[cfg(not(target_arch = "wasm32"))]
 pub use recorder::{Recorder, RecorderOptions};
 pub use recording::Recording;
 pub use resolve::RigSearch;

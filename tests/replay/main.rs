@@ -10,6 +10,7 @@ mod diff;
 mod fixture;
 #[cfg(feature = "live")]
 mod live;
+mod loading;
 #[cfg(feature = "hecs")]
 mod mirror;
 mod playback;

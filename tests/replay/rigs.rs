@@ -75,6 +75,36 @@ fn embedded_and_built_in_rigs_need_no_file() {
 }
 
 #[test]
+fn a_rig_that_was_made_or_edited_in_code_is_embedded() {
+    let home = tempfile::tempdir().unwrap();
+    let (model, path) = (write(home.path(), "hero.glb", MODEL), home.path().join("a.throng"));
+    let edit = |mut builder: RigBuilder| {
+        builder.retain_clips(|name| name == "run");
+        let hat = Mesh::new("hat", vec![Vec3::X, Vec3::Y, Vec3::Z], vec![0, 1, 2]);
+        builder.attach_mesh(hat, builder.joint("head").unwrap());
+        builder.build().unwrap()
+    };
+    let from_file = edit(RigBuilder::load(model, &Default::default()).unwrap());
+    for rig in [from_file, edit(RigBuilder::mannequin()), export(["left", "right"], &["idle"])] {
+        record(rig.clone(), &path, true);
+        let back = loaded(&path, &[]);
+        assert_eq!((back.name(), back.hash(), back.clips()), (rig.name(), rig.hash(), rig.clips()));
+        assert_eq!(back.level_triangle_counts(), rig.level_triangle_counts());
+    }
+}
+
+#[test]
+fn a_rig_is_found_once_it_has_been_cooked() {
+    let home = tempfile::tempdir().unwrap();
+    let (model, path) = (write(home.path(), "art/hero.glb", MODEL), home.path().join("a.throng"));
+    let rig = Rig::load(&model).unwrap();
+    record(rig.clone(), &path, false);
+    fs::remove_file(model).unwrap();
+    write(home.path(), "art/hero.rig", rig.to_bytes());
+    assert_eq!(loaded(&path, &[]).hash(), rig.hash());
+}
+
+#[test]
 fn the_mannequin_is_known_by_its_hash_and_not_by_its_name() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("a.throng");
@@ -207,6 +237,30 @@ pub fn playing<'a>(rigs: &'a Rigs, frame: &Frame) -> (RigHash, &'a str) {
     let state = frame.characters()[0];
     let rig = &rigs[state.rig()];
     (rig.hash(), rig.clips()[state.layers()[0].clip().index()].name())
+}
+
+/// Exports of one rig, each with `walk` in another place. The first comes back last.
+pub fn reloads() -> [Rig; 3] {
+    let clips: [&[&str]; 3] = [&["idle", "walk"], &["walk", "run"], &["idle", "walk"]];
+    clips.map(|clips| export(["left", "right"], clips))
+}
+
+#[test]
+fn a_rig_that_is_replaced_under_its_id_is_recorded_anew() {
+    let (mut rigs, mut options) = (Rigs::new(), options(Precision::Compact));
+    options.embed_rigs = true;
+    let mut recorder = Recorder::in_memory(9.0, options).unwrap();
+    let id = rigs.add(export(["left", "right"], &[]));
+    for rig in reloads() {
+        rigs.replace(id, rig);
+        recorder.record(&rigs, &walking(&rigs, id)).unwrap();
+    }
+    let (mut recording, mut rigs) = (open(&recorder.snapshot().unwrap()), Rigs::new());
+    recording.load_rigs(&mut rigs, &[]).unwrap();
+    assert_eq!((recording.rigs().len(), recording.warnings()), (2, &[][..]));
+    for (index, rig) in reloads().iter().enumerate() {
+        assert_eq!(playing(&rigs, &read(&mut recording, index).0), (rig.hash(), "walk"));
+    }
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn stream_demo(args: &Args, mut options: PublisherOptions) -> Result<()> {
 /// At another rate than its own, its frames still keep their times.
 fn stream_recording(path: &Path, args: &Args, mut options: PublisherOptions) -> Result<()> {
     let (mut rigs, mut frame) = (Rigs::new(), Frame::new());
-    let mut input = Playable::open(path, &args.rigs)?;
+    let mut input = Playable::open(path, &args.rigs, false)?;
     // Before the clock starts.
     input.load_rigs_at(0, &mut rigs)?;
     let recording = &input.recording;

@@ -130,7 +130,7 @@ impl Playback {
 
 impl Input {
     fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
-        Ok(Self { file: Playable::open(path, rig_folders)?, damage: BTreeMap::new() })
+        Ok(Self { file: Playable::open(path, rig_folders, true)?, damage: BTreeMap::new() })
     }
 
     /// The frame's index and, unless it is damaged, its moment.

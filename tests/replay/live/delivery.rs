@@ -9,6 +9,7 @@ use throng::{CharacterState, Frame, Rig, Rigs};
 
 use super::relay::Relay;
 use super::*;
+use crate::rigs::{export, playing, reloads, walking};
 use crate::session::write;
 
 #[test]
@@ -180,4 +181,40 @@ fn a_rig_is_fetched_once_and_only_if_it_is_shared() {
     let kept = fs::read_dir(&cache).unwrap().next().unwrap().unwrap().path();
     fs::write(kept, "spoilt").unwrap();
     assert_eq!([true, true].map(run), [(1, true), (0, true)]);
+}
+
+#[test]
+fn a_watcher_follows_a_rig_that_is_made_in_code_and_replaced() {
+    let mut publisher = listen(|_| {});
+    let (mut watcher, zero) = (watch(&url(&publisher)), Instant::now());
+    let (mut rigs, mut seen, mut frame) = (Rigs::new(), Rigs::new(), Frame::new());
+    let id = rigs.add(export(["left", "right"], &[]));
+    for (step, rig) in (1..).zip(reloads()) {
+        rigs.replace(id, rig);
+        (0..30).for_each(|_| publisher.publish(&rigs, &walking(&rigs, id)).unwrap());
+        until(|| watcher.status().received_frames == 30 * step);
+        watcher.play(zero + Duration::from_secs(step), &mut seen, &mut frame).unwrap().unwrap();
+        assert_eq!(playing(&seen, &frame), (rigs[id].hash(), "walk"));
+    }
+    assert_eq!(watcher.warnings(), []);
+}
+
+#[test]
+fn a_late_watcher_loads_only_the_rigs_in_use() {
+    let (mut publisher, mut rigs) = (listen(|_| {}), Rigs::new());
+    let mut early = watch(&url(&publisher));
+    let id = rigs.add(export(["left", "right"], &[]));
+    for version in 0..50 {
+        rigs.replace(id, export(["left", "right"], &["walk", &version.to_string()]));
+        publisher.publish(&rigs, &walking(&rigs, id)).unwrap();
+    }
+    (0..200).for_each(|_| publisher.publish(&rigs, &walking(&rigs, id)).unwrap());
+    until(|| early.status().received_frames == 250);
+    let mut late = watch(&url(&publisher));
+    until(|| late.status().received_frames > 0);
+    for watcher in [&mut early, &mut late] {
+        let (mut seen, mut frame) = (Rigs::new(), Frame::new());
+        watcher.play(Instant::now(), &mut seen, &mut frame).unwrap().unwrap();
+        assert_eq!((playing(&seen, &frame).0, seen.iter().count()), (rigs[id].hash(), 1));
+    }
 }
