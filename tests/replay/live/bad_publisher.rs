@@ -14,7 +14,8 @@ type Script = Vec<Vec<u8>>;
 
 /// All that a real publisher sends: the greeting, the rigs, the batches and the end.
 fn overhear(session: &Session) -> Script {
-    let mut publisher = listen(|_| {});
+    // A script has no answer to a request for a rig.
+    let mut publisher = listen(|options| options.share_rigs = false);
     let (mut socket, _) = tungstenite::connect(url(&publisher)).unwrap();
     let listener = thread::spawn(move || {
         let messages = std::iter::from_fn(|| socket.read().ok()).filter(Message::is_binary);

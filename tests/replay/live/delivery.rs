@@ -47,7 +47,9 @@ fn a_late_joiner_starts_at_the_latest_snapshot() {
 
 #[test]
 fn a_cut_connection_resumes_and_loses_nothing() {
-    let (session, mut publisher) = (Session::eventful(2, 200, 100.0), listen(|_| {}));
+    let session = Session::eventful(2, 200, 100.0);
+    // No rig would get through whole.
+    let mut publisher = listen(|options| options.share_rigs = false);
     let relay = Relay::to(&publisher, 8000);
     let watcher = watch(&relay.url);
     publish(&mut publisher, &session, 0..200);
