@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::fit_shading::fit_shading;
-use super::metric::{ErrorMetric, Measurement};
+use super::metric::{Coverage, ErrorMetric, Measurement};
 use super::poses::Pose;
 use super::proxy::ProxyBuilder;
-use super::reference::ReferenceViews;
+use super::reference::{Pass, ReferenceViews};
 use super::surface::Submesh;
 use super::{MAX_LEVELS, simplify};
 use crate::rig::{AlphaMode, Rig};
@@ -26,9 +26,9 @@ const AREA_TOLERANCE: f32 = 0.2;
 const COLOR_TOLERANCE: f32 = 0.12;
 /// Simplified meshes that gain or lose a larger share of area overall are deflated or inflated.
 const AREA_SLACK: f32 = 0.01;
-/// With more triangles than this, simplified_levels meshes keep their mean colour without fitting.
+/// With more triangles than this, simplified meshes keep their mean colour without fitting.
 const MAX_FITTED_TRIANGLES: usize = 700;
-/// Triangles past which a rig is simplified_levels once before anything else.
+/// Triangles past which a rig is simplified once before anything else.
 const DENSE_TRIANGLES: usize = 30_000;
 /// See [`pruned`].
 const MIN_BENEFIT: f32 = 0.05;
@@ -45,19 +45,17 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     /// `None` if it is not finite, or misses the rig's area or colour widely.
-    fn new(submeshes: Vec<Submesh<'a>>, measurement: Measurement) -> Option<Self> {
+    fn new(submeshes: Vec<Submesh<'a>>, coverage: &Coverage, metric: &ErrorMetric) -> Option<Self> {
         let finite = submeshes.iter().all(|submesh| {
             let deltas = submesh.mesh.morphs.iter().flat_map(|target| &target.deltas);
             let vectors = submesh.mesh.positions.iter().chain(deltas.map(|delta| &delta.position));
             vectors.chain(&submesh.mesh.normals).all(|vector| vector.is_finite())
                 && submesh.mesh.colors.iter().all(|color| color.is_finite())
         });
-        (finite && measurement.area <= AREA_TOLERANCE && measurement.mean_color <= COLOR_TOLERANCE)
-            .then(|| Self {
-                triangles: triangles(&submeshes),
-                submeshes,
-                error: measurement.error(),
-            })
+        let Measurement { error, mean_color } = (finite && coverage.area_error <= AREA_TOLERANCE)
+            .then(|| metric.measure(&submeshes, coverage))?;
+        let triangles = triangles(&submeshes);
+        (mean_color <= COLOR_TOLERANCE).then_some(Self { submeshes, error, triangles })
     }
 }
 
@@ -71,8 +69,8 @@ pub(super) fn measure_supplied<'a>(
     levels: Vec<Vec<Submesh<'a>>>,
     metric: &ErrorMetric,
 ) -> Vec<Candidate<'a>> {
-    let errors: Vec<f32> =
-        levels.par_iter().map(|submeshes| metric.measure(submeshes).error()).collect();
+    let measure = |level: &Vec<Submesh>| metric.measure(level, &metric.coverage(level)).error;
+    let errors: Vec<f32> = levels.par_iter().map(measure).collect();
     let mut error = 0.0_f32;
     let chain = levels.into_iter().zip(errors).map(|(submeshes, own)| {
         error = own.max(error * 1.01);
@@ -107,7 +105,7 @@ pub(super) fn generate<'a>(
     );
     all.extend(untextured.into_iter().chain(proxies));
     if is_dense {
-        all.extend(Candidate::new(full.to_vec(), metric.measure(full)));
+        all.extend(Candidate::new(full.to_vec(), &metric.coverage(full), metric));
     }
 
     // From the coarsest up, keep each that is better than all cheaper ones.
@@ -173,16 +171,16 @@ fn simplified_levels<'a>(
     let finish = |mut submeshes: Vec<Submesh<'a>>| {
         if let Some(reference) = reference.filter(|_| triangles(&submeshes) <= MAX_FITTED_TRIANGLES)
         {
-            fit_shading(&mut submeshes, reference);
+            fit_shading(&mut submeshes, reference, Pass::Final);
         }
-        let mut measurement = metric.measure(&submeshes);
-        if measurement.area_lost.abs() > AREA_SLACK {
+        let mut coverage = metric.coverage(&submeshes);
+        if coverage.area_lost.abs() > AREA_SLACK {
             // Faces move less far than their corners.
-            let distance = measurement.inflation * 1.6;
+            let distance = coverage.inflation * 1.6;
             submeshes.iter_mut().for_each(|submesh| simplify::inflate(submesh, rest, distance));
-            measurement = metric.measure(&submeshes);
+            coverage = metric.coverage(&submeshes);
         }
-        Candidate::new(submeshes, measurement)
+        Candidate::new(submeshes, &coverage, metric)
     };
     drafts.into_par_iter().filter_map(finish).collect()
 }
@@ -220,8 +218,8 @@ fn proxy_levels<'a>(
         let submeshes =
             builders.iter().map(|(builder, share)| builder.build((budget as f32 * share) as usize));
         let submeshes: Vec<Submesh> = submeshes.collect::<Option<_>>()?;
-        let measurement = metric.measure(&submeshes);
-        Candidate::new(submeshes, measurement)
+        let coverage = metric.coverage(&submeshes);
+        Candidate::new(submeshes, &coverage, metric)
     };
     let most = triangles(reference.submeshes) as f32 * MAX_TRIANGLE_RATIO;
     PROXY_TRIANGLES.par_iter().filter(|&&budget| budget as f32 <= most).filter_map(level).collect()

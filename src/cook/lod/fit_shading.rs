@@ -3,16 +3,18 @@
 //! Each pixel of a level aims at the shading of the rig's nearest pixel in the same view, plus a
 //! bias that builds up for as long as the two views' means differ.
 
-use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Mat3A, Vec3, Vec3A, Vec4};
 
 use super::lighting::{LIGHTS, MeanShading, Shading, luminance};
 use super::posed::PosedModel;
-use super::reference::{ReferenceView, ReferenceViews};
+use super::reference::{Pass, ReferenceView, ReferenceViews};
 use super::surface::{Submesh, SurfacePoint};
 use crate::rig::geometry::normal_matrix;
 use crate::rig::{AlphaMode, Tinting};
 
 const ITERATIONS: usize = 5;
+/// A draft takes one pose in this many.
+const DRAFT_STRIDE: usize = 4;
 /// How many times more a view's mean albedo matters than its pixels.
 const ALBEDO_WEIGHT: f32 = 3.0;
 /// The same for its luminance under the lights.
@@ -51,7 +53,7 @@ fn is_vertex_colored(submesh: &Submesh) -> bool {
         && !submesh.mesh.colors.is_empty()
 }
 
-pub(super) fn fit_shading(submeshes: &mut [Submesh], reference: &ReferenceViews) {
+pub(super) fn fit_shading(submeshes: &mut [Submesh], reference: &ReferenceViews, pass: Pass) {
     let (mut albedos, mut normals, mut influences) = (Vec::new(), Vec::new(), Vec::new());
     let mut firsts = Vec::new();
     for submesh in submeshes.iter() {
@@ -64,8 +66,12 @@ pub(super) fn fit_shading(submeshes: &mut [Submesh], reference: &ReferenceViews)
         }
     }
     let size = ((albedos.len() as f32).sqrt() * 2.5).clamp(20.0, 40.0) as usize;
+    let stride = match pass {
+        Pass::Draft => DRAFT_STRIDE,
+        Pass::Final => 1,
+    };
     let mut poses: Vec<(Vec<Mat3A>, Vec<LevelView>)> = Vec::new();
-    for (pose, views) in reference.poses.iter().zip(&reference.views) {
+    for (pose, views) in reference.poses.iter().zip(&reference.views).step_by(stride) {
         let model = PosedModel::new(submeshes, pose);
         let rotations =
             influences.iter().map(|each| normal_rotation(each.blend(&pose.palette).matrix3));
@@ -120,8 +126,7 @@ impl<'a> LevelView<'a> {
         size: usize,
     ) -> Self {
         let samples = model.fragments(&view.camera, size).into_iter().map(|fragment| {
-            let pixel =
-                Vec2::new((fragment.pixel % size) as f32, (fragment.pixel / size) as f32) + 0.5;
+            let pixel = fragment.pixel.as_vec2() + 0.5;
             let among_all = |first| fragment.point.corners.map(|corner| corner + first as u32);
             Sample {
                 point: firsts[fragment.submesh]

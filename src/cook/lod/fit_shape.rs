@@ -9,10 +9,13 @@ use glam::{Affine3A, Vec2, Vec3, Vec3A};
 use super::least_squares::NormalEquations;
 use super::lighting::{LIGHTS, luminance};
 use super::outline::{Edges, Outline, Reweighting, Segment};
-use super::reference::{ReferenceView, ReferenceViews};
+use super::reference::{Pass, ReferenceView, ReferenceViews};
 use crate::rig::Mesh;
 
 const ITERATIONS: usize = 6;
+/// The final pass ends with so many iterations over all poses. Earlier ones move far whichever
+/// views they see, so each takes every other pose.
+const FULL_ITERATIONS: usize = 2;
 /// Each iteration takes this share of the step before. At full steps, the shape swings about the
 /// best.
 const STEP_DECAY: f32 = 0.8;
@@ -26,16 +29,21 @@ const MAX_LIT_TRIANGLES: usize = 140;
 /// With more triangles than this, the rough silhouettes are too rough.
 const MAX_ROUGH_TRIANGLES: usize = 70;
 
-pub(super) fn fit_shape(mesh: &mut Mesh, reference: &ReferenceViews) {
+pub(super) fn fit_shape(mesh: &mut Mesh, reference: &ReferenceViews, pass: Pass) {
     let edges = Edges::of(&mesh.indices);
     let skinning: Vec<Vec<Affine3A>> = (reference.poses.iter())
         .map(|pose| mesh.influences.iter().map(|each| each.blend(&pose.palette)).collect())
         .collect();
     let mut reweighting = Reweighting::default();
+    let half_iterations = match pass {
+        Pass::Draft => ITERATIONS,
+        Pass::Final => ITERATIONS - FULL_ITERATIONS,
+    };
     for iteration in 0..ITERATIONS {
         let mut equations = NormalEquations::new(mesh.positions.len());
-        for ((pose, skinning), views) in reference.poses.iter().zip(&skinning).zip(&reference.views)
-        {
+        let stride = if iteration < half_iterations { 2 } else { 1 };
+        let poses = reference.poses.iter().zip(&skinning).zip(&reference.views);
+        for ((pose, skinning), views) in poses.skip(iteration % stride).step_by(stride) {
             let mut morphed = mesh.positions.clone();
             for target in &mesh.morphs {
                 let weight = pose.morph_weights[target.morph.index()];
@@ -72,7 +80,7 @@ impl<'a> Projection<'a> {
         view: &'a ReferenceView,
     ) -> Self {
         let size = view.silhouette(mesh.triangle_count() > MAX_ROUGH_TRIANGLES).cover.size();
-        let to_pixels = view.camera.to_pixels(size);
+        let to_pixels = view.camera.to_pixels(size as f32);
         let matrices: Vec<Affine3A> = skinning.iter().map(|&skin| to_pixels * skin).collect();
         let points = matrices.iter().zip(morphed).map(|(by, &p)| by.transform_point3a(p.into()));
         Self { mesh, view, points: points.collect(), matrices }
@@ -130,8 +138,8 @@ impl<'a> Projection<'a> {
         }
     }
 
-    /// For each light, the radiance off the flat faces in sight, beyond what the rig's mean would give
-    /// for their area; and before it, how each vertex changes that.
+    /// For each light, the radiance off the flat faces in sight, beyond what the rig's mean would
+    /// give for their area; and before it, how each vertex changes that.
     fn lighting(&self) -> [(Vec<Vec3A>, f32); LIGHTS] {
         let ReferenceView { camera, lights, means, .. } = self.view;
         let usual = luminance(means.albedo).max(1e-3);

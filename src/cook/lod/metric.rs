@@ -40,27 +40,25 @@ struct TestView {
     colors: Vec<Option<Vec3A>>,
 }
 
-/// All distances are in model space.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Measurement {
-    /// A percentile of the distance from each outline to the other shape.
-    pub outline: f32,
-    /// The radius of the blur that makes the colours alike.
-    pub color: f32,
+/// A level's silhouettes, and how their areas compare with the rig's.
+pub(super) struct Coverage {
+    /// For each view.
+    silhouettes: Vec<CoverageMask>,
     /// The root mean square over all views of the share of area gained or lost.
-    pub area: f32,
-    /// The same for the difference in mean colour, gamma-encoded.
-    pub mean_color: f32,
+    pub area_error: f32,
     /// The mean share of area lost.
     pub area_lost: f32,
-    /// How far the surface must move outwards to make that up.
+    /// How far the surface must move outwards to make that up, in model space.
     pub inflation: f32,
 }
 
-impl Measurement {
-    pub fn error(&self) -> f32 {
-        self.outline.max(self.color)
-    }
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Measurement {
+    /// In model space, the larger of how far the outlines are from each other's shapes, and the
+    /// radius of the blur that makes the colours alike.
+    pub error: f32,
+    /// The root mean square over all views of the difference in mean colour, gamma-encoded.
+    pub mean_color: f32,
 }
 
 impl<'a> ErrorMetric<'a> {
@@ -86,30 +84,44 @@ impl<'a> ErrorMetric<'a> {
         percentile(self.views.iter().flatten().map(|one| one.camera.width).collect(), 0.5)
     }
 
-    pub fn measure(&self, submeshes: &[Submesh]) -> Measurement {
-        let (mut distances, mut area_errors) = (Vec::new(), Vec::new());
-        let (mut missing, mut per_metre) = (0.0, f32::MIN_POSITIVE);
-        let mut colors = ColorDifference::default();
+    /// The cheaper half of a measurement, which is enough to reject or inflate a level.
+    pub fn coverage(&self, submeshes: &[Submesh]) -> Coverage {
+        let mut silhouettes = Vec::new();
+        let (mut lost, mut squares, mut per_metre) = (0.0, 0.0, f32::MIN_POSITIVE);
         self.compare(submeshes, |model, view| {
             let silhouette = model.silhouette(&view.camera, SILHOUETTE_SIZE);
-            let (outline, area) = (silhouette.outline(), view.silhouette.area());
-            let both_ways = (outline_distances(&view.outline, &silhouette).into_iter())
-                .chain(outline_distances(&outline, &view.silhouette));
-            distances.extend(both_ways.map(|pixels| pixels * view.pixel_width()));
-            let area_lost = 1.0 - silhouette.area() / area;
-            area_errors.push(area_lost * area_lost);
-            missing += area_lost;
-            per_metre += outline.area() / area / view.pixel_width();
-            colors.add(submeshes, model, view);
+            let area = view.silhouette.area();
+            let share = 1.0 - silhouette.area() / area;
+            lost += share;
+            squares += share * share;
+            per_metre += silhouette.outline().area() / area / view.pixel_width();
+            silhouettes.push(silhouette);
         });
+        let views = silhouettes.len() as f32;
+        Coverage {
+            silhouettes,
+            area_error: (squares / views).sqrt(),
+            area_lost: lost / views,
+            inflation: lost / per_metre,
+        }
+    }
+
+    pub fn measure(&self, submeshes: &[Submesh], coverage: &Coverage) -> Measurement {
+        let mut distances = Vec::new();
+        for (view, silhouette) in self.views.iter().flatten().zip(&coverage.silhouettes) {
+            let both_ways = (outline_distances(&view.outline, silhouette).into_iter())
+                .chain(outline_distances(&silhouette.outline(), &view.silhouette));
+            distances.extend(both_ways.map(|pixels| pixels * view.pixel_width()));
+        }
+        let mut colors = ColorDifference::default();
+        self.compare(submeshes, |model, view| colors.add(submeshes, model, view));
+
         let width = self.frame_width();
+        let outline = percentile(distances, PERCENTILE).max(0.2 * width / SILHOUETTE_SIZE as f32);
+        let blur = colors.blur_radius(self.color_tolerance) * width / COLOR_SIZE as f32;
         Measurement {
-            outline: percentile(distances, PERCENTILE).max(0.2 * width / SILHOUETTE_SIZE as f32),
-            color: colors.blur_radius(self.color_tolerance) * width / COLOR_SIZE as f32,
+            error: outline.max(blur),
             mean_color: (colors.of_means / colors.pixels.max(1.0) / 3.0).sqrt(),
-            area_lost: missing / area_errors.len() as f32,
-            inflation: missing / per_metre,
-            area: (area_errors.iter().sum::<f32>() / area_errors.len() as f32).sqrt(),
         }
     }
 
@@ -166,7 +178,8 @@ fn shade(
         let light = 0.25 + 0.75 * model.normal(&fragment, camera).dot(to_light).max(0.0);
         let color =
             submesh.albedo(&fragment.point).truncate() * light + submesh.emission(&fragment.point);
-        put(fragment.pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
+        let pixel = fragment.pixel.y as usize * COLOR_SIZE + fragment.pixel.x as usize;
+        put(pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
     }
 }
 

@@ -3,6 +3,9 @@
 //! `reference` renders small views of the full rig. Candidate levels come from `simplify`, which
 //! works mesh by mesh, and from `proxy`, which fits one closed mesh to those views. `metric`
 //! measures each one's error in other views, and `chain` keeps the ones that pay.
+//!
+//! The same rig must give the same bits on any number of threads. So parallel work is only ever
+//! collected in order, every sum is serial, and maps are `BTreeMap`s.
 
 mod chain;
 mod fit_shading;
@@ -23,6 +26,8 @@ mod supplied;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod texture;
+mod triangle;
 
 use std::borrow::Cow;
 
@@ -30,6 +35,7 @@ use chain::Candidate;
 use metric::ErrorMetric;
 use poses::Pose;
 use surface::Submesh;
+use texture::Sampler;
 
 use crate::rig::mesh::Level;
 use crate::rig::{LoadOptions, Material, MaterialId, MeshId, Rig};
@@ -46,7 +52,8 @@ pub(super) fn add_levels(rig: &mut Rig, options: &LoadOptions) {
     {
         return;
     }
-    let full = submeshes(rig);
+    let textures = samplers(rig);
+    let full = submeshes(rig, &textures);
     let poses = Pose::spread(rig, MEASURED_POSES, 0.25);
     let Some(metric) = ErrorMetric::new(&full, &poses) else { return };
     let chosen = if rig.supplied_levels.is_empty() {
@@ -61,12 +68,16 @@ pub(super) fn add_levels(rig: &mut Rig, options: &LoadOptions) {
     rig.materials.extend(added);
 }
 
-fn submeshes(rig: &Rig) -> Vec<Submesh<'_>> {
+fn samplers(rig: &Rig) -> Vec<Sampler<'_>> {
+    rig.textures.iter().map(Sampler::new).collect()
+}
+
+fn submeshes<'a>(rig: &'a Rig, textures: &'a [Sampler<'a>]) -> Vec<Submesh<'a>> {
     let submesh = |(index, mesh)| Submesh {
         source: Some(MeshId::new(index)),
         mesh: Cow::Borrowed(mesh),
         material: Cow::Borrowed(rig.material_of(mesh)),
-        textures: &rig.textures,
+        textures,
     };
     rig.meshes.iter().enumerate().map(submesh).collect()
 }

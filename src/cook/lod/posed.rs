@@ -1,65 +1,40 @@
 //! Posed meshes, and rendering them in software.
+//!
+//! A picture that would cost too much, as a heap of leaf cards does, is drawn at a lower resolution
+//! and magnified. So its time is bounded by the number of triangles, whatever their size.
 
-use glam::{IVec2, Vec2, Vec3, Vec3A};
+use std::hint::select_unpredictable;
+
+use glam::{IVec2, Vec3, Vec3A};
 
 use super::poses::{Camera, Pose};
 use super::raster::{CoverageMask, may_cover, scan, signed_area};
 use super::surface::{Submesh, SurfacePoint};
-
-/// Drawing stops once the squares around the triangles have covered the picture this many times.
-/// That bounds the time that a heap of huge triangles takes.
-pub(super) const MAX_OVERDRAW: f32 = 1000.0;
+use super::triangle::{AlphaTest, RasterCost, ScreenTriangle};
 
 /// Some submeshes in one pose.
 pub(super) struct PosedModel<'a> {
     submeshes: &'a [Submesh<'a>],
     pub positions: Vec<Vec<Vec3>>,
     normals: Vec<Vec<Vec3>>,
+    cutoffs: Vec<Option<f32>>,
 }
 
 /// The surface that one pixel shows.
 #[derive(Clone, Copy)]
 pub(super) struct Fragment {
-    /// Counted row by row.
-    pub pixel: usize,
+    pub pixel: IVec2,
     pub submesh: usize,
     pub point: SurfacePoint,
     pub is_back: bool,
-}
-
-/// A triangle in pixels.
-#[derive(Clone, Copy)]
-struct ScreenTriangle {
-    submesh: usize,
-    corners: [u32; 3],
-    points: [Vec2; 3],
-    depths: Vec3,
-    inverse_area: f32,
-}
-
-impl ScreenTriangle {
-    /// The depth at the first pixel of the picture, and its change from one pixel to the next.
-    #[inline]
-    fn depth_plane(&self) -> (f32, Vec2) {
-        let ([a, b, c], z) = (self.points, self.depths);
-        let slope = ((b - a) * (z.z - z.x) - (c - a) * (z.y - z.x)).perp() * self.inverse_area;
-        (z.x + slope.dot(0.5 - a), slope)
-    }
-
-    #[inline]
-    fn point(&self, x: usize, y: usize) -> SurfacePoint {
-        let ([a, b, c], at) = (self.points, Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5);
-        let u = signed_area([a, at, c]) * self.inverse_area;
-        let v = signed_area([a, b, at]) * self.inverse_area;
-        SurfacePoint { corners: self.corners, barycentrics: [1.0 - u - v, u, v] }
-    }
 }
 
 impl<'a> PosedModel<'a> {
     pub fn new(submeshes: &'a [Submesh<'a>], pose: &Pose) -> Self {
         let skin = |submesh: &Submesh| submesh.mesh.skinned(&pose.palette, &pose.morph_weights);
         let (positions, normals) = submeshes.iter().map(skin).unzip();
-        Self { submeshes, positions, normals }
+        let cutoffs = submeshes.iter().map(Submesh::cutoff).collect();
+        Self { submeshes, positions, normals, cutoffs }
     }
 
     /// The vertices that are part of some triangle.
@@ -75,55 +50,35 @@ impl<'a> PosedModel<'a> {
     }
 
     pub fn silhouette(&self, camera: &Camera, size: usize) -> CoverageMask {
-        let mut mask = CoverageMask::new(size);
-        self.project(camera, size, |triangle| {
-            let submesh = &self.submeshes[triangle.submesh];
-            match submesh.cutoff() {
-                None => scan(triangle.points, size, |y, span| mask.fill(y, span)),
-                Some(cutoff) => scan(triangle.points, size, |y, span| {
-                    let solid = span.filter(|&x| submesh.opacity(&triangle.point(x, y)) >= cutoff);
-                    solid.for_each(|x| mask.fill(y, x..x + 1));
+        let (triangles, downscale) = self.set_up(camera, size, 0.0);
+        let (mut mask, drawn_size) = (CoverageMask::new(size), size.div_ceil(downscale));
+        for triangle in &triangles {
+            match self.alpha_test(triangle) {
+                None => scan(triangle.points, drawn_size, |y, span| mask.fill(y, span)),
+                Some(test) => scan(triangle.points, drawn_size, |y, span| {
+                    mask.fill_where(y, span, |x| test.passes(x, y));
                 }),
             }
-        });
-        mask
+        }
+        if downscale == 1 { mask } else { mask.magnified(downscale) }
     }
 
     /// The nearest surface at each covered pixel.
     pub fn fragments(&self, camera: &Camera, size: usize) -> Vec<Fragment> {
-        let mut nearest = vec![(f32::NEG_INFINITY, u32::MAX); size * size];
-        let mut drawn = Vec::new();
-        self.project(camera, size, |triangle| {
-            let submesh = &self.submeshes[triangle.submesh];
-            let (cutoff, mut shows) = (submesh.cutoff(), false);
-            let (origin, slope) = triangle.depth_plane();
-            scan(triangle.points, size, |y, span| {
-                let mut depth =
-                    origin + slope.dot(IVec2::new(span.start as i32, y as i32).as_vec2());
-                for (x, held) in span.clone().zip(&mut nearest[y * size..][span]) {
-                    if depth > held.0
-                        && cutoff
-                            .is_none_or(|cutoff| submesh.opacity(&triangle.point(x, y)) >= cutoff)
-                    {
-                        (*held, shows) = ((depth, drawn.len() as u32), true);
-                    }
-                    depth += slope.x;
-                }
-            });
-            if shows {
-                drawn.push(*triangle);
-            }
-        });
-        let mut fragments = Vec::with_capacity(size * size / 4);
-        for (y, row) in nearest.chunks(size).enumerate() {
-            for (x, &(_, index)) in row.iter().enumerate() {
-                let Some(triangle) = drawn.get(index as usize) else { continue };
-                let (point, is_back) = (triangle.point(x, y), triangle.inverse_area < 0.0);
+        let (triangles, downscale) = self.set_up(camera, size, RasterCost::DEPTH_TEST);
+        let drawn_size = size.div_ceil(downscale);
+        let visible = self.visibility_buffer(&triangles, drawn_size);
+        let mut fragments = Vec::with_capacity(size * size / 2);
+        let drawn_at = Vec::from_iter((0..size).map(|at| at / downscale));
+        for (y, &drawn_y) in drawn_at.iter().enumerate() {
+            let row = &visible[drawn_y * drawn_size..][..drawn_size];
+            for (x, &drawn_x) in drawn_at.iter().enumerate() {
+                let Some(triangle) = triangles.get(row[drawn_x] as usize) else { continue };
                 fragments.push(Fragment {
-                    pixel: y * size + x,
+                    pixel: IVec2::new(x as i32, y as i32),
                     submesh: triangle.submesh,
-                    point,
-                    is_back,
+                    point: triangle.surface_point(drawn_x, drawn_y),
+                    is_back: triangle.inverse_area < 0.0,
                 });
             }
         }
@@ -131,6 +86,7 @@ impl<'a> PosedModel<'a> {
     }
 
     /// The normal that shades a fragment, in model space.
+    #[inline]
     pub fn normal(&self, fragment: &Fragment, camera: &Camera) -> Vec3 {
         let normal = if self.normals[fragment.submesh].is_empty() {
             let positions = &self.positions[fragment.submesh];
@@ -143,35 +99,92 @@ impl<'a> PosedModel<'a> {
         if fragment.is_back { -normal } else { normal }.normalize_or_zero()
     }
 
-    /// Calls `draw` with each triangle that is not culled.
-    fn project(&self, camera: &Camera, size: usize, mut draw: impl FnMut(&ScreenTriangle)) {
+    /// The index of the nearest triangle at each pixel, or `u32::MAX`.
+    fn visibility_buffer(&self, triangles: &[ScreenTriangle], size: usize) -> Vec<u32> {
+        let mut depths = vec![f32::NEG_INFINITY; size * size];
+        let mut visible = vec![u32::MAX; size * size];
+        for (index, triangle) in (0..).zip(triangles) {
+            let (test, (origin, slope)) = (self.alpha_test(triangle), triangle.depth_plane());
+            scan(triangle.points, size, |y, span| {
+                let first = IVec2::new(span.start as i32, y as i32);
+                let mut depth = origin + slope.dot(first.as_vec2());
+                let pixels = y * size + span.start..y * size + span.end;
+                let held = depths[pixels.clone()].iter_mut().zip(&mut visible[pixels]);
+                for (x, (held_depth, held_index)) in span.zip(held) {
+                    let shows = match &test {
+                        None => depth > *held_depth,
+                        Some(test) => depth > *held_depth && test.passes(x, y),
+                    };
+                    *held_index = select_unpredictable(shows, index, *held_index);
+                    *held_depth = select_unpredictable(shows, depth, *held_depth);
+                    depth += slope.x;
+                }
+            });
+        }
+        visible
+    }
+
+    #[inline]
+    fn alpha_test(&self, triangle: &ScreenTriangle) -> Option<AlphaTest<'a>> {
+        let cutoff = self.cutoffs[triangle.submesh]?;
+        Some(AlphaTest::new(&self.submeshes[triangle.submesh], triangle, cutoff))
+    }
+
+    /// The triangles to draw, and by how much their picture is smaller than `size`. `pixel_cost`
+    /// leaves out the alpha test.
+    fn set_up(
+        &self,
+        camera: &Camera,
+        size: usize,
+        pixel_cost: f32,
+    ) -> (Vec<ScreenTriangle>, usize) {
+        let (triangles, cost) = self.project(camera, size as f32, pixel_cost);
+        let downscale = cost.downscale();
+        if downscale == 1 {
+            return (triangles, 1);
+        }
+        drop(triangles);
+        (self.project(camera, size as f32 / downscale as f32, pixel_cost).0, downscale)
+    }
+
+    /// The triangles that are not culled, and what they cost to draw.
+    fn project(
+        &self,
+        camera: &Camera,
+        size: f32,
+        pixel_cost: f32,
+    ) -> (Vec<ScreenTriangle>, RasterCost) {
         let to_pixels = camera.to_pixels(size);
+        let (mut triangles, mut cost) = (Vec::new(), RasterCost::default());
         let mut projected: Vec<Vec3A> = Vec::new();
-        let mut allowance = (size * size) as f32 * MAX_OVERDRAW;
         for (index, (submesh, positions)) in self.submeshes.iter().zip(&self.positions).enumerate()
         {
             projected.clear();
             projected.extend(positions.iter().map(|&p| to_pixels.transform_point3a(p.into())));
             let double_sided = submesh.material.double_sided;
+            let pixel_cost =
+                pixel_cost + self.cutoffs[index].map_or(0.0, |_| RasterCost::ALPHA_TEST);
             for &corners in submesh.mesh.indices.as_chunks::<3>().0 {
                 let at = |corner: usize| projected[corners[corner] as usize];
                 let (a, b, c) = (at(0), at(1), at(2));
-                if !may_cover([a, b, c]) {
-                    continue;
-                }
                 let points = [a.truncate(), b.truncate(), c.truncate()];
                 let area = signed_area(points);
-                if area.is_normal() && (area > 0.0 || double_sided) {
-                    let extent = (a.max(b).max(c) - a.min(b).min(c)).truncate().max_element();
-                    allowance -= extent.min(size as f32).powi(2);
-                    if allowance < 0.0 {
-                        return;
-                    }
+                // One branch for both tests, since neither can be predicted.
+                if may_cover([a, b, c]) & ((area > 0.0) | double_sided) && area.is_normal() {
+                    let rows = (a.max(b).max(c) - a.min(b).min(c)).y.min(size);
+                    cost.add(rows, (area.abs() / 2.0).min(size * size) * pixel_cost);
                     let (depths, inverse_area) = (Vec3::new(a.z, b.z, c.z), area.recip());
-                    draw(&ScreenTriangle { submesh: index, corners, points, depths, inverse_area });
+                    triangles.push(ScreenTriangle {
+                        submesh: index,
+                        corners,
+                        points,
+                        depths,
+                        inverse_area,
+                    });
                 }
             }
         }
+        (triangles, cost)
     }
 }
 

@@ -88,7 +88,7 @@ impl Camera {
     }
 
     /// From model space to the pixels of a picture.
-    pub fn to_pixels(self, size: usize) -> Affine3A {
-        Affine3A::from_scale(Vec3::splat(size as f32)) * self.to_frame
+    pub fn to_pixels(self, size: f32) -> Affine3A {
+        Affine3A::from_scale(Vec3::splat(size)) * self.to_frame
     }
 }

@@ -11,7 +11,7 @@ use super::fit_shading::fit_shading;
 use super::fit_shape::fit_shape;
 use super::point_cloud::{Binding, PointCloud};
 use super::poses::Pose;
-use super::reference::ReferenceViews;
+use super::reference::{Pass, ReferenceViews};
 use super::shapes::{hull, shell};
 use super::simplify::compacted;
 use super::surface::{Submesh, mean_material};
@@ -68,9 +68,10 @@ impl<'a, 'rig> ProxyBuilder<'a, 'rig> {
             textures: first.textures,
         };
         // The best shape depends on the colours, the more so the fewer faces there are.
-        for _ in 0..if is_fused { 2 } else { 1 } {
-            fit_shape(submesh.mesh.to_mut(), self.reference);
-            fit_shading(std::slice::from_mut(&mut submesh), self.reference);
+        let passes: &[Pass] = if is_fused { &[Pass::Draft, Pass::Final] } else { &[Pass::Final] };
+        for &pass in passes {
+            fit_shape(submesh.mesh.to_mut(), self.reference, pass);
+            fit_shading(std::slice::from_mut(&mut submesh), self.reference, pass);
         }
         Some(submesh)
     }

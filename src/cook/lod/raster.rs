@@ -72,6 +72,35 @@ impl CoverageMask {
         }
     }
 
+    /// Fills the pixels that pass a test, which is spared those that are already covered.
+    #[inline]
+    pub fn fill_where(&mut self, row: usize, pixels: Range<usize>, passes: impl Fn(usize) -> bool) {
+        let words = &mut self.words[row * (self.size / 64)..];
+        let mut start = pixels.start;
+        while start < pixels.end {
+            let (index, end) = (start / 64, pixels.end.min((start | 63) + 1));
+            let mut open = u64::MAX >> (64 - (end - start)) << (start % 64) & !words[index];
+            let mut passed = 0;
+            while open != 0 {
+                let bit = open.trailing_zeros() as usize;
+                passed |= u64::from(passes(index * 64 + bit)) << bit;
+                open &= open - 1;
+            }
+            words[index] |= passed;
+            start = end;
+        }
+    }
+
+    /// Its first corner, with each pixel grown to a square.
+    pub fn magnified(&self, by: usize) -> Self {
+        let mut larger = Self::new(self.size);
+        let grown = |at: i32| at as usize * by..self.size.min((at as usize + 1) * by);
+        for pixel in self.pixels() {
+            grown(pixel.y).for_each(|row| larger.fill(row, grown(pixel.x)));
+        }
+        larger
+    }
+
     pub fn size(&self) -> usize {
         self.size
     }
@@ -88,11 +117,11 @@ impl CoverageMask {
     /// The covered pixels, row by row.
     pub fn pixels(&self) -> impl Iterator<Item = IVec2> {
         self.words.iter().enumerate().flat_map(move |(index, &word)| {
+            let stride = self.size / 64;
+            let first = IVec2::new((index % stride * 64) as i32, (index / stride) as i32);
             let without_lowest = |&bits: &u64| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
-            std::iter::successors((word != 0).then_some(word), without_lowest).map(move |bits| {
-                let at = (index * 64) as u32 + bits.trailing_zeros();
-                IVec2::new((at % self.size as u32) as i32, (at / self.size as u32) as i32)
-            })
+            std::iter::successors((word != 0).then_some(word), without_lowest)
+                .map(move |bits| first + IVec2::X * bits.trailing_zeros() as i32)
         })
     }
 

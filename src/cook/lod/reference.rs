@@ -47,6 +47,14 @@ pub(super) fn render_views<T: Send>(
     poses.par_iter().enumerate().map(views_of).collect()
 }
 
+/// How well a level is fitted.
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    /// To some of the views, as a start for another pass.
+    Draft,
+    Final,
+}
+
 pub(super) struct ReferenceViews<'a, 'rig> {
     pub submeshes: &'a [Submesh<'rig>],
     pub poses: &'a [Pose],
@@ -108,9 +116,9 @@ impl ReferenceView {
         let mut covered = CoverageMask::new(COLOR_SIZE);
         let mut fragment_at = vec![0; COLOR_SIZE * COLOR_SIZE];
         for (index, fragment) in fragments.iter().enumerate() {
-            let x = fragment.pixel % COLOR_SIZE;
-            covered.fill(fragment.pixel / COLOR_SIZE, x..x + 1);
-            fragment_at[fragment.pixel] = index as u16;
+            let (x, y) = (fragment.pixel.x as usize, fragment.pixel.y as usize);
+            covered.fill(y, x..x + 1);
+            fragment_at[y * COLOR_SIZE + x] = index as u16;
         }
         Self {
             camera,

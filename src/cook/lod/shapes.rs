@@ -3,21 +3,36 @@
 use glam::{Mat3A, Vec3, Vec3A};
 use meshopt::{RemeshOptions, SimplifyOptions};
 
-use super::posed::{MAX_OVERDRAW, adapter};
+use super::posed::adapter;
 use super::poses::{direction, golden, outer};
 use super::simplify::compacted;
 use crate::rig::{Aabb, Mesh};
 
-/// The outside of some triangles, with what is within a voxel joined and what is inside dropped.
-/// `None` if nothing is left, or if they are too many and too large to voxelise in good time.
-pub(super) fn shell(soup: &Mesh, triangles: usize) -> Option<Mesh> {
-    let extent = |points: Aabb| points.size().max_element().powi(2);
+/// The remesher samples each triangle over about the square of its extent. Those squares may add up
+/// to this many faces of a voxel; where they would be more, the voxels are made larger.
+const VOXEL_BUDGET: f32 = 350_000.0;
+/// What each triangle adds to that.
+const VOXEL_BUDGET_PER_TRIANGLE: f32 = 16.0;
+
+/// A shell with this many times the triangles asked for is not worth fitting.
+const MAX_EXCESS: usize = 4;
+
+/// The voxels across the grid for a shell of so many `triangles`.
+pub(super) fn grid_size(soup: &Mesh, triangles: usize) -> u32 {
+    let square = |points: Aabb| points.size().max_element().powi(2);
     let faces = soup.indices.as_chunks::<3>().0.iter();
-    let drawn = faces.map(|face| extent(Aabb::around(face.map(|v| soup.positions[v as usize]))));
-    if drawn.sum::<f32>() > extent(Aabb::around(soup.positions.iter().copied())) * MAX_OVERDRAW {
-        return None;
-    }
-    let voxels = ((triangles as f32).sqrt() * 4.0).min(56.0) as u32 + 4;
+    let squares = faces.map(|face| square(Aabb::around(face.map(|v| soup.positions[v as usize]))));
+    let overdraw = squares.sum::<f32>() / square(Aabb::around(soup.positions.iter().copied()));
+    let budget = VOXEL_BUDGET + VOXEL_BUDGET_PER_TRIANGLE * soup.triangle_count() as f32;
+    let wanted = ((triangles as f32).sqrt() * 4.0).min(56.0) + 4.0;
+    // `remesh` needs at least four.
+    wanted.min((budget / overdraw).sqrt()).max(4.0) as u32
+}
+
+/// The outside of some triangles, with what is within a voxel joined and what is inside dropped.
+/// `None` if nothing is left, or far too much.
+pub(super) fn shell(soup: &Mesh, triangles: usize) -> Option<Mesh> {
+    let voxels = grid_size(soup, triangles);
     let corners =
         meshopt::remesh(&soup.indices, &adapter(&soup.positions), voxels, RemeshOptions::Solve);
     let corners: Vec<Vec3> = bytemuck::cast_vec(corners);
@@ -30,7 +45,7 @@ pub(super) fn shell(soup: &Mesh, triangles: usize) -> Option<Mesh> {
     let positions = adapter(&shell.positions);
     let target = shell.indices.len().min(triangles * 3);
     let indices = meshopt::simplify(&shell.indices, &positions, target, 1.0, options, None);
-    Some(compacted(&shell, &indices))
+    (indices.len() <= triangles * 3 * MAX_EXCESS).then(|| compacted(&shell, &indices))
 }
 
 /// A convex shape, spread as some points are.

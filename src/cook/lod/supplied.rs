@@ -26,7 +26,7 @@ pub(super) fn levels<'a>(rig: &'a Rig, full: &[Submesh<'a>]) -> Vec<Vec<Submesh<
             source: source.copied(),
             mesh: Cow::Borrowed(mesh),
             material: Cow::Borrowed(rig.material_of(mesh)),
-            textures: &rig.textures,
+            textures: full[0].textures,
         });
     }
     levels.into_values().collect()

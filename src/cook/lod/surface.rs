@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::ops::{Add, Mul};
-use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::rig::{AlphaMode, Material, Mesh, MeshId, Texture, TextureId, Tinting, Wrap};
+use super::texture::{AlphaMap, Sampler};
+use crate::rig::{AlphaMode, Material, Mesh, MeshId, TextureId, Tinting};
 
 /// One mesh of the full rig or of a level in the making.
 #[derive(Clone)]
@@ -16,7 +16,8 @@ pub(super) struct Submesh<'a> {
     pub mesh: Cow<'a, Mesh>,
     /// Not yet one of the rig's, perhaps.
     pub material: Cow<'a, Material>,
-    pub textures: &'a [Texture],
+    /// For each of the rig's textures.
+    pub textures: &'a [Sampler<'a>],
 }
 
 /// A point on one of a mesh's triangles.
@@ -39,7 +40,7 @@ impl SurfacePoint {
     }
 }
 
-impl Submesh<'_> {
+impl<'a> Submesh<'a> {
     /// The linear base colour, with how much tint it takes in place of alpha.
     #[inline]
     pub fn albedo(&self, point: &SurfacePoint) -> Vec4 {
@@ -54,42 +55,52 @@ impl Submesh<'_> {
     }
 
     pub fn opacity(&self, point: &SurfacePoint) -> f32 {
-        let is_tint = self.material.tinting == Tinting::VertexAlpha;
-        self.material.base_color.w
-            * self.texel(self.material.base_color_texture, point, false).w
-            * if is_tint { 1.0 } else { self.vertex_color(point).w }
+        let factors = point.corners.map(|corner| self.alpha_factor(corner));
+        let texel = self.texel(self.material.base_color_texture, point, false);
+        Vec3::from(factors).dot(point.barycentrics.into()) * texel.w
     }
 
+    /// The opacity at a vertex, but for the texture.
+    #[inline]
+    pub fn alpha_factor(&self, vertex: u32) -> f32 {
+        let is_tint = self.material.tinting == Tinting::VertexAlpha;
+        let color = self.mesh.colors.get(vertex as usize).filter(|_| !is_tint);
+        self.material.base_color.w * color.map_or(1.0, |color| color.w)
+    }
+
+    #[inline]
     pub fn emission(&self, point: &SurfacePoint) -> Vec3 {
         self.material.emissive * self.texel(self.material.emissive_texture, point, true).truncate()
     }
 
     /// The opacity below which it has holes, if it can have any.
     pub fn cutoff(&self) -> Option<f32> {
-        match self.material.alpha {
-            AlphaMode::Opaque => None,
-            AlphaMode::Mask(cutoff) => Some(cutoff),
-            AlphaMode::Blend => Some(0.05),
-        }
+        let cutoff = match self.material.alpha {
+            AlphaMode::Opaque => return None,
+            AlphaMode::Mask(cutoff) => cutoff,
+            AlphaMode::Blend => 0.05,
+        };
+        let least_texel = self.alpha_map().map_or(1.0, |map| f32::from(map.min) / 255.0);
+        let mut factors = (0..self.mesh.positions.len() as u32).map(|at| self.alpha_factor(at));
+        factors.any(|factor| factor * least_texel < cutoff).then_some(cutoff)
     }
 
+    #[inline]
+    pub fn alpha_map(&self) -> Option<&'a AlphaMap> {
+        self.material.base_color_texture.map(|id| self.textures[id.index()].alpha_map())
+    }
+
+    #[inline]
     fn vertex_color(&self, point: &SurfacePoint) -> Vec4 {
         if self.mesh.colors.is_empty() { Vec4::ONE } else { point.interpolate(&self.mesh.colors) }
     }
 
-    /// The nearest texel: over many samples, as good as a filter.
     #[inline]
     fn texel(&self, texture: Option<TextureId>, point: &SurfacePoint, is_srgb: bool) -> Vec4 {
-        let Some(texture) = texture.map(|id| &self.textures[id.index()]) else { return Vec4::ONE };
-        let uv =
-            if self.mesh.uvs.is_empty() { Vec2::ZERO } else { point.interpolate(&self.mesh.uvs) };
-        let x = wrap(uv.x, texture.width, texture.wrap[0]);
-        let y = wrap(uv.y, texture.height, texture.wrap[1]);
-        let bytes = &texture.pixels[(y * texture.width as usize + x) * 4..][..4];
-        Vec4::from_array(std::array::from_fn(|channel| match bytes[channel] {
-            byte if is_srgb && channel < 3 => FROM_SRGB[usize::from(byte)],
-            byte => f32::from(byte) / 255.0,
-        }))
+        let Some(id) = texture else { return Vec4::ONE };
+        let uvs = &self.mesh.uvs;
+        let uv = if uvs.is_empty() { Vec2::ZERO } else { point.interpolate(uvs) };
+        self.textures[id.index()].sample(uv, is_srgb)
     }
 }
 
@@ -121,21 +132,3 @@ pub(super) fn mean_material<'a>(
         ..Material::default()
     }
 }
-
-fn wrap(coordinate: f32, size: u32, mode: Wrap) -> usize {
-    let size = i64::from(size);
-    let texel = ((coordinate * size as f32) as i64).saturating_sub(i64::from(coordinate < 0.0));
-    (match mode {
-        _ if (0..size).contains(&texel) => texel,
-        Wrap::Repeat => texel.rem_euclid(size),
-        Wrap::Mirror => texel.rem_euclid(2 * size).min((!texel).rem_euclid(2 * size)),
-        Wrap::Clamp => texel.clamp(0, size - 1),
-    }) as usize
-}
-
-static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    })
-});

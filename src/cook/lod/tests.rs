@@ -6,6 +6,8 @@ use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
 use super::posed::PosedModel;
 use super::poses::{Camera, direction, golden};
 use super::raster::{CoverageMask, scan};
+use super::texture::AlphaMap;
+use super::triangle::ALPHA_TESTS;
 use super::*;
 use crate::cook::RigBuilder;
 use crate::rig::{
@@ -42,6 +44,54 @@ fn builder_of(meshes: impl IntoIterator<Item = Mesh>) -> RigBuilder {
     builder
 }
 
+/// Squares two wide, turned at random about the origin, and cut out by a 64 × 64 texture.
+fn leaf_cards(count: u32, alpha: impl Fn(usize) -> u8) -> RigBuilder {
+    let mut builder = RigBuilder::new("bush");
+    let pixels = (0..64 * 64).flat_map(|texel| [40, 160, 30, alpha(texel)]).collect();
+    let material = Material {
+        base_color_texture: Some(builder.add_texture(Texture::new(64, 64, pixels))),
+        alpha: AlphaMode::Mask(0.5),
+        double_sided: true,
+        ..Material::default()
+    };
+    let mut mesh = Mesh::new("leaves", Vec::new(), Vec::new());
+    mesh.material = Some(builder.add_material(material));
+    let mut random = fastrand::Rng::with_seed(7);
+    for card in 0..count {
+        let axis = direction(random.f32(), random.f32());
+        let turn = Quat::from_axis_angle(axis, random.f32() * TAU);
+        for uv in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y] {
+            mesh.positions.push(turn * (uv * 2.0 - 1.0).extend(0.0));
+            mesh.uvs.push(uv);
+        }
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| card * 4 + corner));
+    }
+    builder.add_mesh(mesh);
+    builder
+}
+
+fn without_levels(mut builder: RigBuilder) -> Rig {
+    builder.options_mut().levels_of_detail = false;
+    built(builder)
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// What `work` returns, and how many pixels it alpha-tested.
+fn counting_alpha_tests<T: Send>(work: impl FnOnce() -> T + Send) -> (T, usize) {
+    on_threads(1, || (work(), ALPHA_TESTS.get()))
+}
+
+/// Calls `draw` with a rig at rest, and a camera that frames it.
+fn with_model<T>(rig: &Rig, draw: impl FnOnce(&PosedModel, &Camera) -> T) -> T {
+    let textures = samplers(rig);
+    let full = submeshes(rig, &textures);
+    let model = PosedModel::new(&full, &Pose::rest(rig));
+    draw(&model, &Camera::framing(model.points().into_iter(), direction(0.3, 0.1)).unwrap())
+}
+
 /// Builds a rig, and checks all that the renderer relies on.
 fn built(builder: RigBuilder) -> Rig {
     let rig = builder.build().unwrap();
@@ -72,12 +122,16 @@ fn assert_sound(rig: &Rig) {
     }
 }
 
-fn level_submeshes<'a>(rig: &'a Rig, level: &'a Level) -> Vec<Submesh<'a>> {
+fn level_submeshes<'a>(
+    rig: &'a Rig,
+    level: &'a Level,
+    textures: &'a [Sampler],
+) -> Vec<Submesh<'a>> {
     let submesh = |(source, mesh): &'a (Option<MeshId>, Mesh)| Submesh {
         source: *source,
         mesh: Cow::Borrowed(mesh),
         material: Cow::Borrowed(rig.material_of(mesh)),
-        textures: &rig.textures,
+        textures,
     };
     level.meshes.iter().map(submesh).collect()
 }
@@ -85,7 +139,8 @@ fn level_submeshes<'a>(rig: &'a Rig, level: &'a Level) -> Vec<Submesh<'a>> {
 /// The area and the mean lit colour of a crowd that faces all ways, seen from one height. The
 /// colour's last channel is the share that takes the tint.
 fn appearance(rig: &Rig, submeshes: &[Submesh], height: f32) -> (f32, Vec4) {
-    let (full, mut pixels, mut color) = (super::submeshes(rig), 0.0, Vec4::ZERO);
+    let textures = samplers(rig);
+    let (full, mut pixels, mut color) = (super::submeshes(rig, &textures), 0.0, Vec4::ZERO);
     for (index, pose) in Pose::spread(rig, 24, 0.4).iter().enumerate() {
         let from = direction(height, golden(index));
         let to_light = direction(0.7, golden(index) + 0.1);
@@ -103,10 +158,11 @@ fn appearance(rig: &Rig, submeshes: &[Submesh], height: f32) -> (f32, Vec4) {
 }
 
 fn assert_alike(rig: &Rig) {
+    let textures = samplers(rig);
     for height in [0.05, 0.55] {
-        let (full_area, full_color) = appearance(rig, &submeshes(rig), height);
+        let (full_area, full_color) = appearance(rig, &submeshes(rig, &textures), height);
         for (index, level) in rig.levels.iter().enumerate() {
-            let (area, color) = appearance(rig, &level_submeshes(rig, level), height);
+            let (area, color) = appearance(rig, &level_submeshes(rig, level, &textures), height);
             let place = format!("level {} from height {height}", index + 1);
             assert!((area / full_area - 1.0).abs() < 0.08, "{place}: {area} for {full_area}");
             let tolerance = full_color.truncate().max_element() * 0.1;
@@ -148,11 +204,98 @@ fn fine_levels_keep_their_parts_and_coarse_ones_are_cheap_to_draw() {
 }
 
 #[test]
-fn levels_do_not_depend_on_threads() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let again = pool.install(Rig::mannequin);
-    let all = |rig: &Rig| Vec::from_iter(rig.levels.iter().map(|l| (l.error, l.meshes.clone())));
-    assert!(all(&again) == all(&MANNEQUIN));
+fn levels_are_the_same_to_the_bit_on_any_number_of_threads() {
+    let mut builder = leaf_cards(12, |texel| if texel % 64 < 40 { 255 } else { 0 });
+    let base_color = Vec4::new(0.2, 0.4, 1.0, 0.5);
+    let glass = Material { alpha: AlphaMode::Blend, base_color, ..Material::default() };
+    let material = Some(builder.add_material(glass));
+    let mut bubble = Mesh { material, ..ball("bubble", Vec3::Y * 2.0, Vec3::ONE, 10) };
+    let lift = |vertex| MorphDelta::new(vertex, Vec3::Y, Vec3::ZERO);
+    let deltas = (0..bubble.positions.len() as u32).map(lift).collect();
+    bubble.morphs.push(MorphTarget::new(builder.add_morph("lift", 0.5), deltas));
+    builder.add_mesh(bubble);
+
+    for builder in [builder, RigBuilder::mannequin()] {
+        let [one, three] = [1, 3].map(|threads| {
+            let mut rig = without_levels(builder.clone());
+            on_threads(threads, || add_levels(&mut rig, &LoadOptions::default()));
+            assert!(rig.levels.len() > 3);
+            // Unlike `==`, the printed form tells the two zeros apart.
+            format!("{:?} {:?}", rig.levels, rig.materials)
+        });
+        assert!(one == three);
+    }
+}
+
+#[test]
+fn a_heap_of_sparse_leaf_cards_takes_a_bounded_number_of_alpha_tests() {
+    let mut rig = without_levels(leaf_cards(400, |texel| if texel % 331 == 0 { 255 } else { 0 }));
+    let ((), tests) = counting_alpha_tests(|| add_levels(&mut rig, &LoadOptions::default()));
+    // At full resolution, its 20 largest silhouettes alone would take some 60 million.
+    assert!((1..40_000_000).contains(&tests), "{tests}");
+    assert_sound(&rig);
+    assert!(rig.level_triangle_counts().last() <= Some(&20));
+}
+
+#[test]
+fn a_silhouette_tests_alpha_only_where_it_could_change_a_pixel() {
+    let draw = |alpha: fn(usize) -> u8| {
+        let rig = without_levels(leaf_cards(30, alpha));
+        counting_alpha_tests(|| with_model(&rig, |model, at| model.silhouette(at, 64).area()))
+    };
+    let (area, tests) = draw(|texel| if texel == 0 { 0 } else { 255 });
+    assert!((area..area * 1.05).contains(&(tests as f32)), "{tests} for {area}");
+    let (solid_area, tests) = draw(|_| 200);
+    assert!(tests == 0 && (area..area * 1.01).contains(&solid_area), "{tests}, {solid_area}");
+}
+
+#[test]
+fn a_picture_too_costly_to_draw_in_full_keeps_its_area() {
+    let rig = without_levels(leaf_cards(400, |texel| if texel % 97 == 0 { 255 } else { 0 }));
+    let shares = with_model(&rig, |model, camera| {
+        let silhouette = |size| model.silhouette(camera, size).area() / (size * size) as f32;
+        let fragments = |size| model.fragments(camera, size).len() as f32 / (size * size) as f32;
+        // Only the first is drawn in full.
+        [fragments(40), fragments(80), fragments(200), silhouette(64), silhouette(256)]
+    });
+    assert!(shares.iter().all(|share| (share / shares[0] - 1.0).abs() < 0.15), "{shares:?}");
+}
+
+#[test]
+fn the_alpha_test_agrees_with_opacity() {
+    let mut rig = without_levels(leaf_cards(1, |texel| (texel % 64 * 4) as u8));
+    rig.meshes[0].colors = [1.0, 0.9, 0.5, 0.7].map(|alpha| Vec4::ONE.with_w(alpha)).to_vec();
+    let textures = samplers(&rig);
+    let card = &submeshes(&rig, &textures)[0];
+    let tested = with_model(&rig, |model, camera| model.fragments(camera, 128));
+    let solid = without_levels(leaf_cards(1, |_| 255));
+    let mut expected = with_model(&solid, |model, camera| model.fragments(camera, 128));
+    let all = expected.len();
+    expected.retain(|fragment| card.opacity(&fragment.point) >= 0.5);
+    assert!((all / 10..all / 2).contains(&expected.len()), "{} of {all}", expected.len());
+    assert!(tested.iter().map(|one| one.pixel).eq(expected.iter().map(|one| one.pixel)));
+}
+
+#[test]
+fn a_large_fence_keeps_its_share_of_holes_in_a_small_alpha_map() {
+    let size = AlphaMap::MAX_SIZE * 4;
+    let is_wire = |texel: u32| texel.is_multiple_of(4) || (texel / size).is_multiple_of(4);
+    let pixels = (0..size * size).flat_map(|texel| [255 * u8::from(is_wire(texel)); 4]);
+    let fence = Texture::new(size, size, pixels.collect());
+    let sampler = Sampler::new(&fence);
+    let mut random = fastrand::Rng::with_seed(1);
+    let uvs = std::iter::repeat_with(|| Vec2::new(random.f32(), random.f32())).take(10_000);
+    let wires = uvs.filter(|&uv| sampler.alpha_map().sample(uv) == 255).count();
+    assert!(wires.abs_diff(10_000 * 7 / 16) < 200, "{wires}");
+}
+
+#[test]
+fn a_heap_of_large_triangles_is_voxelised_more_coarsely() {
+    let grid =
+        |cards| shapes::grid_size(&without_levels(leaf_cards(cards, |_| 255)).meshes[0], 320);
+    assert_eq!(shapes::grid_size(&unit_ball("ball", 60), 320), 60);
+    assert_eq!(grid(10), 60);
+    assert!(grid(4000) <= 12, "{}", grid(4000));
 }
 
 #[test]
@@ -230,9 +373,10 @@ fn holes_cut_by_a_texture_cover_nothing() {
     builder.add_mesh(Mesh { material, ..unit_ball("dome", 12) });
     let rig = built(builder);
     let area = |submeshes: &[Submesh]| appearance(&rig, submeshes, 0.2).0;
-    let coarsest = level_submeshes(&rig, rig.levels.last().unwrap());
+    let textures = samplers(&rig);
+    let coarsest = level_submeshes(&rig, rig.levels.last().unwrap(), &textures);
     assert_eq!(coarsest[0].material.alpha, AlphaMode::Opaque);
-    assert!((area(&coarsest) / area(&submeshes(&rig)) - 1.0).abs() < 0.1);
+    assert!((area(&coarsest) / area(&submeshes(&rig, &textures)) - 1.0).abs() < 0.1);
 }
 
 #[test]
