@@ -1,10 +1,12 @@
 //! Either of throng's renderers, as `--poses` chooses, behind one face.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use throng::sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use throng::{
-    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RenderError, RigId, Rigs,
-    SkinnedRenderer, Targets, View,
+    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RenderError, Rig, RigId,
+    Rigs, SkinnedRenderer, Targets, View,
 };
 
 use crate::args::Poses;
@@ -16,7 +18,8 @@ pub enum Drawer {
 
 /// A [`SkinnedRenderer`] for each rig.
 pub struct PerRig {
-    renderers: Vec<(RigId, SkinnedRenderer)>,
+    /// Each with the rig that it holds, which a reload may replace under its id.
+    renderers: Vec<(RigId, Arc<Rig>, SkinnedRenderer)>,
     /// Has no rig; it makes pipelines and holds the look.
     blank: SkinnedRenderer,
     views: Vec<View>,
@@ -74,7 +77,7 @@ impl Drawer {
         pipeline: &Pipeline,
     ) -> Result<()> {
         Ok(match self {
-            Self::Cpu(all) => (all.renderers.iter()).try_for_each(|(_, renderer)| {
+            Self::Cpu(all) => (all.renderers.iter()).try_for_each(|(.., renderer)| {
                 renderer.draw_with(pass, commands, &all.views[view], pipeline)
             }),
             Self::Gpu(crowd) => crowd.draw(pass, commands, view, pipeline),
@@ -83,7 +86,7 @@ impl Drawer {
 
     pub fn stats(&self) -> FrameStats {
         match self {
-            Self::Cpu(all) => all.renderers.iter().map(|(_, renderer)| renderer.stats()).sum(),
+            Self::Cpu(all) => all.renderers.iter().map(|(.., renderer)| renderer.stats()).sum(),
             Self::Gpu(crowd) => crowd.stats(),
         }
     }
@@ -108,15 +111,16 @@ impl PerRig {
     ) -> Result<()> {
         self.views.clear();
         self.views.extend(views);
-        self.renderers.retain(|&(id, _)| rigs.get(id).is_some());
+        self.renderers
+            .retain(|(id, held, _)| rigs.get(*id).is_some_and(|rig| Arc::ptr_eq(rig, held)));
         for (id, rig) in rigs.iter() {
-            if self.renderers.iter().all(|&(held, _)| held != id) {
+            if self.renderers.iter().all(|&(held, ..)| held != id) {
                 let mut renderer = SkinnedRenderer::new(&self.device, Targets::default())?;
                 renderer.set_rig_from(rig)?;
-                self.renderers.push((id, renderer));
+                self.renderers.push((id, rig.clone(), renderer));
             }
         }
-        for (id, renderer) in &mut self.renderers {
+        for (id, _, renderer) in &mut self.renderers {
             renderer.look_mut().clone_from(self.blank.look_mut());
             stage(*id, renderer)?;
         }
@@ -124,7 +128,7 @@ impl PerRig {
         let uploaded = self
             .renderers
             .iter_mut()
-            .try_for_each(|(_, renderer)| renderer.upload_frame(commands, &pass));
+            .try_for_each(|(.., renderer)| renderer.upload_frame(commands, &pass));
         self.device.end_copy_pass(pass);
         Ok(uploaded?)
     }

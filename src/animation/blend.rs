@@ -1,12 +1,15 @@
 //! How layers mix, one joint at a time. The SIMD kernel and `shaders/pose.comp` do the same.
 
-use glam::{Affine3A, Quat, Vec4};
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec4};
 
 use super::layer::Mix;
-use super::{Extras, Layer};
+use super::overrides::levels_below;
+use super::{Extras, JointChange, JointOverride, Layer, ik};
 use crate::rig::keys::aligned;
 use crate::rig::table::Table;
-use crate::rig::{Rig, Transform};
+use crate::rig::{JointId, Rig, Transform};
 
 /// Where channel values come from.
 #[derive(Debug, Clone, Copy)]
@@ -15,6 +18,25 @@ pub(crate) enum Source {
     Baked,
     /// The file's own curves: slow, and the reference for all else.
     Keys,
+}
+
+/// What a walk of the skeleton hands from a joint to its children.
+#[derive(Clone, Copy)]
+pub(crate) struct PosedJoint {
+    /// From the joint's space to model space.
+    pub model: Affine3A,
+    /// The turns that a [`JointChange::TwoBoneIk`] above has left for its middle joint and its end.
+    limb: [Quat; 2],
+}
+
+impl PosedJoint {
+    /// The parent of a root.
+    pub const ORIGIN: Self = Self { model: Affine3A::IDENTITY, limb: [Quat::IDENTITY; 2] };
+
+    /// About its own origin, in model space.
+    fn turn(&mut self, turn: Quat) {
+        self.model.matrix3 = Mat3A::from_quat(turn) * self.model.matrix3;
+    }
 }
 
 /// Evaluates one character's joints and morph weights, each on demand.
@@ -31,9 +53,69 @@ impl<'a> Blender<'a> {
         Self { rig, mix: Mix::new(rig, layers), extras: extras.unwrap_or(Extras::NONE), source }
     }
 
-    /// A joint's model-space matrix, given its parent's.
-    pub fn model(&self, joint: usize, parent: &Affine3A) -> Affine3A {
-        let overrides = self.extras.overrides.iter().filter(|each| each.joint.index() == joint);
+    /// Poses a joint, given its parent.
+    pub fn pose(&self, joint: JointId, parent: &PosedJoint) -> PosedJoint {
+        let mut posed = PosedJoint { model: parent.model * self.local(joint), limb: parent.limb };
+        // A limb is finished first, so that other changes to its joints come on top.
+        for each in &self.extras.overrides {
+            if let JointChange::TwoBoneIk { middle, end, .. } = each.change
+                && let Some(at) = [middle, end].iter().position(|&own| own == joint)
+            {
+                let turn = std::mem::take(&mut posed.limb[at]);
+                posed.turn(turn);
+            }
+        }
+        for each in &self.extras.overrides {
+            self.apply_model(each, joint, &mut posed);
+        }
+        posed
+    }
+
+    /// Applies what an override does to `joint` in model space.
+    fn apply_model(&self, each: &JointOverride, joint: JointId, posed: &mut PosedJoint) {
+        let (model, weight) = (posed.model, each.weight.clamp(0.0, 1.0));
+        let origin = Vec3::from(model.translation);
+        let turn = match each.change {
+            JointChange::AimChain { end, axis, target, max_yaw, max_pitch } => {
+                let count = 1 + levels_below(self.rig, each.joint, end).expect("it fits");
+                let left = levels_below(self.rig, joint, end).filter(|&left| left < count);
+                let Some(left) = left else { return };
+                // Each joint looks again and takes its share of what is left, so the last is exact.
+                let (count, done) = (count as f32, (count - 1 - left) as f32);
+                let share = weight / (count - done * weight);
+                let limit = Vec2::new(max_yaw, max_pitch).clamp(Vec2::ZERO, Vec2::splat(PI));
+                let end = model * self.relative(joint, end);
+                let to = target - Vec3::from(end.translation);
+                ik::yaw_and_pitch(end.transform_vector3(axis), to, share, limit * weight / count)
+            }
+            _ if each.joint != joint => return,
+            JointChange::Transform(_) | JointChange::Rotation(_) => return,
+            JointChange::Turn(turn) => Quat::IDENTITY.slerp(turn.normalize(), weight),
+            JointChange::Aim { axis, target } => Quat::IDENTITY
+                .slerp(ik::arc(model.transform_vector3(axis), target - origin), weight),
+            JointChange::TwoBoneIk { .. } if weight == 0.0 => return,
+            JointChange::TwoBoneIk { middle, end, target, pole } => {
+                let at_middle = model * self.relative(joint, middle);
+                let at_end = at_middle * self.relative(middle, end);
+                let joints = [origin, at_middle.translation.into(), at_end.translation.into()];
+                let [upper, lower] = ik::two_bone(joints, target, pole, weight);
+                posed.limb = [lower, (lower * upper).conjugate()];
+                upper
+            }
+        };
+        posed.turn(turn);
+    }
+
+    /// From the space of `joint` to that of `ancestor`, before any change in model space.
+    fn relative(&self, ancestor: JointId, joint: JointId) -> Affine3A {
+        let up = std::iter::successors(Some(joint), |at| self.rig.joints()[at.index()].parent);
+        up.take_while(|&at| at != ancestor)
+            .fold(Affine3A::IDENTITY, |below, at| self.local(at) * below)
+    }
+
+    /// From a joint's space to its parent's.
+    fn local(&self, id: JointId) -> Affine3A {
+        let joint = id.index();
         let first = joint * Table::CHANNELS_PER_JOINT;
         let weight = |layer: &Layer| layer.weight_at(self.rig, joint);
         let mut local = Transform {
@@ -41,10 +123,9 @@ impl<'a> Blender<'a> {
             translation: self.vector(first + Table::TRANSLATION, weight).truncate(),
             scale: self.vector(first + Table::SCALE, weight).truncate(),
         };
-        overrides.clone().for_each(|each| each.apply_local(&mut local));
-        let mut model = *parent * local.to_affine();
-        overrides.for_each(|each| each.apply_model(&mut model));
-        model
+        let overrides = self.extras.overrides.iter().filter(|each| each.joint == id);
+        overrides.for_each(|each| each.apply_local(&mut local));
+        local.to_affine()
     }
 
     pub fn morph_weight(&self, morph: usize) -> f32 {

@@ -2,9 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::blend::{Blender, Source};
+use super::blend::{Blender, PosedJoint, Source};
 use super::{Extras, Layer, MAX_LAYERS};
-use crate::rig::{Mesh, Rig};
+use crate::rig::skeleton::WALK_SLOTS;
+use crate::rig::{JointId, Mesh, Rig};
 
 /// One character's palette and morph weights, in model space.
 ///
@@ -25,8 +26,8 @@ pub enum PoseError {
     /// A layer names a clip or mask that the rig lacks, or its time or weight is not finite.
     #[error("layer {0} names a clip or mask that the rig lacks, or is not finite")]
     InvalidLayer(usize),
-    /// The extras name something that the rig lacks, or are not finite.
-    #[error("the extras name a joint, morph or mesh that the rig lacks, or are not finite")]
+    /// The extras name something that the rig lacks, such as a chain of joints, or are not finite.
+    #[error("the extras name a joint, chain, morph or mesh that the rig lacks, or are not finite")]
     InvalidExtras,
 }
 
@@ -89,12 +90,13 @@ impl Pose {
 
         self.palette.clone_from(&extras.unwrap_or(Extras::NONE).palette);
         if self.palette.is_empty() {
-            for (index, joint) in rig.joints().iter().enumerate() {
-                let parent = joint.parent.map_or(Affine3A::IDENTITY, |p| self.palette[p.index()]);
-                self.palette.push(blender.model(index, &parent));
-            }
-            for (matrix, joint) in self.palette.iter_mut().zip(rig.joints()) {
-                *matrix *= joint.inverse_bind;
+            self.palette.resize(rig.joints().len(), Affine3A::IDENTITY);
+            let mut stack = [PosedJoint::ORIGIN; WALK_SLOTS];
+            for step in &rig.walk {
+                let joint = usize::from(step.joint);
+                let posed = blender.pose(JointId(step.joint), &stack[usize::from(step.from)]);
+                self.palette[joint] = posed.model * rig.joints()[joint].inverse_bind;
+                stack[usize::from(step.to)] = posed;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Extras, Frame, Layer};
+use super::{Extras, Frame, JointOverride, Layer};
 use crate::rig::history::Epoch;
 use crate::rig::remap::{GONE, Remap};
 use crate::rig::{ClipId, JointId, MaskId, MeshId, MorphId, Rig, Rigs};
@@ -20,6 +20,10 @@ impl Extras {
             self.renumber(remap);
             self.drop_gone();
         }
+        if rig.history.has_changed_since(self.epoch) {
+            // A chain may have kept its joints and lost its shape.
+            self.overrides.retain(|each| each.fits(rig));
+        }
         self.epoch = now;
     }
 
@@ -35,7 +39,8 @@ impl Extras {
 
     fn renumber(&mut self, remap: &Remap) {
         self.morph_weights.iter_mut().for_each(|(morph, _)| *morph = remap.morph(*morph));
-        self.overrides.iter_mut().for_each(|each| each.joint = remap.joint(each.joint));
+        let joints = self.overrides.iter_mut().flat_map(JointOverride::joints_mut);
+        joints.for_each(|joint| *joint = remap.joint(*joint));
         self.hidden_meshes.iter_mut().for_each(|mesh| *mesh = remap.mesh(*mesh));
         // Without a matrix for every joint, the clips pose it.
         remap.per_joint(&mut self.palette);
@@ -43,7 +48,7 @@ impl Extras {
 
     fn drop_gone(&mut self) {
         self.morph_weights.retain(|&(morph, _)| morph != MorphId::new(GONE));
-        self.overrides.retain(|each| each.joint != JointId::new(GONE));
+        self.overrides.retain_mut(|each| each.joints_mut().all(|id| *id != JointId::new(GONE)));
         self.hidden_meshes.retain(|&mesh| mesh != MeshId::new(GONE));
     }
 }

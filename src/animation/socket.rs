@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::blend::{Blender, Source};
+use super::blend::{Blender, PosedJoint, Source};
 use super::{CharacterState, Extras, Frame};
 use crate::rig::{JointId, Rig, Rigs};
 
@@ -34,19 +34,21 @@ pub(crate) fn socket(
     }
     let model = match extras.and_then(|extras| extras.palette.get(joint.index())) {
         Some(&matrix) => Some(matrix * inverse_bind.inverse()).filter(Affine3A::is_finite)?,
-        None => down_to(joint, rig, &Blender::new(rig, state.layers(), extras, Source::Baked)),
+        None => {
+            down_to(joint, rig, &Blender::new(rig, state.layers(), extras, Source::Baked)).model
+        }
     };
     Some(state.transform().to_affine() * model)
 }
 
-/// A joint's model-space matrix. Recursing once for many joints spares both the heap and the stack.
-fn down_to(joint: JointId, rig: &Rig, blender: &Blender) -> Affine3A {
+/// Poses one joint. Recursing once for many joints spares both the heap and the stack.
+fn down_to(joint: JointId, rig: &Rig, blender: &Blender) -> PosedJoint {
     let (mut chain, mut length, mut above) = ([joint; 64], 0, Some(joint));
     while let Some(next) = above.filter(|_| length < chain.len()) {
         chain[length] = next;
         length += 1;
         above = rig.joints()[next.index()].parent;
     }
-    let top = above.map_or(Affine3A::IDENTITY, |above| down_to(above, rig, blender));
-    chain[..length].iter().rfold(top, |parent, joint| blender.model(joint.index(), &parent))
+    let top = above.map_or(PosedJoint::ORIGIN, |above| down_to(above, rig, blender));
+    chain[..length].iter().rfold(top, |parent, &joint| blender.pose(joint, &parent))
 }

@@ -7,7 +7,7 @@ use super::error::within;
 use super::{Precision, ReplayFault, limits};
 
 /// The version of both forms that this code writes, and the newest that it reads.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Debug, Clone)]
 pub(super) struct Header {

@@ -7,6 +7,7 @@ mod random;
 mod ecs;
 mod events;
 mod fixture;
+mod ik;
 mod interpolation;
 mod picking;
 mod playback;

@@ -222,6 +222,26 @@ pub fn layers(rng: &mut Rng, rig: &Rig) -> Vec<Layer> {
     (0..count).map(any_layer).collect()
 }
 
+/// Two-bone IK or an aim, over a chain that ends at `end`.
+fn chain_above(rng: &mut Rng, rig: &Rig, end: JointId) -> JointOverride {
+    let up = std::iter::successors(Some(end), |joint| rig.joints()[joint.index()].parent);
+    let chain: Vec<JointId> = up.take(rng.usize(1..=8)).collect();
+    let far = |rng: &mut Rng| vector(rng, 1.0).normalize_or(Vec3::X) * 50.0;
+    let change = if chain.len() > 2 && rng.bool() {
+        let target = if rng.bool() { far(rng) } else { vector(rng, 1.0) };
+        JointChange::TwoBoneIk {
+            middle: chain[rng.usize(1..chain.len() - 1)],
+            end,
+            target,
+            pole: far(rng),
+        }
+    } else {
+        let [max_yaw, max_pitch] = [(); 2].map(|()| between(rng, -0.1, 3.5));
+        JointChange::AimChain { end, axis: vector(rng, 1.0), target: far(rng), max_yaw, max_pitch }
+    };
+    JointOverride::new(chain[chain.len() - 1], change)
+}
+
 /// Morph weights, joint overrides and user data, and now and then a whole palette.
 pub fn extras(rng: &mut Rng, rig: &Rig) -> Extras {
     let mut extras = Extras::default();
@@ -233,13 +253,18 @@ pub fn extras(rng: &mut Rng, rig: &Rig) -> Extras {
     for _ in 0..rng.usize(..4) {
         let joint = rng.usize(..rig.joints().len());
         let turned = rig.joints()[joint].rest.rotation * rotation(rng, 0.5);
-        let change = match rng.u8(..4) {
+        let change = match rng.u8(..6) {
             0 => JointChange::Transform(Transform {
                 rotation: turned,
                 ..Transform::from_translation(vector(rng, 0.5))
             }),
             1 => JointChange::Rotation(turned),
             2 => JointChange::Turn(rotation(rng, 2.0)),
+            3 | 4 => {
+                let chain = chain_above(rng, rig, JointId::new(joint));
+                extras.overrides.push(chain.with_weight(between(rng, 0.0, 1.2)));
+                continue;
+            }
             _ => JointChange::Aim {
                 axis: Vec3::Z,
                 target: vector(rng, 1.0).normalize_or(Vec3::X) * 50.0,

@@ -152,6 +152,6 @@ fn later_versions_and_required_sections_are_refused_by_name() {
     assert_eq!(read_all(&mut with(b"note").unwrap()), read_all(&mut open(&file)));
     assert_eq!(with(b"NOTE").unwrap_err().to_string(), "section NOTE needs a newer throng");
 
-    file[8] = 2;
-    assert_eq!(try_open(&file).unwrap_err().to_string(), "format version 2 needs a newer throng");
+    file[8] = 3;
+    assert_eq!(try_open(&file).unwrap_err().to_string(), "format version 3 needs a newer throng");
 }

@@ -65,6 +65,12 @@ fn it_notices_a_change_to_any_value() {
     let lines: Vec<&str> = include_str!("fixtures/v1.jsonl").lines().collect();
     let mut frame: serde_json::Value = serde_json::from_str(lines[2]).unwrap();
     frame.as_object_mut().unwrap().retain(|key, _| !["frame", "tick", "dropped"].contains(&&**key));
+    let newer = serde_json::json!({"id": 70, "position": [0.5, 0.5, 0.5], "overrides": [
+        {"joint": 0, "aim_chain":
+            {"end": 1, "axis": [0, 0, 1], "target": [1, 2, 3], "max_yaw": 1.5, "max_pitch": 0.5}},
+        {"joint": 0, "two_bone_ik": {"middle": 1, "end": 1, "target": [1, 2, 3], "pole": [4, 5, 6]}},
+    ]});
+    frame["characters"].as_array_mut().unwrap().push(newer);
     let file = |frame| format!("{}\n{}\n{frame}\n", lines[0], lines[1]).into_bytes();
     let (original, mutants) = (file(&frame), mutants(&frame));
     assert!(mutants.len() > 90);

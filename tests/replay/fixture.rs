@@ -23,7 +23,9 @@ fn the_lossless_fixture_is_the_text_one() {
     let parse = |text: &str| -> Vec<serde_json::Value> {
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    assert_eq!(parse(str::from_utf8(&text).unwrap()), parse(include_str!("fixtures/v1.jsonl")));
+    let mut expected = parse(include_str!("fixtures/v1.jsonl"));
+    expected[0]["throng"] = 2.into();
+    assert_eq!(parse(str::from_utf8(&text).unwrap()), expected);
     assert_eq!(read_all(&mut open("v1-lossless.throng")), read_all(&mut open("v1.jsonl")));
 }
 

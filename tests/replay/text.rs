@@ -73,7 +73,7 @@ fn errors_give_the_line_and_the_cause() {
         (format!("{HEADER}\n{{\"frame\": 0\n"), "line 2", "the line ends before its object does"),
         (frames("{\"frame\": 1}\n{\"frame\": 1}"), "line 4", "frame 1 follows frame 1"),
         (frames("{\"time\": 2}\n{\"time\": 1}"), "line 4", "time goes back from 2 to 1"),
-        (r#"{"throng": 2, "fps": {}}"#.into(), "line 1", "format version 2 needs a newer throng"),
+        (r#"{"throng": 3, "fps": {}}"#.into(), "line 1", "format version 3 needs a newer throng"),
         (r#"{"throng": 1, "fps": 0}"#.into(), "line 1", "0 fps is not between"),
         (r#"{"frame": 0}"#.into(), "line 1", "it must start with a header"),
         ("{\0\"\0".into(), "", "UTF-16"),

@@ -11,7 +11,7 @@ use throng::{Headless, MAX_CHARACTERS, RenderError};
 
 use crate::args::{self, Poses, Size};
 use crate::output::{check_name, grouped, tell, write_png};
-use crate::wander::Wander;
+use crate::wander::{Reloader, Wander};
 use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
 
 const FALLBACK_PICTURE: &str = "throng-demo.png";
@@ -32,7 +32,8 @@ const KEYS: [(&str, &str); 9] = [
     ("esc", "quit"),
 ];
 
-/// Shows a wandering crowd in a window. With no display, writes throng-demo.png instead.
+/// Shows a wandering crowd in a window, reloading rigs as their files change. With no display, writes
+/// throng-demo.png instead.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  throng demo knight.glb fox.glb --characters 10000")]
 pub struct Args {
@@ -115,6 +116,7 @@ fn opening_shot(crowd: &Wander) -> Orbit {
 
 struct Demo {
     crowd: Wander,
+    reloader: Reloader,
     /// How large the crowd was when it was last drawn.
     drawn: Option<usize>,
     scene: Outdoors,
@@ -131,6 +133,7 @@ impl Demo {
         Ok(Self {
             scene: Outdoors::new(window.device(), poses, Quality::live(window.gpu()))?,
             camera: opening_shot(&crowd),
+            reloader: Reloader::new(&crowd, poses == Poses::Gpu)?,
             crowd,
             drawn: None,
             readings: Readings::new(window.gpu(), false),
@@ -171,6 +174,7 @@ impl Demo {
     fn show(&mut self, window: &mut Window) -> Result<()> {
         let elapsed = self.readings.times.tick().min(LONGEST_STEP);
         let seconds = if self.paused { 0.0 } else { elapsed };
+        self.reloader.update(&mut self.crowd);
         self.crowd.step(seconds);
         if self.drifting {
             self.camera.yaw += DRIFT * seconds as f32;

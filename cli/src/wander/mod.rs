@@ -4,6 +4,7 @@
 //! frames on any number of threads, and nobody notices when the crowd grows or shrinks.
 
 mod gait;
+mod reload;
 #[cfg(test)]
 mod tests;
 mod walker;
@@ -21,6 +22,7 @@ use throng::{Frame, Mesh, Rig, RigId, Rigs, Tinting};
 
 use crate::{rigs, scene};
 use gait::Gaits;
+pub use reload::Reloader;
 use walker::Walker;
 
 const SQUARE_METRES_EACH: f64 = 3.5;
@@ -105,6 +107,21 @@ impl Wander {
             (id, character, walker, position, facing, Scale(scale), Tint(tint.extend(1.0)))
         });
         self.members.extend(self.world.spawn_batch(newcomers));
+    }
+
+    /// Puts a reloaded rig in the place of the old one. `kind` must be its own.
+    fn replace(&mut self, kind: Kind, rig: Rig) {
+        let index =
+            self.kinds.iter().position(|old| old.rig == kind.rig).expect("it is the crowd's");
+        let growth = kind.scale / self.kinds[index].scale;
+        self.rigs.replace(kind.rig, rig);
+        self.kinds[index] = kind;
+        for (walker, scale) in self.world.query_mut::<(&mut Walker, &mut Scale)>() {
+            if walker.kind() == index {
+                scale.0 *= growth;
+                walker.set_scale(scale.0);
+            }
+        }
     }
 
     /// Lets `seconds` pass, and gives the frame that results.

@@ -42,3 +42,38 @@ fn the_size_of_the_crowd_changes_nothing_for_those_in_it() {
     }
     assert_eq!(changing.frame.len(), 50);
 }
+
+#[test]
+fn a_changed_part_is_reloaded_and_a_broken_one_is_reported_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+    let model = include_bytes!("../../../assets/rigs/mannequin.glb");
+    write("body.glb", model);
+    write("hero.toml", b"model = 'body.glb'");
+    let mut crowd = Wander::load(&[folder.path().join("hero.toml")], false).unwrap();
+    let id = crowd.kinds[0].rig;
+    let mut watch = reload::Watch::new(id, &crowd.rigs[id], false).unwrap();
+    let mut news = || (0..20).filter_map(|_| watch.poll()).collect::<Vec<_>>();
+    assert!(news().is_empty());
+
+    write("body.glb", &model[..1000]);
+    assert!(matches!(&news()[..], [Err(error)] if error.to_string().contains("body.glb")));
+    write("body.glb", model);
+    assert!(matches!(news()[..], [Ok(_)]));
+    write("hero.toml", b"model = 'late.glb'\nkeep_clips = ['walk', 'run', 'wave']");
+    assert!(matches!(news()[..], [Err(_)]));
+    write("late.glb", model);
+    let (kind, rig) = news().pop().unwrap().unwrap();
+
+    let playing = |crowd: &mut Wander| -> Vec<(String, f32)> {
+        crowd.step(0.0);
+        let layers = crowd.frame.characters().iter().flat_map(|state| state.layers());
+        let name = |clip: throng::ClipId| crowd.rigs[id].clips()[clip.index()].name().to_owned();
+        layers.map(|layer| (name(layer.clip()), layer.time())).collect()
+    };
+    crowd.resize(50);
+    let mut expected = playing(&mut crowd);
+    expected.retain(|(name, _)| name != "idle");
+    crowd.replace(kind, rig);
+    assert_eq!(playing(&mut crowd), expected);
+}

@@ -56,6 +56,10 @@ impl Walker {
         self.kind as usize
     }
 
+    pub fn set_scale(&mut self, scale: Vec3) {
+        self.scale = scale.z;
+    }
+
     pub fn placement(&self) -> (Position, Facing) {
         let rotation = Quat::from_xyzw(0.0, self.half_turn.y, 0.0, self.half_turn.x);
         (Position(vec3(self.place.x, 0.0, self.place.y)), Facing(rotation))

@@ -1,8 +1,10 @@
 //! `throng demo`, with a display and without.
 
+use std::fs::File;
 use std::process::Command;
 
 use crate::desktop::Desktop;
+use crate::gltf_file::Gltf;
 
 fn demo(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
@@ -77,6 +79,33 @@ fn it_stops_after_a_number_of_frames_with_either_poses() {
         let args = format!("--poses {poses} --frames 3 --characters 4 --size 200x150");
         let printed = desktop.start(&mut demo(&args)).finish();
         assert!(printed.starts_with("3 frames; at the end, 4 characters"), "{printed}");
+    }
+}
+
+#[test]
+fn it_draws_a_rig_anew_when_its_file_changes() {
+    let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let [model, log] = ["hero.glb", "log"].map(|name| folder.path().join(name));
+    let mannequin = include_bytes!("../../../assets/rigs/mannequin.glb");
+    let mut black = Gltf::skinned();
+    let paint = serde_json::json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}});
+    black.primitive()["material"] = black.push("materials", paint).into();
+    for poses in ["cpu", "gpu"] {
+        std::fs::write(&model, mannequin).unwrap();
+        let mut command = demo(&format!("--poses {poses} --characters 12 --size 400x300"));
+        let mut app = desktop.start(command.arg(&model).stderr(File::create(&log).unwrap()));
+        let warnings = || std::fs::read_to_string(&log).unwrap().matches("keeping the rig").count();
+        app.until_title("the first frame", |title| title.contains("12 characters"));
+        app.act("key h");
+
+        std::fs::write(&model, &mannequin[..5000]).unwrap();
+        app.until("a warning", |_| (warnings() > 0).then_some(()));
+        app.until_screen("the old rig", |screen| screen.count(is_vivid) > 500);
+        std::fs::write(&model, black.glb()).unwrap();
+        app.until_screen("the new rig", |screen| screen.count(is_vivid) < 20);
+        app.act("key Escape");
+        app.finish();
+        assert_eq!(warnings(), 1);
     }
 }
 

@@ -1,8 +1,9 @@
 //! One character's extras, between two frames.
 
 use std::cell::RefCell;
+use std::f32::consts::PI;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A};
+use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3A};
 
 use super::turn_between;
 use crate::animation::blend::{Blender, Source};
@@ -88,9 +89,9 @@ fn mix_overrides(
     out.extend(from.iter().map(leaving));
 }
 
-/// `None` for changes of different kinds.
+/// `None` for changes of different kinds, axes or joints.
 fn change_between(from: JointChange, to: JointChange, t: f32) -> Option<JointChange> {
-    use JointChange::{Aim, Rotation, Turn};
+    use JointChange::{Aim, AimChain, Rotation, Turn, TwoBoneIk};
     Some(match (from, to) {
         _ if from == to => to,
         (JointChange::Transform(from), JointChange::Transform(to)) => {
@@ -104,6 +105,21 @@ fn change_between(from: JointChange, to: JointChange, t: f32) -> Option<JointCha
         (Turn(from), Turn(to)) => Turn(turn_between(from, to, t)),
         (Aim { axis, target: from }, Aim { axis: same, target }) if axis == same => {
             Aim { axis, target: from.lerp(target, t) }
+        }
+        (
+            AimChain { end, axis, target: from, max_yaw: from_yaw, max_pitch: from_pitch },
+            AimChain { end: same_end, axis: same_axis, target, max_yaw, max_pitch },
+        ) if (end, axis) == (same_end, same_axis) => {
+            let limit =
+                |from: f32, to: f32| FloatExt::lerp(from.clamp(0.0, PI), to.clamp(0.0, PI), t);
+            let (max_yaw, max_pitch) = (limit(from_yaw, max_yaw), limit(from_pitch, max_pitch));
+            AimChain { end, axis, target: from.lerp(target, t), max_yaw, max_pitch }
+        }
+        (
+            TwoBoneIk { middle, end, target: from, pole: from_pole },
+            TwoBoneIk { middle: same_middle, end: same_end, target, pole },
+        ) if (middle, end) == (same_middle, same_end) => {
+            TwoBoneIk { middle, end, target: from.lerp(target, t), pole: from_pole.lerp(pole, t) }
         }
         _ => return None,
     })

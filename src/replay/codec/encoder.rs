@@ -30,6 +30,7 @@ struct OpenBlock {
     timeline: Timeline,
     frames: usize,
     numbers: usize,
+    needs_version_2: bool,
 }
 
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl Encoder {
     pub fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
         moment.check(self.last_time.unwrap_or(f64::MIN))?;
         let pace = self.pace_at(moment.time);
-        let OpenBlock { columns, timeline, .. } = &mut self.block;
+        let OpenBlock { columns, timeline, needs_version_2, .. } = &mut self.block;
         timeline.put(moment, &mut columns.plain[columns::MOMENTS]);
 
         let edits = &mut columns.plain[columns::FRAMES];
@@ -61,6 +62,7 @@ impl Encoder {
         for (index, &state) in frame.characters().iter().enumerate() {
             self.roster.look_ahead(index);
             let (character, extras) = (&mut self.roster.characters[index], frame.extras(index));
+            *needs_version_2 |= shape::needs_version_2(extras);
             self.scratch.take_apart(state, extras, self.precision);
             self.scratch.put(character, pace, &mut self.starts, columns)?;
             numbers += character.tracks.len() as u64;
@@ -78,11 +80,17 @@ impl Encoder {
             || self.block.columns.bytes() >= BYTES
     }
 
+    /// Whether a reader of format version 1 would fail on the open block.
+    #[cfg(feature = "live")]
+    pub fn needs_version_2(&self) -> bool {
+        self.block.needs_version_2
+    }
+
     /// Appends the open block to `out`, and opens one that continues it.
     pub fn close_block(&mut self, out: &mut Vec<u8>) -> Parsed<()> {
         let block = &mut self.block;
         out.put_len(block.frames);
-        (block.timeline, block.frames, block.numbers) = Default::default();
+        (block.timeline, block.frames, block.numbers, block.needs_version_2) = Default::default();
         block.columns.drain_into(out)
     }
 

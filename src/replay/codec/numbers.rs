@@ -182,6 +182,15 @@ fn for_each_extra(extras: &mut Extras, visit: &mut dyn FnMut(Field, &mut [f32]))
                 visit(Fine, axis.as_mut());
                 visit(Exact, target.as_mut());
             }
+            JointChange::AimChain { axis, target, max_yaw, max_pitch, .. } => {
+                visit(Fine, axis.as_mut());
+                visit(Exact, target.as_mut());
+                [max_yaw, max_pitch].into_iter().for_each(|limit| visit(Fine, from_mut(limit)));
+            }
+            JointChange::TwoBoneIk { target, pole, .. } => {
+                visit(Exact, target.as_mut());
+                visit(Exact, pole.as_mut());
+            }
         }
     }
     for matrix in &mut extras.palette {

@@ -8,7 +8,7 @@ use crate::animation::{CharacterState, Extras, JointChange, JointOverride, Layer
 use crate::replay::bytes::{Cursor, Parsed, Put};
 use crate::replay::declaration::{declared_id, declared_index};
 use crate::replay::error::within;
-use crate::replay::limits;
+use crate::replay::{ReplayFault, limits};
 use crate::rig::{ClipId, JointId, MeshId, MorphId, Transform};
 
 const LOSSLESS: u8 = 0x40;
@@ -88,6 +88,13 @@ pub(super) fn rig(shape: &[u8]) -> Option<usize> {
     Cursor::new(shape.get(1..)?).count("rigs", limits::RIGS).ok()?.checked_sub(1)
 }
 
+/// Whether format version 1 has no way to say the shape of a character with these.
+pub(super) fn needs_version_2(extras: Option<&Extras>) -> bool {
+    extras.unwrap_or(Extras::NONE).overrides.iter().any(|each| {
+        matches!(each.change, JointChange::AimChain { .. } | JointChange::TwoBoneIk { .. })
+    })
+}
+
 /// Writes the shape of a character, whose rig must be a [`declared_id`].
 #[inline]
 pub(super) fn put(
@@ -115,14 +122,17 @@ fn put_extras(extras: &Extras, out: &mut Vec<u8>) {
     out.put_len(extras.morph_weights.len());
     extras.morph_weights.iter().for_each(|(morph, _)| out.put_len(morph.index()));
     out.put_len(extras.overrides.len());
-    for each in &extras.overrides {
+    for mut each in extras.overrides.iter().copied() {
         out.put_len(each.joint.index());
         out.push(match each.change {
             JointChange::Transform(_) => 0,
             JointChange::Rotation(_) => 1,
             JointChange::Turn(_) => 2,
             JointChange::Aim { .. } => 3,
+            JointChange::AimChain { .. } => 4,
+            JointChange::TwoBoneIk { .. } => 5,
         });
+        each.joints_mut().skip(1).for_each(|joint| out.put_len(joint.index()));
     }
     out.put_len(extras.palette.len());
     out.put_len(extras.hidden_meshes.len());
@@ -135,11 +145,29 @@ fn parse_extras(bytes: &mut Cursor<&[u8]>, max_numbers: usize) -> Parsed<Extras>
         morph_weights: bytes.list("morph weights", max, |b| Ok((MorphId(b.narrow()?), 0.0)))?,
         overrides: bytes.list("overrides", max, |bytes| {
             let joint = JointId(bytes.narrow()?);
-            let change = match bytes.flags(3)? {
+            let change = match bytes.byte()? {
                 0 => JointChange::Transform(Transform::IDENTITY),
                 1 => JointChange::Rotation(Quat::IDENTITY),
                 2 => JointChange::Turn(Quat::IDENTITY),
-                _ => JointChange::Aim { axis: Vec3::ZERO, target: Vec3::ZERO },
+                3 => JointChange::Aim { axis: Vec3::ZERO, target: Vec3::ZERO },
+                4 => JointChange::AimChain {
+                    end: JointId(bytes.narrow()?),
+                    axis: Vec3::ZERO,
+                    target: Vec3::ZERO,
+                    max_yaw: 0.0,
+                    max_pitch: 0.0,
+                },
+                5 => JointChange::TwoBoneIk {
+                    middle: JointId(bytes.narrow()?),
+                    end: JointId(bytes.narrow()?),
+                    target: Vec3::ZERO,
+                    pole: Vec3::ZERO,
+                },
+                kind => {
+                    return Err(ReplayFault::invalid(format_args!(
+                        "no override is of kind {kind}"
+                    )));
+                }
             };
             Ok(JointOverride::new(joint, change))
         })?,

@@ -54,7 +54,7 @@ impl Tally {
     }
 
     fn compare_overrides(&mut self, overrides: [&JointOverride; 2]) {
-        use JointChange::{Aim, Rotation, Transform, Turn};
+        use JointChange::{Aim, AimChain, Rotation, Transform, Turn, TwoBoneIk};
         self.weights("overrides.weight", overrides.map(|each| each.weight));
         match overrides.map(|each| each.change) {
             [Transform(a), Transform(b)] => {
@@ -69,6 +69,37 @@ impl Tally {
                 let axes = [axis.to_array(), other_axis.to_array()];
                 self.shares("overrides.axis", axes, self.tolerance.rotation);
                 self.positions("overrides.target", [target, other_target]);
+            }
+            [
+                AimChain { end, axis, target, max_yaw, max_pitch },
+                AimChain {
+                    end: other_end,
+                    axis: other_axis,
+                    target: other_target,
+                    max_yaw: other_yaw,
+                    max_pitch: other_pitch,
+                },
+            ] => {
+                self.equal("overrides.end", [end.index(), other_end.index()]);
+                let axes = [axis.to_array(), other_axis.to_array()];
+                self.shares("overrides.axis", axes, self.tolerance.rotation);
+                self.positions("overrides.target", [target, other_target]);
+                let limits = [[max_yaw, max_pitch], [other_yaw, other_pitch]];
+                self.shares("overrides.limits", limits, self.tolerance.rotation);
+            }
+            [
+                TwoBoneIk { middle, end, target, pole },
+                TwoBoneIk {
+                    middle: other_middle,
+                    end: other_end,
+                    target: other_target,
+                    pole: other_pole,
+                },
+            ] => {
+                self.equal("overrides.middle", [middle.index(), other_middle.index()]);
+                self.equal("overrides.end", [end.index(), other_end.index()]);
+                self.positions("overrides.target", [target, other_target]);
+                self.positions("overrides.pole", [pole, other_pole]);
             }
             changes => self.note("overrides", f64::INFINITY, changes),
         }

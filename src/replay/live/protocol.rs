@@ -9,7 +9,10 @@ use crate::replay::error::within;
 use crate::replay::header::Header;
 use crate::replay::{Moment, ReplayFault, RigDeclaration};
 
+/// That of the greeting, which every watcher can follow until a batch needs more.
 const VERSION: u64 = 1;
+/// Such a batch starts like a greeting of this version, which an older watcher refuses by name.
+const BATCH_VERSION: u8 = 2;
 const MAGIC: &[u8] = b"throng";
 
 /// Of one message, and so of one rig's files.
@@ -36,6 +39,7 @@ pub(super) enum Message<'a> {
     Batch {
         is_snapshot: bool,
         sequence: u64,
+        needs_version_2: bool,
         block: &'a [u8],
     },
     End,
@@ -74,7 +78,10 @@ impl<'a> Message<'a> {
                 out.extend(files.iter().flat_map(Hash::as_bytes));
                 out.extend(rig.to_bytes()?);
             }
-            Self::Batch { is_snapshot, sequence, block } => {
+            Self::Batch { is_snapshot, sequence, needs_version_2, block } => {
+                if *needs_version_2 {
+                    out.extend([&[HELLO], MAGIC, &[BATCH_VERSION]].concat());
+                }
                 out.push(if *is_snapshot { SNAPSHOT } else { FRAMES });
                 out.put_uint(*sequence);
                 out.extend_from_slice(block);
@@ -86,6 +93,11 @@ impl<'a> Message<'a> {
 
     /// `None` for a message that may be ignored.
     pub fn parse(message: &'a [u8]) -> Parsed<Option<Self>> {
+        let after_magic = message.strip_prefix(&[HELLO]).and_then(|rest| rest.strip_prefix(MAGIC));
+        let (message, needs_version_2) = match after_magic {
+            Some([BATCH_VERSION, batch @ ..]) => (batch, true),
+            _ => (message, false),
+        };
         let mut bytes = Cursor::new(message);
         Ok(Some(match bytes.byte()? {
             HELLO if bytes.take(MAGIC.len())? == MAGIC => Self::Hello(Hello::parse(&mut bytes)?),
@@ -97,6 +109,7 @@ impl<'a> Message<'a> {
             kind @ (SNAPSHOT | FRAMES) => Self::Batch {
                 is_snapshot: kind == SNAPSHOT,
                 sequence: bytes.uint()?,
+                needs_version_2,
                 block: &message[message.len() - bytes.rest().len()..],
             },
             END => Self::End,

@@ -1,5 +1,7 @@
 //! A character, as JSON.
 
+use std::f32::consts::PI;
+
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -96,12 +98,32 @@ struct OverrideJson {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "override", rename_all = "lowercase")]
+#[serde(rename = "override", rename_all = "snake_case")]
 enum ChangeJson {
-    Transform { translation: [Number; 3], rotation: [Number; 4], scale: [Number; 3] },
+    Transform {
+        translation: [Number; 3],
+        rotation: [Number; 4],
+        scale: [Number; 3],
+    },
     Rotation([Number; 4]),
     Turn([Number; 4]),
-    Aim { axis: [Number; 3], target: [Number; 3] },
+    Aim {
+        axis: [Number; 3],
+        target: [Number; 3],
+    },
+    AimChain {
+        end: Reference,
+        axis: [Number; 3],
+        target: [Number; 3],
+        max_yaw: Option<Number>,
+        max_pitch: Option<Number>,
+    },
+    TwoBoneIk {
+        middle: Reference,
+        end: Reference,
+        target: [Number; 3],
+        pole: [Number; 3],
+    },
 }
 
 /// `value`, unless it is `default` bit for bit.
@@ -155,6 +177,10 @@ impl Parts<'_> {
         Ok(layer.with_mask(MaskId::new(mask)))
     }
 
+    fn joint(&self, joint: &Reference) -> Parsed<JointId> {
+        self.find("joint", joint, &self.names.joints, u16::MAX.into()).map(JointId::new)
+    }
+
     fn extras(&self, json: &CharacterJson) -> Parsed<Extras> {
         let find = |kind, part, names| self.find(kind, part, names, u16::MAX.into());
         let mut extras = Extras::default();
@@ -163,9 +189,9 @@ impl Parts<'_> {
             extras.morph_weights.push((morph, weight.0));
         }
         for OverrideJson { joint, weight, change } in &json.overrides {
-            let joint = JointId::new(find("joint", joint, &self.names.joints)?);
+            let (joint, change) = (self.joint(joint)?, change.to_change(self)?);
             let weight = weight.map_or(1.0, |weight| weight.0);
-            extras.overrides.push(JointOverride { joint, change: change.to_change(), weight });
+            extras.overrides.push(JointOverride { joint, change, weight });
         }
         for mesh in &json.hidden_meshes {
             extras.hidden_meshes.push(MeshId::new(find("mesh", mesh, &self.names.meshes)?));
@@ -189,11 +215,24 @@ impl ChangeJson {
             JointChange::Aim { axis, target } => {
                 Self::Aim { axis: numbers(axis), target: numbers(target) }
             }
+            JointChange::AimChain { end, axis, target, max_yaw, max_pitch } => Self::AimChain {
+                end: Reference::Index(end.index()),
+                axis: numbers(axis),
+                target: numbers(target),
+                max_yaw: Some(Number(max_yaw)),
+                max_pitch: Some(Number(max_pitch)),
+            },
+            JointChange::TwoBoneIk { middle, end, target, pole } => Self::TwoBoneIk {
+                middle: Reference::Index(middle.index()),
+                end: Reference::Index(end.index()),
+                target: numbers(target),
+                pole: numbers(pole),
+            },
         }
     }
 
-    fn to_change(&self) -> JointChange {
-        match *self {
+    fn to_change(&self, parts: &Parts<'_>) -> Parsed<JointChange> {
+        Ok(match *self {
             Self::Transform { translation, rotation, scale } => JointChange::Transform(Transform {
                 translation: floats(translation).into(),
                 rotation: quat(rotation),
@@ -204,7 +243,20 @@ impl ChangeJson {
             Self::Aim { axis, target } => {
                 JointChange::Aim { axis: floats(axis).into(), target: floats(target).into() }
             }
-        }
+            Self::AimChain { ref end, axis, target, max_yaw, max_pitch } => JointChange::AimChain {
+                end: parts.joint(end)?,
+                axis: floats(axis).into(),
+                target: floats(target).into(),
+                max_yaw: max_yaw.map_or(PI, |limit| limit.0),
+                max_pitch: max_pitch.map_or(PI, |limit| limit.0),
+            },
+            Self::TwoBoneIk { ref middle, ref end, target, pole } => JointChange::TwoBoneIk {
+                middle: parts.joint(middle)?,
+                end: parts.joint(end)?,
+                target: floats(target).into(),
+                pole: floats(pole).into(),
+            },
+        })
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::{ErrorKind, Write};
 use std::net::TcpListener;
 use std::thread;
 
+use throng::glam::Vec3;
 use throng::replay::{ReplayError, ReplayFault};
-use throng::{Frame, Rigs};
+use throng::{Frame, JointChange, JointId, JointOverride, Rigs};
 use tungstenite::Message;
 
 use super::*;
@@ -90,7 +91,7 @@ fn nonsense_is_named() {
         script
     };
     for (script, cause) in [
-        (changed(|s| s[0][7] = 2), "protocol version 2 needs a newer throng"),
+        (changed(|s| s[0][7] = 3), "protocol version 3 needs a newer throng"),
         (changed(|s| _ = s.remove(0)), "does not start with a greeting"),
         (changed(|s| s[1][1] = 5), "rig 0 is not declared"),
         (changed(|s| s[4] = s[2].clone()), "sequence numbers go back"),
@@ -104,6 +105,21 @@ fn nonsense_is_named() {
 
     let with_more = changed(|s| s.insert(3, b"x is for later versions".to_vec()));
     assert_eq!(save(watch_scripts(vec![with_more]).unwrap()).1.frames, 60);
+}
+
+#[test]
+fn only_batches_that_need_version_2_turn_an_older_watcher_away() {
+    let is_version_2 = |message: &Vec<u8>| message.starts_with(b"Hthrong\x02");
+    let mut session = stroll(60);
+    assert!(!overhear(&session).iter().any(is_version_2));
+
+    let [top, middle, end] = [0, 1, 2].map(JointId::new);
+    let reach = JointChange::TwoBoneIk { middle, end, target: Vec3::X, pole: Vec3::Z };
+    session.frames[50].0.extras_mut(0).overrides.push(JointOverride::new(top, reach));
+    let script = overhear(&session);
+    assert!(script[0].starts_with(b"Hthrong\x01"));
+    assert_eq!(script.iter().filter(|message| is_version_2(message)).count(), 1);
+    assert_saves(watch_scripts(vec![script]).unwrap(), &session, Tolerance::EXACT);
 }
 
 #[test]

@@ -42,11 +42,11 @@ impl Batcher {
 
     fn send_batch(&mut self) -> Parsed<()> {
         let Some(Start { sequence, .. }) = self.batch.take() else { return Ok(()) };
-        let mut block = Vec::new();
+        let (mut block, needs_version_2) = (Vec::new(), self.encoder.needs_version_2());
         self.encoder.close_block(&mut block)?;
         let is_snapshot = self.snapshot.is_some_and(|start| start.sequence == sequence);
-        let message = Message::Batch { is_snapshot, sequence, block: &block }.to_bytes()?.into();
-        let batch = Batch { frames: sequence..self.sequence, message };
+        let message = Message::Batch { is_snapshot, sequence, needs_version_2, block: &block };
+        let batch = Batch { frames: sequence..self.sequence, message: message.to_bytes()?.into() };
         self.feed.change(|feed| feed.push(batch, is_snapshot));
         Ok(())
     }

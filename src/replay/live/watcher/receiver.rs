@@ -98,7 +98,7 @@ impl Receiver {
                     Some(Message::Rig { index, files, rig }) => {
                         self.declare(index, files, rig, message.len())?;
                     }
-                    Some(Message::Batch { is_snapshot, sequence, block }) => {
+                    Some(Message::Batch { is_snapshot, sequence, block, .. }) => {
                         self.add(is_snapshot, sequence, block)?;
                         self.cut_at = None;
                     }
