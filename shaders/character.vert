@@ -37,6 +37,7 @@ layout(set = 1, binding = 1, std140) uniform Draw {
     uint weights_row;
     uint previous;    // from a character's instance to that of a frame ago
     uint skipped;     // flags of characters to leave out
+    uint first_delta; // WIDE
 } draw;
 
 #include "include/skinning.glsl"
@@ -73,7 +74,7 @@ Vertex read_vertex() {
 #ifdef WIDE
     vertex.more_joints = in_more_joints;
     vertex.more_weights = in_more_weights;
-    vertex.morphs = in_morphs;
+    vertex.morphs = in_morphs + uvec2(draw.first_delta, 0u);
 #endif
 #ifdef CROWD
     vertex.normal = vec3(in_normal.xyz) / 127.0;

@@ -1,6 +1,6 @@
 #version 450
 // Step 2, for each character: culls it in each view, picks its levels, and decides whether a shared
-// baked pose is close enough.
+// pose is close enough.
 
 #include "include/instance.glsl"
 #include "include/plan.glsl"
@@ -14,7 +14,7 @@ struct Frustum {
 };
 
 layout(local_size_x = GROUP) in;
-layout(set = 0, binding = 5, std430) readonly buffer Poses { vec4 poses[]; };
+layout(set = 0, binding = 4, std430) readonly buffer Poses { vec4 poses[]; };
 layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
 // Each view's keys, then each state's pose class with its rows above that.
 layout(set = 1, binding = 1, std430) writeonly buffer Keys { uint keys[]; };
@@ -41,7 +41,10 @@ struct Character {
     Box typical;    // its heaviest clip's, for judging its size
     uint pose;      // shared, or the CPU's
     float pose_error;
+    uvec2 request;  // the shared pose's number, and what asks for it; zero for the CPU's
 };
+
+uint first_row_of_chunk(uint index) { return extensions[plan.chunks + chunk_of(index)]; }
 
 Character read_character(uint index) {
     Character c;
@@ -62,12 +65,14 @@ Character read_character(uint index) {
             clip = layers.clips[i], weight = plain[i], time = layers.times[i];
         }
     }
-    uint record = (rigs[rig].clips + clip * CLIP_WORDS) / 4u;
-    vec4 middle = vectors[record + CLIP_CENTER / 4u], extent = vectors[record + CLIP_HALF_SIZE / 4u];
-    float nearest = clamp(round(time * extent.w), 0.0, float(words[4u * record + CLIP_BAKED_LAST]));
-    c.pose = rigs[rig].baked + words[4u * record + CLIP_BAKED_ROW] + uint(nearest) * rigs[rig].pose_rows;
-    c.pose_error = middle.w;
-    c.typical = c.bounds = Box(middle.xyz, extent.xyz);
+    ClipRecord record = clips[rigs[rig].first_clip + clip];
+    float along = clamp(time, 0.0, record.span) / record.span;
+    uint nearest = min(uint(round(along * float(record.steps))), record.steps);
+    c.pose = record.first_row + nearest * rigs[rig].pose_rows;
+    c.request = uvec2(record.first_pose + nearest, record.request);
+    // A clip that is held at either end is exactly in a shared pose.
+    c.pose_error = record.steps > 0u && (time == 0.0 || time >= record.span) ? 0.0 : record.error;
+    c.typical = c.bounds = Box(record.center, record.half_size);
 
     float others = dot(layers.weights, vec4(1.0)) - weight;
     if (others > 0.0) {
@@ -77,14 +82,16 @@ Character read_character(uint index) {
         c.pose_error += 2.0 * reach * min(others, 1.0);
     }
 
-    c.details = (c.head & STATE_EXTENDED) != 0u ? states[index].layers[2] : 0u;
-    c.details += plan.first_extras_row << FLAG_BITS;
-    c.details |= c.head >> 28u & (HIGHLIGHTED | GHOST);
-    if ((c.details & POSED_BY_CPU) != 0u) {
-        uint row = (c.details >> FLAG_BITS) + 1u + rigs[rig].hidden_rows;
+    c.details = layers.flags;
+    if ((c.details & HAS_EXTRAS) != 0u) {
+        c.details += first_row_of_chunk(index) << FLAG_BITS;
+    }
+    c.details |= ((c.head & STATE_HIGHLIGHTED) != 0u ? HIGHLIGHTED : 0u) | ((c.head & STATE_GHOST) != 0u ? GHOST : 0u);
+    if ((c.details & POSED_BY_CPU) != 0u && extensions[layers.end] != NONE) {
+        uint row = first_row_of_chunk(index) + extensions[layers.end];
         c.typical = c.bounds = Box(poses[row].xyz, poses[row + 1u].xyz);
         c.pose = row + 2u;
-        c.pose_error = 0.0;
+        c.request = uvec2(0u);
     }
     return c;
 }
@@ -147,5 +154,9 @@ void main() {
     if (largest >= 0.0 || (c.head & STATE_BLENDED) != 0u) {
         instances[index].world = vec4[3](c.world[0], c.world[1], c.world[2]);
         instances[index].details = uvec4(states[index].tint[0], states[index].tint[1], c.pose, c.details);
+        // Also for one that is due its own pose, since memory for that may run out.
+        if (c.request.y != 0u && cells[request_cell(c.request.x)] == 0u) {
+            cells[request_cell(c.request.x)] = c.request.y;
+        }
     }
 }

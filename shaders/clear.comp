@@ -1,5 +1,5 @@
 #version 450
-// Step 1: zeroes the cells and the tally.
+// Step 1: zeroes the cells, the requests and the tally.
 
 #include "include/plan.glsl"
 
@@ -9,7 +9,7 @@ layout(set = 1, binding = 1, std430) writeonly buffer Counts { Tally tally; };
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    for (uint i = 0u; i < SEGMENT / 4u && index * SEGMENT < plan.cells; i++) {
+    for (uint i = 0u; i < SEGMENT / 4u && index * SEGMENT < plan.cells + plan.shared_poses; i++) {
         cells[index * (SEGMENT / 4u) + i] = uvec4(0u);
     }
     if (index < MAX_VIEWS) {

@@ -4,16 +4,17 @@
 
 #include "include/plan.glsl"
 
-struct Batch {
+struct BatchRecord {
     uint list;  // within a view
     uint level; // within its rig; NONE but for a level's first batch, so that characters count once
+    uint first_index;
     uint index_count;
     uint copies;
     uint opaque_triangles;
 };
 
 layout(local_size_x = GROUP) in;
-layout(set = 0, binding = 0, std430) readonly buffer Batches { Batch batches[]; };
+layout(set = 0, binding = 0, std430) readonly buffer Batches { BatchRecord batches[]; };
 layout(set = 1, binding = 0, std430) coherent buffer Cells { uint cells[]; };
 layout(set = 1, binding = 1, std430) writeonly buffer Lists { uint lists[]; };
 // The pose pass's dispatch, then five words to a draw.
@@ -69,7 +70,7 @@ void main() {
 
     uint sides = plan.lists_per_view / plan.levels;
     for (uint draw = thread; draw < plan.views * sides * plan.batches; draw += GROUP) {
-        Batch batch = batches[draw % plan.batches];
+        BatchRecord batch = batches[draw % plan.batches];
         uint side = draw / plan.batches; // counted over all views
         uint list = side * plan.levels + batch.list;
         uint count = write_range(list, list + 1u);
@@ -77,7 +78,7 @@ void main() {
         uint at = 3u + 5u * draw;
         commands[at] = batch.index_count * min(count, batch.copies);
         commands[at + 1u] = (count + batch.copies - 1u) / batch.copies;
-        commands[at + 2u] = 0u;
+        commands[at + 2u] = batch.first_index;
         commands[at + 3u] = 0u;
         commands[at + 4u] = 0u;
 
@@ -90,7 +91,7 @@ void main() {
         uint wanted = write_range(first_pose_list(), first_rows_list());
         lists[2u * first_rows_list()] = sum_before(first_rows_list() * plan.blocks);
         tally.poses_wanted = wanted;
-        commands[0] = (wanted + GROUP - 1u) / GROUP;
+        commands[0] = (plan.shared_poses + wanted + GROUP - 1u) / GROUP;
         commands[1] = 1u;
         commands[2] = 1u;
     }

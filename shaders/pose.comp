@@ -1,18 +1,33 @@
 #version 450
-// Step 6, for each character that needs its own pose: samples its clips, blends them and walks the
-// skeleton, by the same rules as `animation/blend.rs`.
+// Step 6, for each shared pose that was asked for and then each character that needs its own: samples
+// clips, blends them and walks the skeleton, by the same rules as `animation/blend.rs`. It runs once
+// for each buffer of baked clips.
 
 #include "include/instance.glsl"
 #include "include/plan.glsl"
 #include "include/library.glsl"
 
 layout(local_size_x = GROUP) in;
-layout(set = 0, binding = 5, std430) readonly buffer Lists { uint lists[]; };
-layout(set = 0, binding = 6, std430) readonly buffer Instances { Instance instances[]; };
+layout(set = 0, binding = 4, std430) readonly buffer Words { uint words[]; };
+layout(set = 0, binding = 5, std430) readonly buffer Vectors { vec4 vectors[]; }; // the same buffer
+layout(set = 0, binding = 6, std430) readonly buffer Lists { uint lists[]; };
+layout(set = 0, binding = 7, std430) readonly buffer Instances { Instance instances[]; };
 layout(set = 1, binding = 0, std430) writeonly buffer Poses { vec4 poses[]; };
+// Only read, but SDL has no more slots for that.
+layout(set = 1, binding = 1, std430) buffer Cells { uint cells[]; };
+layout(set = 2, binding = 1, std140) uniform Page { uint page; };
 
 const uint WALK_SLOTS = 18u;
 const uint SLOT_MOVES = 1u << 31;
+
+// A clip's record in `words`.
+const uint TIMELINE_SLOTS = 0u;
+const uint TIMELINE_STRIDE = 1u;
+const uint TIMELINE_TIMES = 2u;
+const uint TIMELINE_ROWS = 3u;
+const uint TIMELINE_SHORTCUTS = 4u;
+const uint TIMELINE_SHORTCUT_RATE = 5u;
+const uint TIMELINE_WORDS = 6u;
 
 uint rig, values;
 Layers layers;
@@ -24,19 +39,19 @@ float time_of(uint word) { return uintBitsToFloat(words[word]); }
 
 void locate(int layer) {
     uint base = rigs[rig].walk; // a clip's offsets count from its rig's first word
-    uint clip = rigs[rig].clips + layers.clips[layer] * CLIP_WORDS;
-    uint times = base + words[clip + CLIP_TIMES], last = words[clip + CLIP_ROWS] - 1u;
+    uint clip = rigs[rig].timelines + layers.clips[layer] * TIMELINE_WORDS;
+    uint times = base + words[clip + TIMELINE_TIMES], last = words[clip + TIMELINE_ROWS] - 1u;
     float time = layers.times[layer];
-    float shortcut = clamp(time * time_of(clip + CLIP_SHORTCUT_RATE), 0.0, float(2u * last + 1u));
-    uint row = words[base + words[clip + CLIP_SHORTCUTS] + uint(shortcut)];
+    float shortcut = clamp(time * time_of(clip + TIMELINE_SHORTCUT_RATE), 0.0, float(2u * last + 1u));
+    uint row = words[base + words[clip + TIMELINE_SHORTCUTS] + uint(shortcut)];
     while (row < last && time_of(times + row + 1u) <= time) {
         row++;
     }
     uint next = min(row + 1u, last);
     float start = time_of(times + row), span = time_of(times + next) - start;
-    slots[layer] = base + words[clip + CLIP_SLOTS];
-    rows_before[layer] = row * words[clip + CLIP_STRIDE];
-    rows_after[layer] = next * words[clip + CLIP_STRIDE];
+    slots[layer] = base + words[clip + TIMELINE_SLOTS];
+    rows_before[layer] = row * words[clip + TIMELINE_STRIDE];
+    rows_after[layer] = next * words[clip + TIMELINE_STRIDE];
     fractions[layer] = span > 0.0 ? max((time - start) / span, 0.0) : 0.0;
 }
 
@@ -117,21 +132,45 @@ float morph_weight(uint channel) {
     return weight;
 }
 
-void main() {
+// Each of these sets `rig` and `layers`, and returns the pose's first row; or NONE, if none is needed.
+uint begin_shared(uint shared_pose) {
+    uint request = cells[request_cell(shared_pose)];
+    if (request == 0u) {
+        return NONE;
+    }
+    rig = rig_of(request);
+    uint clip = request & 0xffffu;
+    ClipRecord record = clips[rigs[rig].first_clip + clip];
+    uint step = shared_pose - record.first_pose;
+    float along = step < record.steps ? float(step) / float(record.steps) : float(min(step, 1u));
+    layers = Layers(uvec4(clip, 0u, 0u, 0u), vec4(1.0, 0.0, 0.0, 0.0), vec4(along * record.span), uvec4(0u), 0u, 0u);
+    return record.first_row + step * rigs[rig].pose_rows;
+}
+
+uint begin_own(uint rank) {
     uint range = 2u * first_pose_list();
-    uint index = gl_GlobalInvocationID.x < lists[range + 1u] ? lists[lists[range] + gl_GlobalInvocationID.x] : NONE;
+    uint index = rank < lists[range + 1u] ? lists[lists[range] + rank] : NONE;
     if (index == NONE) {
-        return;
+        return NONE;
     }
     uint head = states[index].head;
     rig = rig_of(head);
-    values = rigs[rig].values;
     layers = layers_of(index, head);
+    return instances[index].details.z;
+}
+
+void main() {
+    uint thread = gl_GlobalInvocationID.x;
+    uint pose = thread < plan.shared_poses ? begin_shared(thread) : begin_own(thread - plan.shared_poses);
+    if (pose == NONE || rigs[rig].page != page) {
+        return;
+    }
+    values = rigs[rig].values;
     for (int layer = 0; in_use(layer); layer++) {
         locate(layer);
     }
 
-    uint pose = instances[index].details.z, joints = rigs[rig].joints;
+    uint joints = rigs[rig].joints;
     uint walk = rigs[rig].walk, inverse_binds = rigs[rig].inverse_binds;
     mat3x4 stack[WALK_SLOTS];
     stack[0] = mat3x4(1.0);

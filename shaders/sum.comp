@@ -20,5 +20,5 @@ void main() {
         }
         cells[i] = before;
     }
-    cells[plan.cells / 4u + segment] = uvec4(total, 0u, 0u, 0u);
+    cells[segment_total(segment) / 4u] = uvec4(total, 0u, 0u, 0u);
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 73026d59bfc3eb6ae428088f4642aad6f125b39c48312f6f922133105acad0d4
+// Written by `cargo shaders`. Digest: 2961eb2c46b1d835961cf0b173ad9452832d502bf7788ec8d0dc55a2648eef13
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Instance_1

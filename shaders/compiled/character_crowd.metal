@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8c69b60f0396ea2373da3710e58d1ac57dd9ae875014fcb819562e5d3d9b1ec0
+// Written by `cargo shaders`. Digest: cf823b5e805f2a9aea7c19c83f8b2dd4ec593fdee5b41ce7ca18ab12559edf88
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Lists

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4f7d4763295e7907e10f1b6aa929fd9d58ad9603dec5a56ca093daa51e6bab92
+// Written by `cargo shaders`. Digest: fe478e8cb7e51effcdc7ce53a0b980a08bca9096300965768fce81ea8799e109
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Lists

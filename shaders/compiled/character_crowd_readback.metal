@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: cc217a88525ad2c2a4e634c69b1c3254cd10a22e41ecfdf255b9ad74c3572c48
+// Written by `cargo shaders`. Digest: b0a34dc7fdd2772d3f9fa51e376ae6c6554bd29ccd422e5ad11c7017e9acd920
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Lists

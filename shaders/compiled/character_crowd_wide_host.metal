@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 351dbb77011e1cbdf4d19f5ceb4bd28d45663dcdb0c3a19e8db0745d6d8ccc6e
+// Written by `cargo shaders`. Digest: 710094091581d1a7dc5f46ee8e5197915e2d8fe8ec191a47ce52e64130f4e615
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -100,6 +100,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Lists
@@ -152,19 +153,19 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, thread int4& in_normal, thread uint4& in_weights)
+Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, constant Draw& draw, thread int4& in_normal, thread uint4& in_weights)
 {
     Vertex vertex0;
     vertex0.position = in_position;
     vertex0.joints = in_joints;
     vertex0.more_joints = in_more_joints;
     vertex0.more_weights = in_more_weights;
-    vertex0.morphs = in_morphs;
+    vertex0.morphs = in_morphs + uint2(draw.first_delta, 0u);
     vertex0.normal = float3(in_normal.xyz) / float3(127.0);
-    float3 _407 = float3(in_weights.yzw) / float3(65535.0);
-    vertex0.weights.y = _407.x;
-    vertex0.weights.z = _407.y;
-    vertex0.weights.w = _407.z;
+    float3 _415 = float3(in_weights.yzw) / float3(65535.0);
+    vertex0.weights.y = _415.x;
+    vertex0.weights.z = _415.y;
+    vertex0.weights.w = _415.z;
     vertex0.weights.x = 1.0 - dot(vertex0.weights.yzw, float3(1.0));
     vertex0.weights.x -= dot(in_more_weights, float4(1.0));
     return vertex0;
@@ -230,52 +231,52 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
     return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _497 [[buffer(3)]], const device Lists& _450 [[buffer(4)]], const device Morphs& v_204 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _502 [[buffer(3)]], const device Lists& _455 [[buffer(4)]], const device Morphs& v_204 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _450.lists[draw.first + 1u];
-    uint character = _450.lists[_450.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _455.lists[draw.first + 1u];
+    uint character = _455.lists[_455.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
     Instance instance;
-    instance.world[0] = _497.instances[character].world[0];
-    instance.world[1] = _497.instances[character].world[1];
-    instance.world[2] = _497.instances[character].world[2];
-    instance.details = _497.instances[character].details;
+    instance.world[0] = _502.instances[character].world[0];
+    instance.world[1] = _502.instances[character].world[1];
+    instance.world[2] = _502.instances[character].world[2];
+    instance.details = _502.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _531;
+    bool _536;
     if (shown)
     {
-        _531 = (flags & draw.skipped) == 0u;
+        _536 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _531 = shown;
+        _536 = shown;
     }
-    shown = _531;
+    shown = _536;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_54.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _559;
+        bool _564;
         if (shown)
         {
-            _559 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _564 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _559 = shown;
+            _564 = shown;
         }
-        shown = _559;
+        shown = _564;
     }
-    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, in.in_normal, in.in_weights);
+    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param = vertex0;
     Instance param_1 = instance;
     uint param_2 = draw.weights_row;
-    Skinned _571 = skin(param, param_1, param_2, v_54, v_204);
-    Skinned skinned = _571;
+    Skinned _576 = skin(param, param_1, param_2, v_54, v_204);
+    Skinned skinned = _576;
     float4 clip = camera.view_projection * float4(skinned.position, 1.0);
     uint2 tint = instance.details.xy;
     out.v_position = skinned.position;
@@ -288,20 +289,20 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     {
         out.v_user_data = as_type<float4>(v_54.poses[extras]);
     }
-    uint _648 = character + draw.previous;
+    uint _653 = character + draw.previous;
     Vertex param_3 = vertex0;
     Instance param_4;
-    param_4.world[0] = _497.instances[_648].world[0];
-    param_4.world[1] = _497.instances[_648].world[1];
-    param_4.world[2] = _497.instances[_648].world[2];
-    param_4.details = _497.instances[_648].details;
+    param_4.world[0] = _502.instances[_653].world[0];
+    param_4.world[1] = _502.instances[_653].world[1];
+    param_4.world[2] = _502.instances[_653].world[2];
+    param_4.details = _502.instances[_653].details;
     uint param_5 = draw.weights_row;
-    Skinned _667 = skin(param_3, param_4, param_5, v_54, v_204);
-    float3 before = _667.position;
+    Skinned _672 = skin(param_3, param_4, param_5, v_54, v_204);
+    float3 before = _672.position;
     out.v_clip = clip;
     out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _689 = bool4(shown);
-    float4 _690 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _689);
-    out.gl_Position = _690;
+    bool4 _694 = bool4(shown);
+    float4 _695 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _694);
+    out.gl_Position = _695;
     return out;
 }

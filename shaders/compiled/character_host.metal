@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 6208e52c10388abd3358322352e5654d12a770323669a8936beae83fa4f7d6ec
+// Written by `cargo shaders`. Digest: 07cea5382b723be8fdb85be81b453136c3895a02fdec1679527c047d9a7ec7a1
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Instance_1

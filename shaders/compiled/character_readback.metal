@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0e67c39238ffc5bb91cd0c63c89e81960376975e386b15d61a618226cd9b0b83
+// Written by `cargo shaders`. Digest: c0934fc973ff0d43ea546aba7ccaa8efc5fd402043d3852842154596b7c77a6d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -80,6 +80,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Instance_1

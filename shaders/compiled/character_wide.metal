@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b834af8ae5c93399fe0f683c2958846eb79d0e8938a8c82d3cebbe05948e0518
+// Written by `cargo shaders`. Digest: 622815465723ad7f8eb85b0e469762d40232b271ef38a723b1a2bb0509541168
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -100,6 +100,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Instance_1
@@ -144,14 +145,14 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, thread float3& in_normal, thread float4& in_weights)
+Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, constant Draw& draw, thread float3& in_normal, thread float4& in_weights)
 {
     Vertex vertex0;
     vertex0.position = in_position;
     vertex0.joints = in_joints;
     vertex0.more_joints = in_more_joints;
     vertex0.more_weights = in_more_weights;
-    vertex0.morphs = in_morphs;
+    vertex0.morphs = in_morphs + uint2(draw.first_delta, 0u);
     vertex0.normal = in_normal;
     vertex0.weights = in_weights;
     return vertex0;
@@ -217,7 +218,7 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
     return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _424 [[buffer(3)]], const device Morphs& v_204 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _429 [[buffer(3)]], const device Morphs& v_204 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -225,42 +226,42 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _424.instances[character].world[0];
-    instance.world[1] = _424.instances[character].world[1];
-    instance.world[2] = _424.instances[character].world[2];
-    instance.details = _424.instances[character].details;
+    instance.world[0] = _429.instances[character].world[0];
+    instance.world[1] = _429.instances[character].world[1];
+    instance.world[2] = _429.instances[character].world[2];
+    instance.details = _429.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _458;
+    bool _463;
     if (shown)
     {
-        _458 = (flags & draw.skipped) == 0u;
+        _463 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _458 = shown;
+        _463 = shown;
     }
-    shown = _458;
+    shown = _463;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_54.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _486;
+        bool _491;
         if (shown)
         {
-            _486 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _491 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _486 = shown;
+            _491 = shown;
         }
-        shown = _486;
+        shown = _491;
     }
-    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, in.in_normal, in.in_weights);
+    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param = vertex0;
     Instance param_1 = instance;
     uint param_2 = draw.weights_row;
-    Skinned _498 = skin(param, param_1, param_2, v_54, v_204);
-    Skinned skinned = _498;
+    Skinned _503 = skin(param, param_1, param_2, v_54, v_204);
+    Skinned skinned = _503;
     float4 clip = camera.view_projection * float4(skinned.position, 1.0);
     uint2 tint = instance.details.xy;
     out.v_position = skinned.position;
@@ -268,8 +269,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     out.v_uv = in.in_uv;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
-    bool4 _569 = bool4(shown);
-    float4 _570 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _569);
-    out.gl_Position = _570;
+    bool4 _574 = bool4(shown);
+    float4 _575 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _574);
+    out.gl_Position = _575;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ed8b921990263ae781e65f18cd50594bf17f2f0b2289f2bd581ee84ceb4b1179
+// Written by `cargo shaders`. Digest: 1763892d7ce6b67ababa391bafa991eaeb46c01beabc3374eabac480d2558bb5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -100,6 +100,7 @@ struct Draw
     uint weights_row;
     uint previous;
     uint skipped;
+    uint first_delta;
 };
 
 struct Instance_1
@@ -145,14 +146,14 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, thread float3& in_normal, thread float4& in_weights)
+Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, constant Draw& draw, thread float3& in_normal, thread float4& in_weights)
 {
     Vertex vertex0;
     vertex0.position = in_position;
     vertex0.joints = in_joints;
     vertex0.more_joints = in_more_joints;
     vertex0.more_weights = in_more_weights;
-    vertex0.morphs = in_morphs;
+    vertex0.morphs = in_morphs + uint2(draw.first_delta, 0u);
     vertex0.normal = in_normal;
     vertex0.weights = in_weights;
     return vertex0;
@@ -218,7 +219,7 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
     return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _424 [[buffer(3)]], const device Morphs& v_204 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _429 [[buffer(3)]], const device Morphs& v_204 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -226,42 +227,42 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _424.instances[character].world[0];
-    instance.world[1] = _424.instances[character].world[1];
-    instance.world[2] = _424.instances[character].world[2];
-    instance.details = _424.instances[character].details;
+    instance.world[0] = _429.instances[character].world[0];
+    instance.world[1] = _429.instances[character].world[1];
+    instance.world[2] = _429.instances[character].world[2];
+    instance.details = _429.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _458;
+    bool _463;
     if (shown)
     {
-        _458 = (flags & draw.skipped) == 0u;
+        _463 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _458 = shown;
+        _463 = shown;
     }
-    shown = _458;
+    shown = _463;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_54.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _486;
+        bool _491;
         if (shown)
         {
-            _486 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _491 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _486 = shown;
+            _491 = shown;
         }
-        shown = _486;
+        shown = _491;
     }
-    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, in.in_normal, in.in_weights);
+    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param = vertex0;
     Instance param_1 = instance;
     uint param_2 = draw.weights_row;
-    Skinned _498 = skin(param, param_1, param_2, v_54, v_204);
-    Skinned skinned = _498;
+    Skinned _503 = skin(param, param_1, param_2, v_54, v_204);
+    Skinned skinned = _503;
     float4 clip = camera.view_projection * float4(skinned.position, 1.0);
     uint2 tint = instance.details.xy;
     out.v_position = skinned.position;
@@ -272,8 +273,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _589 = bool4(shown);
-    float4 _590 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _589);
-    out.gl_Position = _590;
+    bool4 _594 = bool4(shown);
+    float4 _595 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _594);
+    out.gl_Position = _595;
     return out;
 }

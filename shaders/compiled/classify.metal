@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3b8cf9fe300338538f8a32ecaf018b7480eb9c604076b98c26f0377202366124
+// Written by `cargo shaders`. Digest: a5617ec13242178f91157a0b52beb9e521abaaa37b78a0b47c02427a27bb1d68
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -161,6 +161,8 @@ struct Layers
     float4 weights;
     float4 times;
     uint4 modes;
+    uint flags;
+    uint end;
 };
 
 struct Box
@@ -179,12 +181,14 @@ struct Character
     Box typical;
     uint pose;
     float pose_error;
+    uint2 request;
 };
 
 struct Plan
 {
     uint characters;
     uint states;
+    uint chunks;
     uint views;
     uint levels;
     uint lists_per_view;
@@ -192,10 +196,10 @@ struct Plan
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;
     uint first_entry;
     uint first_own_row;
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;
     float level_error;
@@ -221,7 +225,7 @@ struct Extensions
     uint extensions[1];
 };
 
-struct Rig
+struct RigRecord
 {
     uint joints;
     uint morphs;
@@ -230,30 +234,49 @@ struct Rig
     uint first_level;
     uint level_count;
     uint separable_levels;
-    uint hidden_rows;
+    uint first_clip;
+    uint page;
     uint walk;
     uint masks;
-    uint clips;
+    uint timelines;
     uint values;
     uint inverse_binds;
-    uint baked;
     float reach[5];
     float level_errors[12];
 };
 
 struct Rigs
 {
-    Rig rigs[1];
+    RigRecord rigs[1];
 };
 
-struct Vectors
+struct ClipRecord
 {
-    float4 vectors[1];
+    float3 center;
+    float error;
+    float3 half_size;
+    float span;
+    uint steps;
+    uint first_pose;
+    uint first_row;
+    uint request;
 };
 
-struct Words
+struct ClipRecord_1
 {
-    uint words[1];
+    packed_float3 center;
+    float error;
+    packed_float3 half_size;
+    float span;
+    uint steps;
+    uint first_pose;
+    uint first_row;
+    uint request;
+};
+
+struct Clips
+{
+    ClipRecord_1 clips[1];
 };
 
 struct Poses
@@ -317,55 +340,82 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_89, const device Extensions& v_158)
+uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint4 own = uint4(v_89.states[index].layers[0], v_89.states[index].layers[1], v_89.states[index].layers[2], v_89.states[index].layers[3]);
-    uint4 choices = uint4(own.xz, 0u, 0u);
-    uint4 times = uint4(own.yw, 0u, 0u);
-    uint modes = 0u;
-    if ((head & 2147483648u) != 0u)
+    uint _98;
+    if (index < plan.characters)
     {
-        uint _134;
-        if (index < plan.characters)
-        {
-            _134 = index / 4096u;
-        }
-        else
-        {
-            _134 = (((plan.characters + 4096u) - 1u) / 4096u) + ((index - plan.characters) / 4096u);
-        }
-        uint chunk = _134;
-        uint at = v_158.extensions[chunk] + own.w;
-        uint3 _177 = uint3(v_158.extensions[at], v_158.extensions[at + 2u], v_158.extensions[at + 4u]);
-        choices.y = _177.x;
-        choices.z = _177.y;
-        choices.w = _177.z;
-        uint3 _197 = uint3(v_158.extensions[at + 1u], v_158.extensions[at + 3u], v_158.extensions[at + 5u]);
-        times.y = _197.x;
-        times.z = _197.y;
-        times.w = _197.z;
-        modes = v_158.extensions[at + 6u];
+        _98 = index / 4096u;
     }
-    return Layers{ choices & uint4(65535u), float4(choices >> uint4(16u)) / float4(65535.0), as_type<float4>(times), (uint4(modes) >> uint4(0u, 8u, 16u, 24u)) & uint4(255u) };
+    else
+    {
+        _98 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+    }
+    return _98;
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, constant Plan& plan, const device States& v_89, const device Extensions& v_158, const device Rigs& v_468, const device Vectors& v_514, const device Words& v_534, const device Poses& v_668)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_132, const device Extensions& v_173)
+{
+    uint4 own = uint4(v_132.states[index].layers[0], v_132.states[index].layers[1], v_132.states[index].layers[2], v_132.states[index].layers[3]);
+    uint4 choices = uint4(own.xz, 0u, 0u);
+    uint4 times = uint4(own.yw, 0u, 0u);
+    uint modes = 0u;
+    uint flags = 0u;
+    uint end = 0u;
+    if ((head & 2147483648u) != 0u)
+    {
+        uint param = index;
+        uint at = v_173.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint count = own.w & 3u;
+        modes = v_173.extensions[at];
+        choices.y = 0u;
+        if (count > 0u)
+        {
+            choices.y = v_173.extensions[at + 1u];
+            times.y = v_173.extensions[at + 2u];
+        }
+        if (count > 1u)
+        {
+            choices.z = v_173.extensions[at + 3u];
+            times.z = v_173.extensions[at + 4u];
+        }
+        if (count > 2u)
+        {
+            choices.w = v_173.extensions[at + 5u];
+            times.w = v_173.extensions[at + 6u];
+        }
+        flags = own.z;
+        end = (at + 1u) + (2u * count);
+    }
+    uint4 each_mode = (uint4(modes) >> uint4(0u, 8u, 16u, 24u)) & uint4(255u);
+    return Layers{ choices & uint4(65535u), float4(choices >> uint4(16u)) / float4(65535.0), as_type<float4>(times), each_mode, flags, end };
+}
+
+static inline __attribute__((always_inline))
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_173)
+{
+    uint param = index;
+    return v_173.extensions[plan.chunks + chunk_of(param, plan)];
+}
+
+static inline __attribute__((always_inline))
+Character read_character(thread const uint& index, constant Plan& plan, const device States& v_132, const device Extensions& v_173, const device Rigs& v_516, const device Clips& v_557, const device Poses& v_761)
 {
     Character c;
-    c.head = v_89.states[index].head;
-    c.scale = float3(v_89.states[index].scale[0], v_89.states[index].scale[1], v_89.states[index].scale[2]);
-    float3 param = float3(v_89.states[index].position[0], v_89.states[index].position[1], v_89.states[index].position[2]);
-    float4 param_1 = float4(unpack_snorm2x16_to_float(v_89.states[index].rotation[0]), unpack_snorm2x16_to_float(v_89.states[index].rotation[1]));
+    c.head = v_132.states[index].head;
+    c.scale = float3(v_132.states[index].scale[0], v_132.states[index].scale[1], v_132.states[index].scale[2]);
+    float3 param = float3(v_132.states[index].position[0], v_132.states[index].position[1], v_132.states[index].position[2]);
+    float4 param_1 = float4(unpack_snorm2x16_to_float(v_132.states[index].rotation[0]), unpack_snorm2x16_to_float(v_132.states[index].rotation[1]));
     float3 param_2 = c.scale;
     c.world = affine(param, param_1, param_2);
     uint param_3 = c.head;
     uint rig = rig_of(param_3);
     uint param_4 = index;
     uint param_5 = c.head;
-    Layers layers = layers_of(param_4, param_5, plan, v_89, v_158);
+    Layers layers = layers_of(param_4, param_5, plan, v_132, v_173);
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
-    uint clip = v_468.rigs[rig].rest_clip;
+    uint clip = v_516.rigs[rig].rest_clip;
     float weight = 0.0;
     float time = 0.0;
     for (int i = 0; i < 4; i++)
@@ -377,43 +427,87 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
             time = layers.times[i];
         }
     }
-    uint record = (v_468.rigs[rig].clips + (clip * 16u)) / 4u;
-    float4 middle = v_514.vectors[record + 0u];
-    float4 extent = v_514.vectors[record + 1u];
-    float nearest = fast::clamp(round(time * extent.w), 0.0, float(v_534.words[(4u * record) + 9u]));
-    c.pose = (v_468.rigs[rig].baked + v_534.words[(4u * record) + 8u]) + (uint(nearest) * v_468.rigs[rig].pose_rows);
-    c.pose_error = middle.w;
-    Box _570 = Box{ middle.xyz, extent.xyz };
-    c.bounds = _570;
-    c.typical = _570;
+    uint _563 = v_516.rigs[rig].first_clip + clip;
+    ClipRecord record;
+    record.center = float3(v_557.clips[_563].center);
+    record.error = v_557.clips[_563].error;
+    record.half_size = float3(v_557.clips[_563].half_size);
+    record.span = v_557.clips[_563].span;
+    record.steps = v_557.clips[_563].steps;
+    record.first_pose = v_557.clips[_563].first_pose;
+    record.first_row = v_557.clips[_563].first_row;
+    record.request = v_557.clips[_563].request;
+    float along = fast::clamp(time, 0.0, record.span) / record.span;
+    uint nearest = min(uint(round(along * float(record.steps))), record.steps);
+    c.pose = record.first_row + (nearest * v_516.rigs[rig].pose_rows);
+    c.request = uint2(record.first_pose + nearest, record.request);
+    bool _624 = record.steps > 0u;
+    bool _637;
+    if (_624)
+    {
+        bool _628 = time == 0.0;
+        bool _636;
+        if (!_628)
+        {
+            _636 = time >= record.span;
+        }
+        else
+        {
+            _636 = _628;
+        }
+        _637 = _636;
+    }
+    else
+    {
+        _637 = _624;
+    }
+    float _638;
+    if (_637)
+    {
+        _638 = 0.0;
+    }
+    else
+    {
+        _638 = record.error;
+    }
+    c.pose_error = _638;
+    Box _650 = Box{ record.center, record.half_size };
+    c.bounds = _650;
+    c.typical = _650;
     float others = dot(layers.weights, float4(1.0)) - weight;
     if (others > 0.0)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_468.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        float reach = v_516.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
         c.bounds = Box{ float3(0.0), float3(reach) };
         c.pose_error += ((2.0 * reach) * fast::min(others, 1.0));
     }
-    uint _623;
-    if ((c.head & 2147483648u) != 0u)
+    c.details = layers.flags;
+    if ((c.details & 8u) != 0u)
     {
-        _623 = v_89.states[index].layers[2];
+        uint param_6 = index;
+        c.details += (first_row_of_chunk(param_6, plan, v_173) << 8u);
+    }
+    c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
+    bool _737 = (c.details & 128u) != 0u;
+    bool _746;
+    if (_737)
+    {
+        _746 = v_173.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _623 = 0u;
+        _746 = _737;
     }
-    c.details = _623;
-    c.details += (plan.first_extras_row << 8u);
-    c.details |= ((c.head >> 28u) & 3u);
-    if ((c.details & 128u) != 0u)
+    if (_746)
     {
-        uint row = ((c.details >> 8u) + 1u) + v_468.rigs[rig].hidden_rows;
-        Box _678 = Box{ v_668.poses[row].xyz, v_668.poses[row + 1u].xyz };
-        c.bounds = _678;
-        c.typical = _678;
+        uint param_7 = index;
+        uint row = first_row_of_chunk(param_7, plan, v_173) + v_173.extensions[layers.end];
+        Box _772 = Box{ v_761.poses[row].xyz, v_761.poses[row + 1u].xyz };
+        c.bounds = _772;
+        c.typical = _772;
         c.pose = row + 2u;
-        c.pose_error = 0.0;
+        c.request = uint2(0u);
     }
     return c;
 }
@@ -437,7 +531,13 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _795 [[buffer(1)]], const device States& v_89 [[buffer(2)]], const device Extensions& v_158 [[buffer(3)]], const device Rigs& v_468 [[buffer(4)]], const device Words& v_534 [[buffer(5)]], const device Vectors& v_514 [[buffer(6)]], const device Poses& v_668 [[buffer(7)]], device Cells& _956 [[buffer(8)]], device Keys& _940 [[buffer(9)]], device Instances& _1070 [[buffer(10)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+static inline __attribute__((always_inline))
+uint request_cell(thread const uint& shared_pose, constant Plan& plan)
+{
+    return plan.cells + shared_pose;
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _890 [[buffer(1)]], const device States& v_132 [[buffer(2)]], const device Extensions& v_173 [[buffer(3)]], const device Rigs& v_516 [[buffer(4)]], const device Clips& v_557 [[buffer(5)]], const device Poses& v_761 [[buffer(6)]], device Cells& _1051 [[buffer(7)]], device Keys& _1035 [[buffer(8)]], device Instances& _1165 [[buffer(9)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -446,101 +546,101 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _795 [[buff
     }
     uint block = index / plan.block_size;
     bool present = index < plan.characters;
-    uint _714;
+    uint _810;
     if (present)
     {
-        _714 = index;
+        _810 = index;
     }
     else
     {
-        _714 = index - plan.characters;
+        _810 = index - plan.characters;
     }
-    uint param = _714;
-    Character c = read_character(param, plan, v_89, v_158, v_468, v_514, v_534, v_668);
+    uint param = _810;
+    Character c = read_character(param, plan, v_132, v_173, v_516, v_557, v_761);
     float largest = -1.0;
     uint param_1 = c.head;
     uint rig = rig_of(param_1);
-    uint _738;
+    uint _834;
     if ((c.details & 4u) != 0u)
     {
-        _738 = v_468.rigs[rig].separable_levels;
+        _834 = v_516.rigs[rig].separable_levels;
     }
     else
     {
-        _738 = 4294967295u;
+        _834 = 4294967295u;
     }
-    uint usable = _738;
+    uint usable = _834;
     float3 stretch = abs(c.scale);
     bool3 flipped = c.scale < float3(0.0);
-    uint _769;
+    uint _864;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _769 = plan.levels;
+        _864 = plan.levels;
     }
     else
     {
-        _769 = 0u;
+        _864 = 0u;
     }
-    uint first_list = v_468.rigs[rig].first_level + _769;
-    uint _861;
-    float _902;
-    uint _921;
+    uint first_list = v_516.rigs[rig].first_level + _864;
+    uint _956;
+    float _998;
+    uint _1016;
     for (uint view = 0u; view < plan.views; view++)
     {
-        bool seen = (c.head & _795.frustums[view].mask) != 0u;
+        bool seen = (c.head & _890.frustums[view].mask) != 0u;
         for (int i = 0; i < 6; i++)
         {
-            bool _825;
+            bool _920;
             if (seen)
             {
-                float4 param_2 = _795.frustums[view].planes[i];
+                float4 param_2 = _890.frustums[view].planes[i];
                 Box param_3 = c.bounds;
                 float3x4 param_4 = c.world;
-                _825 = furthest_along(param_2, param_3, param_4) >= 0.0;
+                _920 = furthest_along(param_2, param_3, param_4) >= 0.0;
             }
             else
             {
-                _825 = seen;
+                _920 = seen;
             }
-            seen = _825;
+            seen = _920;
         }
-        float4 param_5 = -_795.frustums[view].w_row;
+        float4 param_5 = -_890.frustums[view].w_row;
         Box param_6 = c.typical;
         float3x4 param_7 = c.world;
         float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
-        float pixels = (_795.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        float pixels = (_890.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
         if (seen)
         {
-            _861 = v_468.rigs[rig].level_count - 1u;
+            _956 = v_516.rigs[rig].level_count - 1u;
         }
         else
         {
-            _861 = 0u;
+            _956 = 0u;
         }
-        uint level0 = _861;
+        uint level0 = _956;
         for (;;)
         {
-            bool _876 = level0 > 0u;
-            bool _898;
-            if (_876)
+            bool _971 = level0 > 0u;
+            bool _994;
+            if (_971)
             {
-                bool _883 = ((usable >> level0) & 1u) != 0u;
-                bool _896;
-                if (_883)
+                bool _978 = ((usable >> level0) & 1u) != 0u;
+                bool _992;
+                if (_978)
                 {
-                    _896 = (v_468.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    _992 = (v_516.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
                 }
                 else
                 {
-                    _896 = _883;
+                    _992 = _978;
                 }
-                _898 = !_896;
+                _994 = !_992;
             }
             else
             {
-                _898 = _876;
+                _994 = _971;
             }
-            if (_898)
+            if (_994)
             {
                 level0--;
                 continue;
@@ -552,89 +652,105 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _795 [[buff
         }
         if (seen)
         {
-            _902 = fast::max(largest, pixels);
+            _998 = fast::max(largest, pixels);
         }
         else
         {
-            _902 = largest;
+            _998 = largest;
         }
-        largest = _902;
-        bool _920;
+        largest = _998;
+        bool _1015;
         if (seen)
         {
-            _920 = (c.head & 536870912u) == 0u;
+            _1015 = (c.head & 536870912u) == 0u;
         }
         else
         {
-            _920 = seen;
+            _1015 = seen;
         }
-        if (_920)
+        if (_1015)
         {
-            _921 = ((view * plan.lists_per_view) + first_list) + level0;
+            _1016 = ((view * plan.lists_per_view) + first_list) + level0;
         }
         else
         {
-            _921 = 4294967295u;
+            _1016 = 4294967295u;
         }
-        uint key = _921;
+        uint key = _1016;
         if (present)
         {
-            _940.keys[(view * plan.characters) + index] = key;
+            _1035.keys[(view * plan.characters) + index] = key;
             if (key != 4294967295u)
             {
-                uint _964 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
+                uint _1059 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
             }
         }
     }
     if (!present)
     {
         uint param_8 = index;
-        c = read_character(param_8, plan, v_89, v_158, v_468, v_514, v_534, v_668);
+        c = read_character(param_8, plan, v_132, v_173, v_516, v_557, v_761);
     }
     uint pose_key = 4294967295u;
-    bool _976 = largest >= 0.0;
-    bool _983;
-    if (_976)
+    bool _1071 = largest >= 0.0;
+    bool _1078;
+    if (_1071)
     {
-        _983 = (c.details & 128u) == 0u;
+        _1078 = (c.details & 128u) == 0u;
     }
     else
     {
-        _983 = _976;
+        _1078 = _1071;
     }
-    bool _994;
-    if (_983)
+    bool _1089;
+    if (_1078)
     {
-        _994 = !((c.pose_error * largest) < plan.pose_error);
+        _1089 = !((c.pose_error * largest) < plan.pose_error);
     }
     else
     {
-        _994 = _983;
+        _1089 = _1078;
     }
-    if (_994)
+    if (_1089)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
-        uint rows = v_468.rigs[rig].pose_rows;
-        uint _1027 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1038 = atomic_fetch_add_explicit((device atomic_uint*)&_956.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint rows = v_516.rigs[rig].pose_rows;
+        uint _1122 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1133 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _940.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1053 = largest >= 0.0;
-    bool _1062;
-    if (!_1053)
+    _1035.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1148 = largest >= 0.0;
+    bool _1157;
+    if (!_1148)
     {
-        _1062 = (c.head & 1073741824u) != 0u;
+        _1157 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1062 = _1053;
+        _1157 = _1148;
     }
-    if (_1062)
+    if (_1157)
     {
-        spvUnsafeArray<float4, 3> _1078 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1070.instances[index].world, _1078.elements);
-        _1070.instances[index].details = uint4(v_89.states[index].tint[0], v_89.states[index].tint[1], c.pose, c.details);
+        spvUnsafeArray<float4, 3> _1173 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1165.instances[index].world, _1173.elements);
+        _1165.instances[index].details = uint4(v_132.states[index].tint[0], v_132.states[index].tint[1], c.pose, c.details);
+        bool _1192 = c.request.y != 0u;
+        bool _1202;
+        if (_1192)
+        {
+            uint param_9 = c.request.x;
+            _1202 = _1051.cells[request_cell(param_9, plan)] == 0u;
+        }
+        else
+        {
+            _1202 = _1192;
+        }
+        if (_1202)
+        {
+            uint param_10 = c.request.x;
+            _1051.cells[request_cell(param_10, plan)] = c.request.y;
+        }
     }
 }

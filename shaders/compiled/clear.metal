@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4a26c26603ce433319b4c7f3801b2f6c7ef46bd6ea35bff24936d90d2448b5e9
+// Written by `cargo shaders`. Digest: b096081c3646730c2f9580a99a98dce5da2d17dd4a8d5b57811cf98199bd5c49
 #include <metal_stdlib>
 #include <simd/simd.h>
 
@@ -8,6 +8,7 @@ struct Plan
 {
     uint characters;
     uint states;
+    uint chunks;
     uint views;
     uint levels;
     uint lists_per_view;
@@ -15,10 +16,10 @@ struct Plan
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;
     uint first_entry;
     uint first_own_row;
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;
     float level_error;
@@ -50,25 +51,25 @@ struct Counts
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _46 [[buffer(1)]], device Counts& _80 [[buffer(2)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _50 [[buffer(1)]], device Counts& _84 [[buffer(2)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     uint i = 0u;
     for (;;)
     {
         bool _25 = i < 64u;
-        bool _41;
+        bool _45;
         if (_25)
         {
-            _41 = (index * 256u) < plan.cells;
+            _45 = (index * 256u) < (plan.cells + plan.shared_poses);
         }
         else
         {
-            _41 = _25;
+            _45 = _25;
         }
-        if (_41)
+        if (_45)
         {
-            _46.cells[(index * 64u) + i] = uint4(0u);
+            _50.cells[(index * 64u) + i] = uint4(0u);
             i++;
             continue;
         }
@@ -81,14 +82,14 @@ kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _46 [[buffer(
     {
         for (uint level0 = 0u; level0 < 12u; level0++)
         {
-            _80.tally.views[index].levels[level0] = 0u;
+            _84.tally.views[index].levels[level0] = 0u;
         }
-        _80.tally.views[index].triangles[0] = 0u;
-        _80.tally.views[index].triangles[1] = 0u;
+        _84.tally.views[index].triangles[0] = 0u;
+        _84.tally.views[index].triangles[1] = 0u;
     }
     if (index == 0u)
     {
-        _80.tally.serial = plan.serial;
-        _80.tally.poses_refused = 0u;
+        _84.tally.serial = plan.serial;
+        _84.tally.poses_refused = 0u;
     }
 }

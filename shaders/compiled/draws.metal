@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ca5435494aa16f2271d900ca6ecb029bd5424814b23a006768aeb400af23ea72
+// Written by `cargo shaders`. Digest: cda47de87a45757c96346292c0ddd5c4739e1c8abb32344144f8bb8b46651f1e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -12,6 +12,7 @@ struct Plan
 {
     uint characters;
     uint states;
+    uint chunks;
     uint views;
     uint levels;
     uint lists_per_view;
@@ -19,10 +20,10 @@ struct Plan
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;
     uint first_entry;
     uint first_own_row;
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;
     float level_error;
@@ -63,19 +64,21 @@ struct Counts
     Tally tally;
 };
 
-struct Batch
+struct BatchRecord
 {
     uint list;
     uint level0;
+    uint first_index;
     uint index_count;
     uint copies;
     uint opaque_triangles;
 };
 
-struct Batch_1
+struct BatchRecord_1
 {
     uint list;
     uint level0;
+    uint first_index;
     uint index_count;
     uint copies;
     uint opaque_triangles;
@@ -83,7 +86,7 @@ struct Batch_1
 
 struct Batches
 {
-    Batch_1 batches[1];
+    BatchRecord_1 batches[1];
 };
 
 struct Commands
@@ -96,7 +99,7 @@ constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 static inline __attribute__((always_inline))
 uint segment_total(thread const uint& segment, constant Plan& plan)
 {
-    return plan.cells + (4u * segment);
+    return (plan.cells + plan.shared_poses) + (4u * segment);
 }
 
 static inline __attribute__((always_inline))
@@ -106,7 +109,7 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_78, threadgroup uint (&shares)[64])
+void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_82, threadgroup uint (&shares)[64])
 {
     uint segments = plan.cells / 256u;
     uint each = ((segments + 64u) - 1u) / 64u;
@@ -117,7 +120,7 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
     {
         uint param = segment;
         uint param_1 = total;
-        uint param_2 = v_78.cells[segment_total(param, plan)];
+        uint param_2 = v_82.cells[segment_total(param, plan)];
         total = saturating_add(param_1, param_2);
     }
     shares[thread0] = total;
@@ -132,9 +135,9 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
     for (uint segment_1 = first; segment_1 < end; segment_1++)
     {
         uint param_5 = segment_1;
-        uint own = v_78.cells[segment_total(param_5, plan)];
+        uint own = v_82.cells[segment_total(param_5, plan)];
         uint param_6 = segment_1;
-        v_78.cells[segment_total(param_6, plan)] = total;
+        v_82.cells[segment_total(param_6, plan)] = total;
         uint param_7 = total;
         uint param_8 = own;
         total = saturating_add(param_7, param_8);
@@ -143,40 +146,40 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_78)
+uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_82)
 {
     uint param = cell / 256u;
-    uint param_1 = v_78.cells[cell];
-    uint param_2 = v_78.cells[segment_total(param, plan)];
+    uint param_1 = v_82.cells[cell];
+    uint param_2 = v_82.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint write_range(thread const uint& list, thread const uint& end, constant Plan& plan, volatile device Cells& v_78, device Lists& v_217)
+uint write_range(thread const uint& list, thread const uint& end, constant Plan& plan, volatile device Cells& v_82, device Lists& v_221)
 {
     uint param = list * plan.blocks;
-    uint start = sum_before(param, plan, v_78);
+    uint start = sum_before(param, plan, v_82);
     uint param_1 = end * plan.blocks;
-    uint count = sum_before(param_1, plan, v_78) - start;
-    v_217.lists[2u * list] = plan.first_entry + start;
-    v_217.lists[(2u * list) + 1u] = count;
+    uint count = sum_before(param_1, plan, v_82) - start;
+    v_221.lists[2u * list] = plan.first_entry + start;
+    v_221.lists[(2u * list) + 1u] = count;
     return count;
 }
 
 static inline __attribute__((always_inline))
-void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_250)
+void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_254)
 {
-    ResType _239;
-    _239._m0 = characters * each;
-    _239._m1 = mulhi(characters, each);
-    uint low = _239._m0;
-    uint high = _239._m1;
-    uint _255 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[view].triangles[0], low, memory_order_relaxed);
-    ResType _258;
-    _258._m0 = _255 + low;
-    _258._m1 = select(uint(1), uint(0), _258._m0 >= max(_255, low));
-    uint carry = _258._m1;
-    uint _266 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
+    ResType _243;
+    _243._m0 = characters * each;
+    _243._m1 = mulhi(characters, each);
+    uint low = _243._m0;
+    uint high = _243._m1;
+    uint _258 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[view].triangles[0], low, memory_order_relaxed);
+    ResType _261;
+    _261._m0 = _258 + low;
+    _261._m1 = select(uint(1), uint(0), _261._m0 >= max(_258, low));
+    uint carry = _261._m1;
+    uint _269 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
 }
 
 static inline __attribute__((always_inline))
@@ -191,54 +194,55 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _307 [[buffer(1)]], volatile device Cells& v_78 [[buffer(2)]], device Lists& v_217 [[buffer(3)]], device Commands& _354 [[buffer(4)]], device Counts& v_250 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _311 [[buffer(1)]], volatile device Cells& v_82 [[buffer(2)]], device Lists& v_221 [[buffer(3)]], device Commands& _361 [[buffer(4)]], device Counts& v_254 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
 {
     threadgroup uint shares[64];
     uint thread0 = gl_LocalInvocationID.x;
     uint param = thread0;
-    sum_segments(param, plan, v_78, shares);
+    sum_segments(param, plan, v_82, shares);
     uint sides = plan.lists_per_view / plan.levels;
-    Batch batch;
+    BatchRecord batch;
     for (uint draw = thread0; draw < ((plan.views * sides) * plan.batches); draw += 64u)
     {
-        uint _311 = draw % plan.batches;
-        batch.list = _307.batches[_311].list;
-        batch.level0 = _307.batches[_311].level0;
-        batch.index_count = _307.batches[_311].index_count;
-        batch.copies = _307.batches[_311].copies;
-        batch.opaque_triangles = _307.batches[_311].opaque_triangles;
+        uint _315 = draw % plan.batches;
+        batch.list = _311.batches[_315].list;
+        batch.level0 = _311.batches[_315].level0;
+        batch.first_index = _311.batches[_315].first_index;
+        batch.index_count = _311.batches[_315].index_count;
+        batch.copies = _311.batches[_315].copies;
+        batch.opaque_triangles = _311.batches[_315].opaque_triangles;
         uint side = draw / plan.batches;
         uint list = (side * plan.levels) + batch.list;
         uint param_1 = list;
         uint param_2 = list + 1u;
-        uint _344 = write_range(param_1, param_2, plan, v_78, v_217);
-        uint count = _344;
+        uint _351 = write_range(param_1, param_2, plan, v_82, v_221);
+        uint count = _351;
         uint at = 3u + (5u * draw);
-        _354.commands[at] = batch.index_count * min(count, batch.copies);
-        _354.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
-        _354.commands[at + 2u] = 0u;
-        _354.commands[at + 3u] = 0u;
-        _354.commands[at + 4u] = 0u;
+        _361.commands[at] = batch.index_count * min(count, batch.copies);
+        _361.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+        _361.commands[at + 2u] = batch.first_index;
+        _361.commands[at + 3u] = 0u;
+        _361.commands[at + 4u] = 0u;
         uint param_3 = side / sides;
         uint param_4 = count;
         uint param_5 = batch.opaque_triangles;
-        add_triangles(param_3, param_4, param_5, v_250);
+        add_triangles(param_3, param_4, param_5, v_254);
         if (batch.level0 != 4294967295u)
         {
-            uint _407 = atomic_fetch_add_explicit((device atomic_uint*)&v_250.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
+            uint _416 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
         }
     }
     if (thread0 == 0u)
     {
         uint param_6 = first_pose_list(plan);
         uint param_7 = first_rows_list(plan);
-        uint _419 = write_range(param_6, param_7, plan, v_78, v_217);
-        uint wanted = _419;
+        uint _428 = write_range(param_6, param_7, plan, v_82, v_221);
+        uint wanted = _428;
         uint param_8 = first_rows_list(plan) * plan.blocks;
-        v_217.lists[2u * first_rows_list(plan)] = sum_before(param_8, plan, v_78);
-        v_250.tally.poses_wanted = wanted;
-        _354.commands[0] = ((wanted + 64u) - 1u) / 64u;
-        _354.commands[1] = 1u;
-        _354.commands[2] = 1u;
+        v_221.lists[2u * first_rows_list(plan)] = sum_before(param_8, plan, v_82);
+        v_254.tally.poses_wanted = wanted;
+        _361.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
+        _361.commands[1] = 1u;
+        _361.commands[2] = 1u;
     }
 }

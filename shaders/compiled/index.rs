@@ -187,7 +187,7 @@ pub static CLASSIFY: Code = Code {
     spirv: include_bytes!("classify.spv"),
     msl: Some(include_str!("classify.metal")),
     dxil: Some(include_bytes!("classify.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 6, write_buffers: 3, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 3, uniforms: 2 },
 };
 pub static SUM: Code = Code {
     name: "sum",
@@ -215,28 +215,78 @@ pub static POSE: Code = Code {
     spirv: include_bytes!("pose.spv"),
     msl: Some(include_str!("pose.metal")),
     dxil: Some(include_bytes!("pose.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 1, uniforms: 1 },
+    resources: Resources { samplers: 0, read_buffers: 8, write_buffers: 2, uniforms: 2 },
 };
+
+#[allow(dead_code)]
+pub mod constants {
+    pub const FLAG_BITS: u32 = 8;
+    pub const GHOST: u32 = 2;
+    pub const GROUP: u32 = 64;
+    pub const HAS_EXTRAS: u32 = 8;
+    pub const HIDES_MESHES: u32 = 4;
+    pub const HIGHLIGHTED: u32 = 1;
+    pub const MAX_LEVELS: u32 = 12;
+    pub const MAX_RIGS: u32 = 4096;
+    pub const MAX_VIEWS: u32 = 16;
+    pub const MIRRORED: u32 = 16;
+    pub const MODE_ADDITIVE: u32 = 64;
+    pub const MODE_MASK: u32 = 63;
+    pub const NONE: u32 = 4294967295;
+    pub const POSED_BY_CPU: u32 = 128;
+    pub const POSE_CLASSES: u32 = 16;
+    pub const READBACK_SIZE: u32 = 2048;
+    pub const REQUESTED: u32 = 2147483648;
+    pub const RIG_SHIFT: u32 = 16;
+    pub const SEGMENT: u32 = 256;
+    pub const SLOT_MOVES: u32 = 2147483648;
+    pub const STATES_PER_CHUNK: u32 = 4096;
+    pub const STATE_BLENDED: u32 = 1073741824;
+    pub const STATE_EXTENDED: u32 = 2147483648;
+    pub const STATE_GHOST: u32 = 536870912;
+    pub const STATE_HIGHLIGHTED: u32 = 268435456;
+    pub const TIMELINE_ROWS: u32 = 3;
+    pub const TIMELINE_SHORTCUTS: u32 = 4;
+    pub const TIMELINE_SHORTCUT_RATE: u32 = 5;
+    pub const TIMELINE_SLOTS: u32 = 0;
+    pub const TIMELINE_STRIDE: u32 = 1;
+    pub const TIMELINE_TIMES: u32 = 2;
+    pub const TIMELINE_WORDS: u32 = 6;
+    pub const WALK_SLOTS: u32 = 18;
+}
 
 #[allow(dead_code, non_snake_case, non_upper_case_globals)]
 pub mod layout {
-    pub mod Batch {
-        pub const SIZE: usize = 20;
-        pub const copies: usize = 12;
-        pub const index_count: usize = 8;
+    pub mod BatchRecord {
+        pub const SIZE: usize = 24;
+        pub const copies: usize = 16;
+        pub const first_index: usize = 8;
+        pub const index_count: usize = 12;
         pub const level: usize = 4;
         pub const list: usize = 0;
-        pub const opaque_triangles: usize = 16;
+        pub const opaque_triangles: usize = 20;
     }
     pub mod Camera {
         pub const SIZE: usize = 128;
         pub const previous_view_projection: usize = 64;
         pub const view_projection: usize = 0;
     }
+    pub mod ClipRecord {
+        pub const SIZE: usize = 48;
+        pub const center: usize = 0;
+        pub const error: usize = 12;
+        pub const first_pose: usize = 36;
+        pub const first_row: usize = 40;
+        pub const half_size: usize = 16;
+        pub const request: usize = 44;
+        pub const span: usize = 28;
+        pub const steps: usize = 32;
+    }
     pub mod Draw {
-        pub const SIZE: usize = 28;
+        pub const SIZE: usize = 32;
         pub const copies: usize = 4;
         pub const first: usize = 0;
+        pub const first_delta: usize = 28;
         pub const level: usize = 12;
         pub const mesh: usize = 8;
         pub const previous: usize = 20;
@@ -272,43 +322,48 @@ pub mod layout {
         pub const normal: usize = 16;
         pub const position: usize = 0;
     }
-    pub mod Plan {
-        pub const SIZE: usize = 64;
-        pub const batches: usize = 20;
-        pub const block_size: usize = 24;
-        pub const blocks: usize = 28;
-        pub const cells: usize = 32;
-        pub const characters: usize = 0;
-        pub const first_entry: usize = 36;
-        pub const first_extras_row: usize = 48;
-        pub const first_own_row: usize = 40;
-        pub const level_error: usize = 60;
-        pub const levels: usize = 12;
-        pub const lists_per_view: usize = 16;
-        pub const own_rows: usize = 44;
-        pub const pose_error: usize = 56;
-        pub const serial: usize = 52;
-        pub const states: usize = 4;
-        pub const views: usize = 8;
+    pub mod Page {
+        pub const SIZE: usize = 4;
+        pub const page: usize = 0;
     }
-    pub mod Rig {
+    pub mod Plan {
+        pub const SIZE: usize = 68;
+        pub const batches: usize = 24;
+        pub const block_size: usize = 28;
+        pub const blocks: usize = 32;
+        pub const cells: usize = 36;
+        pub const characters: usize = 0;
+        pub const chunks: usize = 8;
+        pub const first_entry: usize = 44;
+        pub const first_own_row: usize = 48;
+        pub const level_error: usize = 64;
+        pub const levels: usize = 16;
+        pub const lists_per_view: usize = 20;
+        pub const own_rows: usize = 52;
+        pub const pose_error: usize = 60;
+        pub const serial: usize = 56;
+        pub const shared_poses: usize = 40;
+        pub const states: usize = 4;
+        pub const views: usize = 12;
+    }
+    pub mod RigRecord {
         pub const SIZE: usize = 124;
-        pub const baked: usize = 52;
-        pub const clips: usize = 40;
+        pub const first_clip: usize = 28;
         pub const first_level: usize = 16;
-        pub const hidden_rows: usize = 28;
-        pub const inverse_binds: usize = 48;
+        pub const inverse_binds: usize = 52;
         pub const joints: usize = 0;
         pub const level_count: usize = 20;
         pub const level_errors: usize = 76;
-        pub const masks: usize = 36;
+        pub const masks: usize = 40;
         pub const morphs: usize = 4;
+        pub const page: usize = 32;
         pub const pose_rows: usize = 12;
         pub const reach: usize = 56;
         pub const rest_clip: usize = 8;
         pub const separable_levels: usize = 24;
-        pub const values: usize = 44;
-        pub const walk: usize = 32;
+        pub const timelines: usize = 44;
+        pub const values: usize = 48;
+        pub const walk: usize = 36;
     }
     pub mod Scene {
         pub const SIZE: usize = 192;

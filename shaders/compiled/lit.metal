@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 19cd2867b894142b500dc9d120e111c40e8888bfaaf44c809749734203f73091
+// Written by `cargo shaders`. Digest: 9c75ab417bbe1784d84502437f092afdeaa8444ca4402e05b43f782802c4c16c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

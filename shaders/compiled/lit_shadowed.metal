@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 83a96b22f205fa62d64e11dc2632185af1e3395ad6fe813a665479ee5551a7e1
+// Written by `cargo shaders`. Digest: a50bfd872cd2902dfc733756bc3d6a5ff30c3f9a544ff1e3ccec18b7e4ac47df
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a7b350c10cd7a20b54faba69c18fbd10452edac5a1c0f7dac34776bf96618381
+// Written by `cargo shaders`. Digest: b3e0df9c4c10e6e6e253acc68d27ae230470c9d8b7c958e905d1004bda48e583
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 18550c9b12680dd1a96c643cedbf33e416bab5fddecfd1f18a5060ddac6cc8e5
+// Written by `cargo shaders`. Digest: 1e9c793f48db04a169fe0cbdfcb1ed13f6fa19442a28d5c9b1347fab4fa1e93a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

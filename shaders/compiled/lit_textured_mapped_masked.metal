@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: bc38073c2735bcff925e4d6c70ac4a49f4877d322ce4d149b35840a5bc3251fa
+// Written by `cargo shaders`. Digest: 34ccc1e80a4391ce6b41e4e7d5254314c030c3cbb35b5af48cdf921449690245
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

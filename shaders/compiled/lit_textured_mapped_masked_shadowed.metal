@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4595c57fd05011cb88f6d4e71f7098e1545f8fd3eabf193db457057fa04a30f9
+// Written by `cargo shaders`. Digest: 8956c168e2e5507bf8e807d51570eec88c782ef0aac3d4ddbeb9c4e8212c0ebc
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

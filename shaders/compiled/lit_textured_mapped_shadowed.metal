@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8cfd6462f87f531c590ad3ee48d46d791cd5faba8137ad8482de67ee99d03d0d
+// Written by `cargo shaders`. Digest: 32c992c952178e8aafe3f6f43e931f128f9c1f09d74c60220382cf6f65b487a6
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

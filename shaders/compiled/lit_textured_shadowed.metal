@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d5cfe0f4777fc651e64a35e6a8937ad9d73df42bf19fe460fdc49fa91955f0d1
+// Written by `cargo shaders`. Digest: 63a797fea3e1d1d5735522378659cf56c93c5c85622d7757840bc30bd949a2e5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

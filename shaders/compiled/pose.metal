@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b294a29bcfb7152f7412ad17e7e9270992bd72050f1c39a66bdaa2801e95df7a
+// Written by `cargo shaders`. Digest: 4e2eb373b67530cf747871aac419d38fb488cdd1789ebc780bfc0be530da4536
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -51,12 +51,15 @@ struct Layers
     float4 weights;
     float4 times;
     uint4 modes;
+    uint flags;
+    uint end;
 };
 
 struct Plan
 {
     uint characters;
     uint states;
+    uint chunks;
     uint views;
     uint levels;
     uint lists_per_view;
@@ -64,10 +67,10 @@ struct Plan
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;
     uint first_entry;
     uint first_own_row;
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;
     float level_error;
@@ -98,7 +101,7 @@ struct Words
     uint words[1];
 };
 
-struct Rig
+struct RigRecord
 {
     uint joints;
     uint morphs;
@@ -107,25 +110,59 @@ struct Rig
     uint first_level;
     uint level_count;
     uint separable_levels;
-    uint hidden_rows;
+    uint first_clip;
+    uint page;
     uint walk;
     uint masks;
-    uint clips;
+    uint timelines;
     uint values;
     uint inverse_binds;
-    uint baked;
     float reach[5];
     float level_errors[12];
 };
 
 struct Rigs
 {
-    Rig rigs[1];
+    RigRecord rigs[1];
 };
 
 struct Vectors
 {
     float4 vectors[1];
+};
+
+struct Cells
+{
+    uint cells[1];
+};
+
+struct ClipRecord
+{
+    float3 center;
+    float error;
+    float3 half_size;
+    float span;
+    uint steps;
+    uint first_pose;
+    uint first_row;
+    uint request;
+};
+
+struct ClipRecord_1
+{
+    packed_float3 center;
+    float error;
+    packed_float3 half_size;
+    float span;
+    uint steps;
+    uint first_pose;
+    uint first_row;
+    uint request;
+};
+
+struct Clips
+{
+    ClipRecord_1 clips[1];
 };
 
 struct Lists
@@ -144,6 +181,11 @@ struct Instances
     Instance instances[1];
 };
 
+struct Page
+{
+    uint page;
+};
+
 struct Poses
 {
     float4 poses[1];
@@ -152,9 +194,9 @@ struct Poses
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
 static inline __attribute__((always_inline))
-uint first_pose_list(constant Plan& plan)
+uint request_cell(thread const uint& shared_pose, constant Plan& plan)
 {
-    return plan.views * plan.lists_per_view;
+    return plan.cells + shared_pose;
 }
 
 static inline __attribute__((always_inline))
@@ -164,85 +206,175 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_160, const device Extensions& v_225)
+uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_485, thread uint& rig, thread Layers& layers, device Cells& v_1073, const device Clips& v_1098)
 {
-    uint4 own = uint4(v_160.states[index].layers[0], v_160.states[index].layers[1], v_160.states[index].layers[2], v_160.states[index].layers[3]);
+    uint param = shared_pose;
+    uint request = v_1073.cells[request_cell(param, plan)];
+    if (request == 0u)
+    {
+        return 4294967295u;
+    }
+    uint param_1 = request;
+    rig = rig_of(param_1);
+    uint clip = request & 65535u;
+    uint _1104 = v_485.rigs[rig].first_clip + clip;
+    ClipRecord record;
+    record.center = float3(v_1098.clips[_1104].center);
+    record.error = v_1098.clips[_1104].error;
+    record.half_size = float3(v_1098.clips[_1104].half_size);
+    record.span = v_1098.clips[_1104].span;
+    record.steps = v_1098.clips[_1104].steps;
+    record.first_pose = v_1098.clips[_1104].first_pose;
+    record.first_row = v_1098.clips[_1104].first_row;
+    record.request = v_1098.clips[_1104].request;
+    uint _step = shared_pose - record.first_pose;
+    float _1135;
+    if (_step < record.steps)
+    {
+        _1135 = float(_step) / float(record.steps);
+    }
+    else
+    {
+        _1135 = float(min(_step, 1u));
+    }
+    float along = _1135;
+    layers = Layers{ uint4(clip, 0u, 0u, 0u), float4(1.0, 0.0, 0.0, 0.0), float4(along * record.span), uint4(0u), 0u, 0u };
+    return record.first_row + (_step * v_485.rigs[rig].pose_rows);
+}
+
+static inline __attribute__((always_inline))
+uint first_pose_list(constant Plan& plan)
+{
+    return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint chunk_of(thread const uint& index, constant Plan& plan)
+{
+    uint _169;
+    if (index < plan.characters)
+    {
+        _169 = index / 4096u;
+    }
+    else
+    {
+        _169 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+    }
+    return _169;
+}
+
+static inline __attribute__((always_inline))
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_202, const device Extensions& v_243)
+{
+    uint4 own = uint4(v_202.states[index].layers[0], v_202.states[index].layers[1], v_202.states[index].layers[2], v_202.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
+    uint flags = 0u;
+    uint end = 0u;
     if ((head & 2147483648u) != 0u)
     {
-        uint _201;
-        if (index < plan.characters)
+        uint param = index;
+        uint at = v_243.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint count = own.w & 3u;
+        modes = v_243.extensions[at];
+        choices.y = 0u;
+        if (count > 0u)
         {
-            _201 = index / 4096u;
+            choices.y = v_243.extensions[at + 1u];
+            times.y = v_243.extensions[at + 2u];
         }
-        else
+        if (count > 1u)
         {
-            _201 = (((plan.characters + 4096u) - 1u) / 4096u) + ((index - plan.characters) / 4096u);
+            choices.z = v_243.extensions[at + 3u];
+            times.z = v_243.extensions[at + 4u];
         }
-        uint chunk = _201;
-        uint at = v_225.extensions[chunk] + own.w;
-        uint3 _244 = uint3(v_225.extensions[at], v_225.extensions[at + 2u], v_225.extensions[at + 4u]);
-        choices.y = _244.x;
-        choices.z = _244.y;
-        choices.w = _244.z;
-        uint3 _264 = uint3(v_225.extensions[at + 1u], v_225.extensions[at + 3u], v_225.extensions[at + 5u]);
-        times.y = _264.x;
-        times.z = _264.y;
-        times.w = _264.z;
-        modes = v_225.extensions[at + 6u];
+        if (count > 2u)
+        {
+            choices.w = v_243.extensions[at + 5u];
+            times.w = v_243.extensions[at + 6u];
+        }
+        flags = own.z;
+        end = (at + 1u) + (2u * count);
     }
-    return Layers{ choices & uint4(65535u), float4(choices >> uint4(16u)) / float4(65535.0), as_type<float4>(times), (uint4(modes) >> uint4(0u, 8u, 16u, 24u)) & uint4(255u) };
+    uint4 each_mode = (uint4(modes) >> uint4(0u, 8u, 16u, 24u)) & uint4(255u);
+    return Layers{ choices & uint4(65535u), float4(choices >> uint4(16u)) / float4(65535.0), as_type<float4>(times), each_mode, flags, end };
+}
+
+static inline __attribute__((always_inline))
+uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_202, const device Extensions& v_243, thread uint& rig, thread Layers& layers, const device Lists& v_1177, const device Instances& v_1217)
+{
+    uint range = 2u * first_pose_list(plan);
+    uint _1183;
+    if (rank < v_1177.lists[range + 1u])
+    {
+        _1183 = v_1177.lists[v_1177.lists[range] + rank];
+    }
+    else
+    {
+        _1183 = 4294967295u;
+    }
+    uint index = _1183;
+    if (index == 4294967295u)
+    {
+        return 4294967295u;
+    }
+    uint head = v_202.states[index].head;
+    uint param = head;
+    rig = rig_of(param);
+    uint param_1 = index;
+    uint param_2 = head;
+    layers = layers_of(param_1, param_2, plan, v_202, v_243);
+    return ((device uint*)&v_1217.instances[index].details)[2u];
 }
 
 static inline __attribute__((always_inline))
 bool in_use(thread const int& layer, thread Layers& layers)
 {
-    bool _721 = layer < 4;
-    bool _729;
-    if (_721)
+    bool _757 = layer < 4;
+    bool _765;
+    if (_757)
     {
-        _729 = layers.weights[min(layer, 3)] > 0.0;
+        _765 = layers.weights[min(layer, 3)] > 0.0;
     }
     else
     {
-        _729 = _721;
+        _765 = _757;
     }
-    return _729;
+    return _765;
 }
 
 static inline __attribute__((always_inline))
-float time_of(thread const uint& word, const device Words& v_429)
+float time_of(thread const uint& word, const device Words& v_470)
 {
-    return as_type<float>(v_429.words[word]);
+    return as_type<float>(v_470.words[word]);
 }
 
 static inline __attribute__((always_inline))
-void locate(thread const int& layer, const device Words& v_429, const device Rigs& v_444, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
+void locate(thread const int& layer, const device Words& v_470, const device Rigs& v_485, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
 {
-    uint base = v_444.rigs[rig].walk;
-    uint clip = v_444.rigs[rig].clips + (layers.clips[layer] * 16u);
-    uint times = base + v_429.words[clip + 12u];
-    uint last = v_429.words[clip + 13u] - 1u;
+    uint base = v_485.rigs[rig].walk;
+    uint clip = v_485.rigs[rig].timelines + (layers.clips[layer] * 6u);
+    uint times = base + v_470.words[clip + 2u];
+    uint last = v_470.words[clip + 3u] - 1u;
     float time = layers.times[layer];
-    uint param = clip + 15u;
-    float shortcut = fast::clamp(time * time_of(param, v_429), 0.0, float((2u * last) + 1u));
-    uint row = v_429.words[(base + v_429.words[clip + 14u]) + uint(shortcut)];
+    uint param = clip + 5u;
+    float shortcut = fast::clamp(time * time_of(param, v_470), 0.0, float((2u * last) + 1u));
+    uint row = v_470.words[(base + v_470.words[clip + 4u]) + uint(shortcut)];
     for (;;)
     {
-        bool _515 = row < last;
-        bool _526;
-        if (_515)
+        bool _552 = row < last;
+        bool _563;
+        if (_552)
         {
             uint param_1 = (times + row) + 1u;
-            _526 = time_of(param_1, v_429) <= time;
+            _563 = time_of(param_1, v_470) <= time;
         }
         else
         {
-            _526 = _515;
+            _563 = _552;
         }
-        if (_526)
+        if (_563)
         {
             row++;
             continue;
@@ -254,88 +386,88 @@ void locate(thread const int& layer, const device Words& v_429, const device Rig
     }
     uint next = min((row + 1u), last);
     uint param_2 = times + row;
-    float start = time_of(param_2, v_429);
+    float start = time_of(param_2, v_470);
     uint param_3 = times + next;
-    float span = time_of(param_3, v_429) - start;
-    slots[layer] = base + v_429.words[clip + 10u];
-    rows_before[layer] = row * v_429.words[clip + 11u];
-    rows_after[layer] = next * v_429.words[clip + 11u];
-    float _583;
+    float span = time_of(param_3, v_470) - start;
+    slots[layer] = base + v_470.words[clip + 0u];
+    rows_before[layer] = row * v_470.words[clip + 1u];
+    rows_after[layer] = next * v_470.words[clip + 1u];
+    float _618;
     if (span > 0.0)
     {
-        _583 = fast::max((time - start) / span, 0.0);
+        _618 = fast::max((time - start) / span, 0.0);
     }
     else
     {
-        _583 = 0.0;
+        _618 = 0.0;
     }
-    fractions[layer] = _583;
+    fractions[layer] = _618;
 }
 
 static inline __attribute__((always_inline))
 bool is_plain(thread const int& layer, thread Layers& layers)
 {
     int param = layer;
-    bool _734 = in_use(param, layers);
-    bool _742;
-    if (_734)
+    bool _770 = in_use(param, layers);
+    bool _778;
+    if (_770)
     {
-        _742 = layers.modes[min(layer, 3)] == 0u;
+        _778 = layers.modes[min(layer, 3)] == 0u;
     }
     else
     {
-        _742 = _734;
+        _778 = _770;
     }
-    return _742;
+    return _778;
 }
 
 static inline __attribute__((always_inline))
-float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_598, thread uint& values)
+float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_633, thread uint& values)
 {
-    uint _603;
+    uint _638;
     if (slot >= 2147483648u)
     {
-        _603 = (slot - 2147483648u) + row;
+        _638 = (slot - 2147483648u) + row;
     }
     else
     {
-        _603 = slot;
+        _638 = slot;
     }
-    return v_598.vectors[values + _603];
+    return v_633.vectors[values + _638];
 }
 
 static inline __attribute__((always_inline))
-float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_429, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_598, thread uint& values)
+float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_470, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
 {
-    uint slot = v_429.words[slots[layer] + channel];
+    uint slot = v_470.words[slots[layer] + channel];
     uint param = slot;
     uint param_1 = rows_before[layer];
     uint param_2 = slot;
     uint param_3 = rows_after[layer];
-    return mix(value_in_row(param, param_1, v_598, values), value_in_row(param_2, param_3, v_598, values), float4(fractions[layer]));
+    return mix(value_in_row(param, param_1, v_633, values), value_in_row(param_2, param_3, v_633, values), float4(fractions[layer]));
 }
 
 static inline __attribute__((always_inline))
 float4 aligned(thread const float4& rotation, thread const float4& reference)
 {
-    float4 _664;
+    float4 _699;
     if (dot(rotation, reference) < 0.0)
     {
-        _664 = -rotation;
+        _699 = -rotation;
     }
     else
     {
-        _664 = rotation;
+        _699 = rotation;
     }
-    return _664;
+    return _699;
 }
 
 static inline __attribute__((always_inline))
-float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_429, thread uint4& slots, const device Vectors& v_598, thread uint& values)
+float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_470, thread uint4& slots, const device Vectors& v_633, thread uint& values)
 {
-    uint param = v_429.words[slots[layer] + channel];
+    uint param = v_470.words[slots[layer] + channel];
     uint param_1 = 0u;
-    return value_in_row(param, param_1, v_598, values);
+    return value_in_row(param, param_1, v_633, values);
 }
 
 static inline __attribute__((always_inline))
@@ -365,7 +497,7 @@ float3x4 affine(thread const float3& translation, thread const float4& q, thread
 }
 
 static inline __attribute__((always_inline))
-float3x4 local_matrix(thread const uint& joint, const device Words& v_429, const device Rigs& v_444, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_598, thread uint& values)
+float3x4 local_matrix(thread const uint& joint, const device Words& v_470, const device Rigs& v_485, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
 {
     uint channel = 3u * joint;
     float4 rotation = float4(0.0);
@@ -375,21 +507,21 @@ float3x4 local_matrix(thread const uint& joint, const device Words& v_429, const
     for (;;)
     {
         int param = layer;
-        bool _760 = is_plain(param, layers);
-        if (_760)
+        bool _796 = is_plain(param, layers);
+        if (_796)
         {
             float weight = layers.weights[layer];
             int param_1 = layer;
             uint param_2 = channel;
-            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_429, slots, rows_before, rows_after, fractions, v_598, values));
+            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_470, slots, rows_before, rows_after, fractions, v_633, values));
             float4 param_4 = rotation;
             rotation += (aligned(param_3, param_4) * weight);
             int param_5 = layer;
             uint param_6 = channel + 1u;
-            translation += (sample_channel(param_5, param_6, v_429, slots, rows_before, rows_after, fractions, v_598, values) * weight);
+            translation += (sample_channel(param_5, param_6, v_470, slots, rows_before, rows_after, fractions, v_633, values) * weight);
             int param_7 = layer;
             uint param_8 = channel + 2u;
-            scale += (sample_channel(param_7, param_8, v_429, slots, rows_before, rows_after, fractions, v_598, values) * weight);
+            scale += (sample_channel(param_7, param_8, v_470, slots, rows_before, rows_after, fractions, v_633, values) * weight);
             layer++;
             continue;
         }
@@ -401,31 +533,31 @@ float3x4 local_matrix(thread const uint& joint, const device Words& v_429, const
     for (;;)
     {
         int param_9 = layer;
-        bool _808 = in_use(param_9, layers);
-        if (_808)
+        bool _844 = in_use(param_9, layers);
+        if (_844)
         {
             if (layer == 0)
             {
-                rotation = v_598.vectors[values + channel];
-                translation = v_598.vectors[(values + channel) + 1u];
-                scale = v_598.vectors[(values + channel) + 2u];
+                rotation = v_633.vectors[values + channel];
+                translation = v_633.vectors[(values + channel) + 1u];
+                scale = v_633.vectors[(values + channel) + 2u];
             }
             uint mask = layers.modes[layer] & 63u;
             float weight_1 = layers.weights[layer];
             if (mask != 0u)
             {
-                weight_1 *= as_type<float>(v_429.words[(v_444.rigs[rig].masks + ((mask - 1u) * v_444.rigs[rig].joints)) + joint]);
+                weight_1 *= as_type<float>(v_470.words[(v_485.rigs[rig].masks + ((mask - 1u) * v_485.rigs[rig].joints)) + joint]);
             }
             int param_10 = layer;
             uint param_11 = channel;
-            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_429, slots, rows_before, rows_after, fractions, v_598, values));
+            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_470, slots, rows_before, rows_after, fractions, v_633, values));
             float4 from_translation = translation;
             float4 from_scale = scale;
             if (layers.modes[layer] >= 64u)
             {
                 int param_12 = layer;
                 uint param_13 = channel;
-                float4 param_14 = at_start(param_12, param_13, v_429, slots, v_598, values) * float4(-1.0, -1.0, -1.0, 1.0);
+                float4 param_14 = at_start(param_12, param_13, v_470, slots, v_633, values) * float4(-1.0, -1.0, -1.0, 1.0);
                 float4 param_15 = turn;
                 float4 change = product(param_14, param_15);
                 float4 param_16 = float4(0.0, 0.0, 0.0, 1.0);
@@ -436,10 +568,10 @@ float3x4 local_matrix(thread const uint& joint, const device Words& v_429, const
                 rotation = product(param_19, param_20);
                 int param_21 = layer;
                 uint param_22 = channel + 1u;
-                from_translation = at_start(param_21, param_22, v_429, slots, v_598, values);
+                from_translation = at_start(param_21, param_22, v_470, slots, v_633, values);
                 int param_23 = layer;
                 uint param_24 = channel + 2u;
-                from_scale = at_start(param_23, param_24, v_429, slots, v_598, values);
+                from_scale = at_start(param_23, param_24, v_470, slots, v_633, values);
             }
             else
             {
@@ -450,10 +582,10 @@ float3x4 local_matrix(thread const uint& joint, const device Words& v_429, const
             }
             int param_28 = layer;
             uint param_29 = channel + 1u;
-            translation += ((sample_channel(param_28, param_29, v_429, slots, rows_before, rows_after, fractions, v_598, values) - from_translation) * weight_1);
+            translation += ((sample_channel(param_28, param_29, v_470, slots, rows_before, rows_after, fractions, v_633, values) - from_translation) * weight_1);
             int param_30 = layer;
             uint param_31 = channel + 2u;
-            scale += ((sample_channel(param_30, param_31, v_429, slots, rows_before, rows_after, fractions, v_598, values) - from_scale) * weight_1);
+            scale += ((sample_channel(param_30, param_31, v_470, slots, rows_before, rows_after, fractions, v_633, values) - from_scale) * weight_1);
             layer++;
             continue;
         }
@@ -480,54 +612,54 @@ float3x4 compose(thread const float3x4& outer, thread const float3x4& inner)
 }
 
 static inline __attribute__((always_inline))
-float morph_weight(thread const uint& channel, const device Words& v_429, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_598, thread uint& values)
+float morph_weight(thread const uint& channel, const device Words& v_470, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
 {
     int param = 0;
-    float _965;
+    float _1001;
     if (is_plain(param, layers))
     {
-        _965 = 0.0;
+        _1001 = 0.0;
     }
     else
     {
-        _965 = ((device float*)&v_598.vectors[values + channel])[0u];
+        _1001 = ((device float*)&v_633.vectors[values + channel])[0u];
     }
-    float weight = _965;
+    float weight = _1001;
     int layer = 0;
-    float _1003;
+    float _1039;
     for (;;)
     {
         int param_1 = layer;
-        bool _984 = in_use(param_1, layers);
-        if (_984)
+        bool _1020 = in_use(param_1, layers);
+        if (_1020)
         {
             bool additive = layers.modes[layer] >= 64u;
-            bool _998;
+            bool _1034;
             if (!additive)
             {
                 int param_2 = layer;
-                _998 = is_plain(param_2, layers);
+                _1034 = is_plain(param_2, layers);
             }
             else
             {
-                _998 = additive;
+                _1034 = additive;
             }
-            if (_998)
+            if (_1034)
             {
                 if (additive)
                 {
                     int param_3 = layer;
                     uint param_4 = channel;
-                    _1003 = at_start(param_3, param_4, v_429, slots, v_598, values).x;
+                    _1039 = at_start(param_3, param_4, v_470, slots, v_633, values).x;
                 }
                 else
                 {
-                    _1003 = 0.0;
+                    _1039 = 0.0;
                 }
-                float origin = _1003;
+                float origin = _1039;
                 int param_5 = layer;
                 uint param_6 = channel;
-                weight += ((sample_channel(param_5, param_6, v_429, slots, rows_before, rows_after, fractions, v_598, values).x - origin) * layers.weights[layer]);
+                weight += ((sample_channel(param_5, param_6, v_470, slots, rows_before, rows_after, fractions, v_633, values).x - origin) * layers.weights[layer]);
             }
             layer++;
             continue;
@@ -540,9 +672,9 @@ float morph_weight(thread const uint& channel, const device Words& v_429, thread
     return weight;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device States& v_160 [[buffer(1)]], const device Extensions& v_225 [[buffer(2)]], const device Rigs& v_444 [[buffer(3)]], const device Words& v_429 [[buffer(4)]], const device Vectors& v_598 [[buffer(5)]], const device Lists& _1045 [[buffer(6)]], const device Instances& _1106 [[buffer(7)]], device Poses& _1214 [[buffer(8)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _1260 [[buffer(1)]], const device States& v_202 [[buffer(2)]], const device Extensions& v_243 [[buffer(3)]], const device Rigs& v_485 [[buffer(4)]], const device Clips& v_1098 [[buffer(5)]], const device Words& v_470 [[buffer(6)]], const device Vectors& v_633 [[buffer(7)]], const device Lists& v_1177 [[buffer(8)]], const device Instances& v_1217 [[buffer(9)]], device Poses& _1389 [[buffer(10)]], device Cells& v_1073 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
-    uint range = 2u * first_pose_list(plan);
+    uint thread0 = gl_GlobalInvocationID.x;
     uint rig;
     Layers layers;
     uint4 slots;
@@ -550,36 +682,44 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device States& v_160 
     uint4 rows_after;
     float4 fractions;
     uint values;
-    uint _1051;
-    if (gl_GlobalInvocationID.x < _1045.lists[range + 1u])
+    uint _1235;
+    if (thread0 < plan.shared_poses)
     {
-        _1051 = _1045.lists[_1045.lists[range] + gl_GlobalInvocationID.x];
+        uint param = thread0;
+        uint _1240 = begin_shared(param, plan, v_485, rig, layers, v_1073, v_1098);
+        _1235 = _1240;
     }
     else
     {
-        _1051 = 4294967295u;
+        uint param_1 = thread0 - plan.shared_poses;
+        uint _1247 = begin_own(param_1, plan, v_202, v_243, rig, layers, v_1177, v_1217);
+        _1235 = _1247;
     }
-    uint index = _1051;
-    if (index == 4294967295u)
+    uint pose = _1235;
+    bool _1250 = pose == 4294967295u;
+    bool _1264;
+    if (!_1250)
+    {
+        _1264 = v_485.rigs[rig].page != _1260.page;
+    }
+    else
+    {
+        _1264 = _1250;
+    }
+    if (_1264)
     {
         return;
     }
-    uint head = v_160.states[index].head;
-    uint param = head;
-    rig = rig_of(param);
-    values = v_444.rigs[rig].values;
-    uint param_1 = index;
-    uint param_2 = head;
-    layers = layers_of(param_1, param_2, plan, v_160, v_225);
+    values = v_485.rigs[rig].values;
     int layer = 0;
     for (;;)
     {
-        int param_3 = layer;
-        bool _1094 = in_use(param_3, layers);
-        if (_1094)
+        int param_2 = layer;
+        bool _1280 = in_use(param_2, layers);
+        if (_1280)
         {
-            int param_4 = layer;
-            locate(param_4, v_429, v_444, rig, layers, slots, rows_before, rows_after, fractions);
+            int param_3 = layer;
+            locate(param_3, v_470, v_485, rig, layers, slots, rows_before, rows_after, fractions);
             layer++;
             continue;
         }
@@ -588,33 +728,32 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device States& v_160 
             break;
         }
     }
-    uint pose = ((device uint*)&_1106.instances[index].details)[2u];
-    uint joints = v_444.rigs[rig].joints;
-    uint walk = v_444.rigs[rig].walk;
-    uint inverse_binds = v_444.rigs[rig].inverse_binds;
+    uint joints = v_485.rigs[rig].joints;
+    uint walk = v_485.rigs[rig].walk;
+    uint inverse_binds = v_485.rigs[rig].inverse_binds;
     spvUnsafeArray<float3x4, 18> stack;
     stack[0] = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
     for (uint i = 0u; i < joints; i++)
     {
-        uint _step = v_429.words[walk + i];
+        uint _step = v_470.words[walk + i];
         uint joint = _step & 65535u;
-        uint param_5 = joint;
-        float3x4 param_6 = stack[(_step >> 16u) & 255u];
-        float3x4 param_7 = local_matrix(param_5, v_429, v_444, rig, layers, slots, rows_before, rows_after, fractions, v_598, values);
-        float3x4 model = compose(param_6, param_7);
+        uint param_4 = joint;
+        float3x4 param_5 = stack[(_step >> 16u) & 255u];
+        float3x4 param_6 = local_matrix(param_4, v_470, v_485, rig, layers, slots, rows_before, rows_after, fractions, v_633, values);
+        float3x4 model = compose(param_5, param_6);
         stack[_step >> 24u] = model;
         uint bind = inverse_binds + (3u * joint);
-        float3x4 param_8 = model;
-        float3x4 param_9 = float3x4(float4(v_598.vectors[bind]), float4(v_598.vectors[bind + 1u]), float4(v_598.vectors[bind + 2u]));
-        float3x4 matrix = compose(param_8, param_9);
+        float3x4 param_7 = model;
+        float3x4 param_8 = float3x4(float4(v_633.vectors[bind]), float4(v_633.vectors[bind + 1u]), float4(v_633.vectors[bind + 2u]));
+        float3x4 matrix = compose(param_7, param_8);
         for (uint row = 0u; row < 3u; row++)
         {
-            _1214.poses[(pose + (3u * joint)) + row] = matrix[row];
+            _1389.poses[(pose + (3u * joint)) + row] = matrix[row];
         }
     }
-    for (uint morph = 0u; morph < v_444.rigs[rig].morphs; morph++)
+    for (uint morph = 0u; morph < v_485.rigs[rig].morphs; morph++)
     {
-        uint param_10 = (3u * joints) + morph;
-        ((device float*)&_1214.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_10, v_429, layers, slots, rows_before, rows_after, fractions, v_598, values);
+        uint param_9 = (3u * joints) + morph;
+        ((device float*)&_1389.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_9, v_470, layers, slots, rows_before, rows_after, fractions, v_633, values);
     }
 }

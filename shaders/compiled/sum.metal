@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0f6da46545f1c8298f88e632f8a6b34a9b35c4b4812dfe1d234ea904bc6daccc
+// Written by `cargo shaders`. Digest: 40a0fca971f3d937ab3d5b25c120e36c13a3de347137f632e9ea65b3e94e947e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -10,6 +10,7 @@ struct Plan
 {
     uint characters;
     uint states;
+    uint chunks;
     uint views;
     uint levels;
     uint lists_per_view;
@@ -17,10 +18,10 @@ struct Plan
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;
     uint first_entry;
     uint first_own_row;
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;
     float level_error;
@@ -39,7 +40,13 @@ uint saturating_add(thread const uint& a, thread const uint& b)
     return min((a + b), 2147483647u);
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _67 [[buffer(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+static inline __attribute__((always_inline))
+uint segment_total(thread const uint& segment, constant Plan& plan)
+{
+    return (plan.cells + plan.shared_poses) + (4u * segment);
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _83 [[buffer(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint segment = gl_GlobalInvocationID.x;
     if ((segment * 256u) >= plan.cells)
@@ -47,11 +54,11 @@ kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _67 [[buffer(
         return;
     }
     uint total = 0u;
-    uint _49 = segment * 64u;
+    uint _65 = segment * 64u;
     uint4 before;
-    for (uint i = _49; i < ((segment + 1u) * 64u); i++)
+    for (uint i = _65; i < ((segment + 1u) * 64u); i++)
     {
-        uint4 counts = _67.cells[i];
+        uint4 counts = _83.cells[i];
         for (int lane = 0; lane < 4; lane++)
         {
             before[lane] = total;
@@ -59,7 +66,8 @@ kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _67 [[buffer(
             uint param_1 = counts[lane];
             total = saturating_add(param, param_1);
         }
-        _67.cells[i] = before;
+        _83.cells[i] = before;
     }
-    _67.cells[(plan.cells / 4u) + segment] = uint4(total, 0u, 0u, 0u);
+    uint param_2 = segment;
+    _83.cells[segment_total(param_2, plan) / 4u] = uint4(total, 0u, 0u, 0u);
 }

@@ -11,7 +11,8 @@ struct Instance {
     vec4 world[3]; // the rows of an affine matrix
     // x, y: the tint, as four bfloat16s.
     // z: the first row of its pose.
-    // w: flags, and above them the first row of its extras: user data, then a bit for each hidden mesh.
+    // w: flags, and above them the first row of its extras: user data, then with HIDES_MESHES a bit
+    //    for each mesh.
     uvec4 details;
 };
 

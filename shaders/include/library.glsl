@@ -1,4 +1,5 @@
-// Rigs and character states, as `renderer/crowd/library.rs` and `state.rs` write them.
+// Character states, as `renderer/crowd/state.rs` writes them, and the rigs and clips in use, as
+// `directory.rs` does.
 
 struct State {
     float position[3];
@@ -9,46 +10,59 @@ struct State {
     uint layers[4];   // for two: clip and unorm16 weight, then time
 };
 
+const uint RIG_SHIFT = 16u;
+const uint MAX_RIGS = 4096u;
 const uint STATE_HIGHLIGHTED = 1u << 28;
 const uint STATE_GHOST = 1u << 29;
-const uint STATE_BLENDED = 1u << 30;  // the CPU may draw it, so its instance must be written
-const uint STATE_EXTENDED = 1u << 31; // the second layer's words hold extras and an extension instead
+const uint STATE_BLENDED = 1u << 30; // the CPU may draw it, so its instance must be written
+// In place of a second layer, it has its instance's flags and extras row, and where its extension is.
+// Both count from its chunk's first. The latter's two low bits count the layers in the extension.
+const uint STATE_EXTENDED = 1u << 31;
 const uint STATES_PER_CHUNK = 4096u;
 
-// In an extended state's `layers[2]`: an instance's flags and extras row, and this.
+// Among an extended state's instance flags. After its layers, its extension has the row of a box and
+// a pose, counted from its chunk's first; or NONE, if there was no room for them.
 const uint POSED_BY_CPU = 128u;
 
-struct Rig {
+struct RigRecord {
     uint joints;
     uint morphs;
     uint rest_clip;
     uint pose_rows;
-    uint first_level;      // among all rigs' levels
+    uint first_level;      // among the levels of all rigs in use
     uint level_count;
     uint separable_levels; // a bit for each level at which a character can hide meshes
-    uint hidden_rows;
-    uint walk;             // in `words`, as are the next two
+    uint first_clip;       // in `clips`
+    uint page;             // which buffer has its baked clips
+    uint walk;             // in that buffer's words, as are the next two
     uint masks;
-    uint clips;
-    uint values;           // in `vectors`, as is the next
+    uint timelines;
+    uint values;           // in its vectors, as is the next
     uint inverse_binds;
-    uint baked;            // in `poses`
     float reach[5];
     float level_errors[MAX_LEVELS];
 };
 
-// A clip's record in `words`.
-const uint CLIP_WORDS = 16u;
-const uint CLIP_CENTER = 0u, CLIP_BAKED_ERROR = 3u, CLIP_HALF_SIZE = 4u, CLIP_BAKED_RATE = 7u;
-const uint CLIP_BAKED_ROW = 8u, CLIP_BAKED_LAST = 9u, CLIP_SLOTS = 10u, CLIP_STRIDE = 11u;
-const uint CLIP_TIMES = 12u, CLIP_ROWS = 13u, CLIP_SHORTCUTS = 14u, CLIP_SHORTCUT_RATE = 15u;
+// A clip's box, and its shared poses: those at both ends of `steps` equal parts of `span`.
+struct ClipRecord {
+    vec3 center;
+    float error; // the furthest that using the nearest pose moves a vertex
+    vec3 half_size;
+    float span;
+    uint steps;
+    uint first_pose; // among all shared poses
+    uint first_row;  // in `poses`
+    uint request;    // REQUESTED, with the rig as in a state's head, and the clip to pose
+};
+
+const uint REQUESTED = 1u << 31;
 
 layout(set = 0, binding = 0, std430) readonly buffer States { State states[]; };
-// Where each chunk's extensions start, then the extensions: three layers, then four modes in a word.
+// Where each chunk's extensions start; if any has extras rows, where each chunk's start; then the
+// extensions. Each has four modes in a word, then its later layers.
 layout(set = 0, binding = 1, std430) readonly buffer Extensions { uint extensions[]; };
-layout(set = 0, binding = 2, std430) readonly buffer Rigs { Rig rigs[]; };
-layout(set = 0, binding = 3, std430) readonly buffer Words { uint words[]; };
-layout(set = 0, binding = 4, std430) readonly buffer Vectors { vec4 vectors[]; };
+layout(set = 0, binding = 2, std430) readonly buffer Rigs { RigRecord rigs[]; };
+layout(set = 0, binding = 3, std430) readonly buffer Clips { ClipRecord clips[]; };
 
 const uint MODE_MASK = 63u; // one more than the mask, or zero
 const uint MODE_ADDITIVE = 64u;
@@ -59,24 +73,34 @@ struct Layers {
     vec4 weights;
     vec4 times;
     uvec4 modes;
+    uint flags; // an extended state's
+    uint end;   // where its extension goes on
 };
 
-uint rig_of(uint head) { return head >> 16u & 0xfffu; }
+uint rig_of(uint head) { return head >> RIG_SHIFT & MAX_RIGS - 1u; }
+
+uint chunk_of(uint index) {
+    return index < plan.characters
+        ? index / STATES_PER_CHUNK
+        : plan.chunks / 2u + (index - plan.characters) / STATES_PER_CHUNK;
+}
 
 Layers layers_of(uint index, uint head) {
     uvec4 own = uvec4(states[index].layers[0], states[index].layers[1], states[index].layers[2], states[index].layers[3]);
     uvec4 choices = uvec4(own.xz, 0u, 0u), times = uvec4(own.yw, 0u, 0u);
-    uint modes = 0u;
+    uint modes = 0u, flags = 0u, end = 0u;
     if ((head & STATE_EXTENDED) != 0u) {
-        uint chunk = index < plan.characters
-            ? index / STATES_PER_CHUNK
-            : (plan.characters + STATES_PER_CHUNK - 1u) / STATES_PER_CHUNK + (index - plan.characters) / STATES_PER_CHUNK;
-        uint at = extensions[chunk] + own.w;
-        choices.yzw = uvec3(extensions[at], extensions[at + 2u], extensions[at + 4u]);
-        times.yzw = uvec3(extensions[at + 1u], extensions[at + 3u], extensions[at + 5u]);
-        modes = extensions[at + 6u];
+        uint at = extensions[chunk_of(index)] + (own.w >> 2u), count = own.w & 3u;
+        modes = extensions[at];
+        choices.y = 0u;
+        if (count > 0u) choices.y = extensions[at + 1u], times.y = extensions[at + 2u];
+        if (count > 1u) choices.z = extensions[at + 3u], times.z = extensions[at + 4u];
+        if (count > 2u) choices.w = extensions[at + 5u], times.w = extensions[at + 6u];
+        flags = own.z;
+        end = at + 1u + 2u * count;
     }
-    return Layers(choices & 0xffffu, vec4(choices >> 16u) / 65535.0, uintBitsToFloat(times), uvec4(modes) >> uvec4(0, 8, 16, 24) & 0xffu);
+    uvec4 each_mode = uvec4(modes) >> uvec4(0, 8, 16, 24) & 0xffu;
+    return Layers(choices & 0xffffu, vec4(choices >> 16u) / 65535.0, uintBitsToFloat(times), each_mode, flags, end);
 }
 
 mat3x4 affine(vec3 translation, vec4 q, vec3 scale) {

@@ -7,21 +7,24 @@
 //
 // After those lists come POSE_CLASSES lists of the characters that need a pose of their own, largest
 // on screen first, and as many again that count those poses' rows and so place them in memory.
+//
+// After the cells comes a *request* for each shared pose: zero unless a character in view needs it.
 
 layout(set = 2, binding = 0, std140) uniform Plan {
     uint characters;
     uint states;         // the characters, then with motion vectors each one a frame ago
+    uint chunks;         // of states, over both frames
     uint views;
-    uint levels;         // over all rigs
+    uint levels;         // over all rigs in use
     uint lists_per_view; // the levels, then with mirrored characters the same again
-    uint batches;        // over all rigs
+    uint batches;        // over all rigs in use
     uint block_size;
     uint blocks;
     uint cells;
+    uint shared_poses;   // a whole number of segments
     uint first_entry;    // in `lists`, past each list's start and length
     uint first_own_row;  // in `poses`
     uint own_rows;
-    uint first_extras_row;
     uint serial;
     float pose_error;    // in pixels
     float level_error;
@@ -34,6 +37,9 @@ const uint GROUP = 64u;
 
 uint first_pose_list() { return plan.views * plan.lists_per_view; }
 uint first_rows_list() { return first_pose_list() + POSE_CLASSES; }
+
+uint request_cell(uint shared_pose) { return plan.cells + shared_pose; }
+uint segment_total(uint segment) { return plan.cells + plan.shared_poses + 4u * segment; }
 
 // Row counts can overflow, and only need to compare as too large.
 uint saturating_add(uint a, uint b) { return min(a + b, 0x7fffffffu); }

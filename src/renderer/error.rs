@@ -105,6 +105,9 @@ pub enum RenderError {
         /// The most there can be.
         max: usize,
     },
+    /// The id finds no rig.
+    #[error("that rig is not in the set; it may have been removed")]
+    NoSuchRig,
 }
 
 impl RenderError {

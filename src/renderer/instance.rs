@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
+use super::shaders::constants::{FLAG_BITS, GHOST, HAS_EXTRAS, HIDES_MESHES, HIGHLIGHTED};
 use super::shaders::shader_struct;
 use crate::animation::palettes::Row;
 use crate::animation::{CharacterState, Extras, Matrix3x4};
@@ -9,24 +10,17 @@ use crate::animation::{CharacterState, Extras, Matrix3x4};
 shader_struct!(Instance { world: [Row; 3], details: [u32; 4] });
 
 impl Instance {
-    pub const HIGHLIGHTED: u32 = 1;
-    pub const GHOST: u32 = 2;
-    const HIDES_MESHES: u32 = 4;
-    const HAS_EXTRAS: u32 = 8;
-    const FLAG_BITS: u32 = 8;
-
     pub fn new(world: Matrix3x4, tint: Vec4, pose_row: usize, flags: u32) -> Self {
         let [red_green, blue_alpha] = pack_tint(tint);
         Self { world: world.rows, details: [red_green, blue_alpha, pose_row as u32, flags] }
     }
 
     pub fn flags_of(state: &CharacterState) -> u32 {
-        (u32::from(state.is_highlighted()) * Self::HIGHLIGHTED)
-            | (u32::from(state.is_ghost()) * Self::GHOST)
+        (u32::from(state.is_highlighted()) * HIGHLIGHTED) | (u32::from(state.is_ghost()) * GHOST)
     }
 
     pub fn is_ghost(&self) -> bool {
-        self.details[3] & Self::GHOST != 0
+        self.details[3] & GHOST != 0
     }
 
     pub fn position(&self) -> Vec3 {
@@ -46,21 +40,26 @@ pub(super) fn hidden_rows(meshes: usize) -> usize {
     meshes.div_ceil(128)
 }
 
-/// Appends the extras that the vertex shader reads. Returns the flags that point an instance at them,
-/// supposing that `rows` will be stored from `first_row`.
+/// Appends the extras that the vertex shader reads, if there are any. Returns the flags that point an
+/// instance at them, supposing that `rows` will be stored from `first_row`.
+#[inline]
 pub(super) fn push_extras(
     extras: &Extras,
     meshes: usize,
     first_row: usize,
     rows: &mut Vec<Row>,
 ) -> u32 {
-    let start = rows.len();
-    rows.push(extras.user_data.to_array());
-    rows.resize(start + 1 + hidden_rows(meshes), [0.0; 4]);
-    let bits: &mut [u32] = bytemuck::cast_slice_mut(&mut rows[start + 1..]);
-    for mesh in &extras.hidden_meshes {
-        bits[mesh.index() / 32] |= 1 << (mesh.index() % 32);
+    let (start, hides) = (rows.len(), !extras.hidden_meshes.is_empty());
+    if !hides && extras.user_data.to_array().map(f32::to_bits) == [0; 4] {
+        return 0;
     }
-    let hides = if extras.hidden_meshes.is_empty() { 0 } else { Instance::HIDES_MESHES };
-    ((first_row + start) as u32) << Instance::FLAG_BITS | Instance::HAS_EXTRAS | hides
+    rows.push(extras.user_data.to_array());
+    if hides {
+        rows.resize(start + 1 + hidden_rows(meshes), [0.0; 4]);
+        let bits: &mut [u32] = bytemuck::cast_slice_mut(&mut rows[start + 1..]);
+        for mesh in &extras.hidden_meshes {
+            bits[mesh.index() / 32] |= 1 << (mesh.index() % 32);
+        }
+    }
+    ((first_row + start) as u32) << FLAG_BITS | HAS_EXTRAS | (u32::from(hides) * HIDES_MESHES)
 }

@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use glam::Vec4;
 
-use super::sdl::{OwnCommands, RenderPass, Sampler, Texture, Transfer};
+use super::sdl::{Gpu, RenderPass, Sampler, Texture};
 use super::shaders::shader_struct;
+use super::upload::Upload;
 use super::{RenderError, ShadowMap};
 use crate::rig::{self, AlphaMode, Rig, Tinting, Wrap};
 
 /// How much of the fragment shader a material needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Surface {
     Plain,
     /// A base colour texture.
@@ -46,26 +47,31 @@ impl GpuMaterial {
         self.uniform.blended != 0
     }
 
+    pub fn has_textures_of(&self, other: &Self) -> bool {
+        (self.textures.iter().zip(&other.textures))
+            .all(|(a, b)| Rc::ptr_eq(&a.0, &b.0) && Rc::ptr_eq(&a.1, &b.1))
+    }
+
     pub fn bind_textures(&self, pass: RenderPass) {
         pass.textures(0, self.textures.each_ref().map(|(texture, sampler)| sampler.with(texture)));
     }
 }
 
 /// Samplers, and the textures that stand in for missing ones: one set for all of a renderer's rigs.
-pub(super) struct Workshop {
+pub(super) struct SamplerCache {
     white: Rc<Texture>,
     no_shadow: Texture,
     shadow_samplers: [Sampler; 2],
     samplers: HashMap<([Wrap; 2], bool), Rc<Sampler>>,
 }
 
-impl Workshop {
+impl SamplerCache {
     const SHADOW_SLOT: u32 = 5;
 
-    pub fn new(commands: &OwnCommands) -> Result<Self, RenderError> {
-        let gpu = commands.gpu;
+    pub fn new(upload: &mut Upload) -> Result<Self, RenderError> {
+        let gpu = upload.gpu;
         Ok(Self {
-            white: upload(commands, &rig::Texture::new(1, 1, vec![255; 4]), false)?,
+            white: add_texture(upload, [1, 1], &[255; 4], false)?,
             no_shadow: Texture::depth(gpu)?,
             shadow_samplers: [Sampler::shadow(gpu, false)?, Sampler::shadow(gpu, true)?],
             samplers: HashMap::new(),
@@ -81,27 +87,29 @@ impl Workshop {
     }
 
     /// One for each of the rig's materials.
-    pub fn materials(
+    pub fn materials<'a>(
         &mut self,
-        commands: &OwnCommands,
-        rig: &Rig,
+        upload: &mut Upload<'a>,
+        rig: &'a Rig,
     ) -> Result<Vec<GpuMaterial>, RenderError> {
         const IS_SRGB: [bool; 5] = [true, false, false, true, false];
         let mirrors_itself = rig.mirrors_joints();
         let mut uploaded = HashMap::new();
         let mut materials = Vec::new();
         for material in rig.materials() {
-            let plain = (self.white.clone(), self.sampler(commands, [Wrap::Repeat; 2], false)?);
+            let plain = (self.white.clone(), self.sampler(upload.gpu, [Wrap::Repeat; 2], false)?);
             let mut textures = std::array::from_fn(|_| plain.clone());
             for ((place, id), srgb) in textures.iter_mut().zip(material.textures()).zip(IS_SRGB) {
                 let Some(id) = id else { continue };
                 let source = &rig.textures()[id.index()];
                 let texture = match uploaded.get(&(id, srgb)) {
                     Some(texture) => Rc::clone(texture),
-                    None => upload(commands, source, srgb)?,
+                    None => {
+                        add_texture(upload, [source.width, source.height], &source.pixels, srgb)?
+                    }
                 };
                 uploaded.insert((id, srgb), texture.clone());
-                *place = (texture, self.sampler(commands, source.wrap, source.nearest)?);
+                *place = (texture, self.sampler(upload.gpu, source.wrap, source.nearest)?);
             }
             materials.push(GpuMaterial {
                 uniform: uniform(material),
@@ -116,35 +124,30 @@ impl Workshop {
 
     fn sampler(
         &mut self,
-        commands: &OwnCommands,
+        gpu: &Gpu,
         wrap: [Wrap; 2],
         nearest: bool,
     ) -> Result<Rc<Sampler>, RenderError> {
         if let Some(sampler) = self.samplers.get(&(wrap, nearest)) {
             return Ok(sampler.clone());
         }
-        let sampler = Rc::new(Sampler::color(commands.gpu, wrap, nearest)?);
+        let sampler = Rc::new(Sampler::color(gpu, wrap, nearest)?);
         self.samplers.insert((wrap, nearest), sampler.clone());
         Ok(sampler)
     }
 }
 
-fn upload(
-    commands: &OwnCommands,
-    source: &rig::Texture,
+fn add_texture<'a>(
+    upload: &mut Upload<'a>,
+    size: [u32; 2],
+    pixels: &'a [u8],
     srgb: bool,
 ) -> Result<Rc<Texture>, RenderError> {
     const MAX_SIDE: usize = 16_384;
-    RenderError::within(
-        "pixels along a texture's side",
-        source.width.max(source.height) as usize,
-        MAX_SIDE,
-    )?;
-    let texture = Texture::color(commands.gpu, [source.width, source.height], srgb)?;
-    let transfer = Transfer::holding(commands.gpu, &source.pixels)?;
-    commands.copy(|pass| pass.upload_texture(&transfer, &texture))?;
-    commands.make_mipmaps(&texture);
-    Ok(Rc::new(texture))
+    RenderError::within("pixels along a texture's side", size[0].max(size[1]) as usize, MAX_SIDE)?;
+    let texture = Rc::new(Texture::color(upload.gpu, size, srgb)?);
+    upload.write_texture(&texture, pixels);
+    Ok(texture)
 }
 
 fn surface(material: &rig::Material) -> Surface {
@@ -156,7 +159,7 @@ fn surface(material: &rig::Material) -> Surface {
     }
 }
 
-fn uniform(material: &rig::Material) -> Material {
+pub(super) fn uniform(material: &rig::Material) -> Material {
     Material {
         base_color: material.base_color,
         emissive: material.emissive.extend(0.0),

@@ -1,4 +1,4 @@
-//! Buffers that are filled once, and buffers that grow with the frames.
+//! Buffers that grow with the frames.
 
 use std::ffi::CStr;
 
@@ -7,29 +7,7 @@ use sdl3_sys::gpu::SDL_GPUBufferUsageFlags as Usage;
 
 use super::RenderError;
 use super::meter::Work;
-use super::sdl::{Buffer, CopyPass, Gpu, OwnCommands, Transfer};
-
-/// Makes a buffer that holds `data` once `commands` have run.
-pub(super) fn filled<T: Pod>(
-    commands: &OwnCommands,
-    name: &'static CStr,
-    usage: Usage,
-    data: &[T],
-) -> Result<Buffer, RenderError> {
-    let buffer = Buffer::new(commands.gpu, name, usage, size_of_val(data))?;
-    write_at(commands, &buffer, 0, data)?;
-    Ok(buffer)
-}
-
-pub(super) fn write_at<T: Pod>(
-    commands: &OwnCommands,
-    buffer: &Buffer,
-    offset: usize,
-    data: &[T],
-) -> Result<(), RenderError> {
-    let transfer = Transfer::holding(commands.gpu, data)?;
-    commands.copy(|pass| pass.upload(&transfer, buffer, offset, size_of_val(data), false))
-}
+use super::sdl::{Buffer, CopyPass, Gpu, Transfer};
 
 /// Counts a growth, and gives the new size: half as much again as `old`, so that a growing crowd
 /// reallocates only now and then.
@@ -51,9 +29,19 @@ impl Scratch {
     }
 
     pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> Result<&Buffer, RenderError> {
+        self.reserve_within(gpu, bytes, Buffer::MAX_STORAGE)
+    }
+
+    /// Keeps no spare room past `budget`.
+    pub fn reserve_within(
+        &mut self,
+        gpu: &Gpu,
+        bytes: usize,
+        budget: usize,
+    ) -> Result<&Buffer, RenderError> {
         let old = self.buffer.as_ref().map(Buffer::bytes);
         if old.is_none_or(|old| old < bytes) {
-            let size = grow(gpu, old.unwrap_or(0), bytes, Buffer::MAX_STORAGE);
+            let size = grow(gpu, old.unwrap_or(0), bytes, budget);
             self.buffer = Some(Buffer::new(gpu, self.name, self.usage, size)?);
         }
         Ok(self.buffer())
@@ -111,7 +99,7 @@ impl Outbox {
     /// Records the copy of what was last written, and returns its size.
     pub fn send(&self, pass: CopyPass, to: &Buffer, offset: usize, cycle: bool) -> u64 {
         if let Some(transfer) = &self.transfer {
-            pass.upload(transfer, to, offset, self.bytes, cycle);
+            pass.upload(transfer, 0..self.bytes, to, offset, cycle);
         }
         self.bytes as u64
     }

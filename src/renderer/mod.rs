@@ -4,10 +4,12 @@ mod crowd;
 mod error;
 mod fragment;
 mod headless;
+mod heap;
 mod instance;
 mod look;
 mod materials;
 mod memory;
+mod mesh;
 mod meter;
 mod motion;
 mod painter;
@@ -17,6 +19,7 @@ mod shaders;
 mod skinned;
 mod stats;
 mod targets;
+mod upload;
 mod vertices;
 
 pub use crowd::{

@@ -3,12 +3,12 @@
 use glam::Mat4;
 
 use super::look::Scene;
-use super::materials::{GpuMaterial, Workshop};
+use super::materials::{GpuMaterial, SamplerCache};
+use super::mesh::GpuMesh;
 use super::meter::{Meter, Timer, Work};
 use super::pipeline::{Sides, Variant};
 use super::sdl::{Commands, DebugGroup, Gpu, RenderPass};
 use super::shaders::shader_struct;
-use super::vertices::GpuMesh;
 use super::{Look, Phase, Pipeline, RenderError};
 use crate::animation::View;
 
@@ -21,6 +21,7 @@ shader_struct!(Draw {
     weights_row: u32,
     previous: u32,
     skipped: u32,
+    first_delta: u32,
 });
 
 /// The host's open render pass, and the command buffer that it is on.
@@ -54,8 +55,10 @@ impl<'a> HostPass<'a> {
         self.commands.vertex_uniform(0, camera);
     }
 
-    pub fn push_draw(self, draw: &Draw) {
-        self.commands.vertex_uniform(1, draw);
+    pub fn bind_mesh(self, mesh: &GpuMesh, draw: &Draw) {
+        mesh.bind(self.pass);
+        let draw = Draw { copies: mesh.copies, first_delta: mesh.first_delta(), ..*draw };
+        self.commands.vertex_uniform(1, &draw);
     }
 }
 
@@ -66,6 +69,7 @@ pub(super) struct Painter<'a> {
     clockwise: bool,
     shadowed: bool,
     bound: Option<Variant>,
+    material: Option<&'a GpuMaterial>,
     pub meter: &'a Meter,
     _group: DebugGroup<'a>,
     _timer: Timer,
@@ -74,7 +78,7 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn begin(
         host: HostPass<'a>,
-        (gpu, workshop, look): (&'a Gpu, &Workshop, &Look),
+        (gpu, samplers, look): (&'a Gpu, &SamplerCache, &Look),
         view: &'a View,
         pipeline: &'a Pipeline,
     ) -> Result<Self, RenderError> {
@@ -94,10 +98,21 @@ impl<'a> Painter<'a> {
         host.commands.fragment_uniform(0, &Scene::new(look, view, pipeline.desc.encode_srgb));
         // A depth pass may be drawing into the very shadow map.
         let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
-        workshop.bind_shadow_map(host.pass, shadow_map);
+        samplers.bind_shadow_map(host.pass, shadow_map);
         let (clockwise, shadowed) = (view.flips_winding(), shadow_map.is_some());
         let meter = gpu.meter();
-        Ok(Self { host, pipeline, view, clockwise, shadowed, bound: None, meter, _group, _timer })
+        Ok(Self {
+            host,
+            pipeline,
+            view,
+            clockwise,
+            shadowed,
+            bound: None,
+            material: None,
+            meter,
+            _group,
+            _timer,
+        })
     }
 
     pub fn is_blending(&self) -> bool {
@@ -109,7 +124,7 @@ impl<'a> Painter<'a> {
     pub fn set_up(
         &mut self,
         mesh: &GpuMesh,
-        material: &GpuMaterial,
+        material: &'a GpuMaterial,
         outside: Sides,
         draw: &Draw,
     ) -> Result<RenderPass<'a>, RenderError> {
@@ -126,10 +141,14 @@ impl<'a> Painter<'a> {
         if self.bound.replace(variant) != Some(variant) {
             self.pipeline.bind(self.host.pass, variant)?;
         }
-        mesh.bind(self.host.pass);
-        material.bind_textures(self.host.pass);
-        self.host.commands.fragment_uniform(1, &material.uniform);
-        self.host.push_draw(draw);
+        let before = self.material.replace(material);
+        if before.is_none_or(|before| !before.has_textures_of(material)) {
+            material.bind_textures(self.host.pass);
+        }
+        if before.is_none_or(|before| before.uniform != material.uniform) {
+            self.host.commands.fragment_uniform(1, &material.uniform);
+        }
+        self.host.bind_mesh(mesh, draw);
         self.meter.count(|stats| stats.draw_calls += 1);
         Ok(self.host.pass)
     }

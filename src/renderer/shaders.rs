@@ -1,4 +1,4 @@
-//! The compiled shaders, and Rust structs held to their layouts.
+//! The compiled shaders, their constants, and Rust structs held to their layouts.
 
 use super::sdl::Resources;
 

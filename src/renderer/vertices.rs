@@ -1,4 +1,4 @@
-//! Vertex formats, and meshes on the GPU.
+//! Vertex formats.
 
 use std::mem::offset_of;
 
@@ -6,9 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use sdl3_sys::gpu::SDL_GPUVertexElementFormat as Format;
 
-use super::RenderError;
-use super::memory::filled;
-use super::sdl::{Buffer, OwnCommands, RenderPass, VertexInput};
+use super::sdl::VertexInput;
 use crate::rig::Mesh;
 use crate::rig::packed::{PackedDelta, PackedVertex, WideVertex};
 
@@ -116,75 +114,10 @@ impl VertexKind {
     }
 
     /// The storage buffers that come before the morph deltas.
-    fn storage_buffers(self) -> u32 {
+    pub fn storage_buffers(self) -> u32 {
         match self {
             Self::Model => 2,
             Self::Crowd => 3,
-        }
-    }
-}
-
-/// The triangles of one draw call.
-pub(super) struct GpuMesh {
-    pub kind: VertexKind,
-    pub material: usize,
-    vertices: Vec<Buffer>,
-    indices: Buffer,
-    short_indices: bool,
-    morph_deltas: Option<Buffer>,
-}
-
-/// A [`GpuMesh`], still on the CPU.
-pub(super) struct MeshData<'a> {
-    pub kind: VertexKind,
-    pub material: usize,
-    /// The bytes of each of the kind's vertex buffers.
-    pub vertices: &'a [&'a [u8]],
-    /// Empty unless needed.
-    pub wide: &'a [WideVertex],
-    pub morph_deltas: &'a [PackedDelta],
-    pub indices: &'a [u32],
-}
-
-impl GpuMesh {
-    pub fn new(commands: &OwnCommands, data: &MeshData) -> Result<Self, RenderError> {
-        let wide = (!data.wide.is_empty()).then(|| bytemuck::cast_slice(data.wide));
-        let vertices = (data.vertices.iter().copied().chain(wide))
-            .map(|bytes| filled(commands, c"throng vertices", Buffer::VERTEX, bytes))
-            .collect::<Result<_, _>>()?;
-        // The highest 16-bit index restarts a strip on some back ends.
-        let short_indices =
-            data.kind == VertexKind::Crowd && data.indices.iter().all(|&i| i < 0xffff);
-        let indices = if short_indices {
-            let short: Vec<u16> = data.indices.iter().map(|&index| index as u16).collect();
-            filled(commands, c"throng indices", Buffer::INDEX, &short)?
-        } else {
-            filled(commands, c"throng indices", Buffer::INDEX, data.indices)?
-        };
-        let morph_deltas = wide
-            .map(|_| {
-                filled(commands, c"throng morph deltas", Buffer::DRAW_READS, data.morph_deltas)
-            })
-            .transpose()?;
-        Ok(Self {
-            kind: data.kind,
-            material: data.material,
-            vertices,
-            indices,
-            short_indices,
-            morph_deltas,
-        })
-    }
-
-    pub fn is_wide(&self) -> bool {
-        self.morph_deltas.is_some()
-    }
-
-    pub fn bind(&self, pass: RenderPass) {
-        (0..).zip(&self.vertices).for_each(|(slot, buffer)| pass.vertices(slot, buffer));
-        pass.indices(&self.indices, self.short_indices);
-        if let Some(deltas) = &self.morph_deltas {
-            pass.storage(self.kind.storage_buffers(), [deltas]);
         }
     }
 }

@@ -10,7 +10,7 @@ fn a_character_uploads_sixty_bytes_or_with_four_layers_eighty_eight() {
     let mut studio = Studio::new();
     let one = studio.add(plain_card());
     // Extensions also take a word for every 4,096 characters.
-    for (layers, bytes) in [(0, 600_000), (1, 600_000), (2, 600_000), (3, 880_012), (4, 880_012)] {
+    for (layers, bytes) in [(0, 600_000), (1, 600_000), (2, 600_000), (3, 800_012), (4, 880_012)] {
         let frame =
             std::iter::repeat_n(one.with_layers((0..layers).flat_map(|i| slid(i as f32))), 10_000)
                 .collect();

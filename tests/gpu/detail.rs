@@ -3,6 +3,7 @@
 use throng::glam::{Vec3, Vec4};
 use throng::*;
 
+use crate::random;
 use crate::studio::*;
 
 #[test]
@@ -15,7 +16,7 @@ fn a_far_crowd_keeps_its_area_and_colour() {
     for (distance, count) in [(40.0, 200), (120.0, 400), (300.0, 2400)] {
         let mut frame = walkers(rig, count);
         for state in frame.characters_mut() {
-            let place = crate::random::vector(&mut rng, 0.35 * distance).with_y(0.0);
+            let place = random::vector(&mut rng, 0.35 * distance).with_y(0.0);
             *state = state
                 .with_position(place)
                 .with_rotation(glam::Quat::from_rotation_y(rng.f32() * 6.3));
@@ -78,4 +79,104 @@ fn past_the_budget_the_smallest_share_a_pose_and_nobody_vanishes() {
         "the largest, though last, is exact"
     );
     assert!(shot.covered() >= 256 + 15 * 4);
+}
+
+#[test]
+fn a_clip_held_at_either_end_shares_its_pose_exactly() {
+    let mut studio = Studio::new();
+    studio.look = Look::default();
+    let (one, clip) = (studio.add(mannequin()), ClipId::new(2));
+    let end = mannequin().clips()[clip.index()].duration();
+    let mut frame = walkers(one, 9);
+    for (state, time) in frame.characters_mut().iter_mut().zip([0.0, end, end + 5.0].repeat(3)) {
+        *state = state.with_layers([Layer::new(clip, time)]);
+    }
+    let view = camera(Vec3::new(0.0, 2.0, 5.0), Vec3::Y, [256; 2]);
+    let [(own, own_poses), (shared, poses)] = [0.0, 0.001].map(|error| {
+        studio.crowd.set_options(options(|options| options.pose_error = error));
+        (studio.shoot(Poses::Gpu, &frame, view), studio.counts().own_poses)
+    });
+    assert_eq!((own_poses, poses), (9, 0));
+    assert!(own.covered() > 2000 && own.pixels == shared.pixels);
+}
+
+#[test]
+fn a_shared_pose_is_within_a_pixel_however_little_room_there_is() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let mut shared = Vec::new();
+    for budget in [1 << 20, 30_000, 10_000, 2000, 200] {
+        let mut studio = Studio::with(options(|options| options.pose_budget = budget));
+        let one = studio.add(plain_card());
+        let sharers = (0..12).filter(|_| {
+            let (time, scale) = (rng.f32() * 10.0, 0.25 + rng.f32() * 2.0);
+            let state = one.with_layers(slid(time)).with_scale(Vec3::splat(scale));
+            let frame = Frame::from_iter([state.with_position(Vec3::NEG_X * time * scale)]);
+            let shot = studio.shoot(Poses::Gpu, &frame, front());
+            let covered = (0..SIDE as usize).filter(|x| shot.pixels[32 * 64 + x].w > 0.0);
+            let middle = covered.clone().sum::<usize>() as f32 / covered.count() as f32;
+            // Half a pixel more for the raster.
+            assert!((middle - 31.5).abs() <= 1.5, "{middle}, with {budget} bytes");
+            studio.counts().own_poses == 0
+        });
+        shared.push(sharers.count());
+    }
+    assert!(shared[0] == 12 && shared[2] > 0 && shared[4] == 0, "{shared:?}");
+}
+
+#[test]
+fn with_no_pose_budget_everybody_is_drawn_at_rest() {
+    let mut studio = Studio::with(options(|options| options.pose_budget = 0));
+    let one = studio.add(plain_card());
+    let frame = Frame::from_iter([one.with_layers(slid(1.0)), one.with_position(Vec3::Y)]);
+    let shot = studio.shoot(Poses::Gpu, &frame, front());
+    assert_eq!((shot.at(0.0, 0.0).w, shot.covered(), studio.counts().over_budget), (1.0, 512, 1));
+}
+
+#[test]
+fn past_the_budget_the_smallest_lose_their_palettes_and_nobody_vanishes() {
+    let mut studio = Studio::with(options(|options| options.pose_budget = 1024));
+    let one = studio.add(plain_card());
+    let small = one.with_scale(Vec3::splat(0.125)).with_position(Vec3::NEG_X);
+    let mut frame: Frame = std::iter::repeat_n(small, 60).chain([one]).collect();
+    for index in 0..frame.len() {
+        frame.extras_mut(index).palette.push(glam::Affine3A::from_translation(Vec3::X));
+    }
+    let shot = studio.shoot(Poses::Gpu, &frame, front());
+    let counts = studio.counts();
+    assert!(counts.views[0].drawn == 61 && (50..60).contains(&counts.over_budget), "{counts:?}");
+    assert_eq!([-1.0, -0.875, 0.0, 1.0].map(|x| shot.at(x, 0.0).w), [1.0, 1.0, 0.0, 1.0]);
+}
+
+/// The CPU picks the level of whatever blends, which is all of a ghost.
+#[test]
+fn the_cpu_and_the_gpu_pick_the_same_levels() {
+    let mut studio = Studio::with(options(|options| options.cull = false));
+    let (one, rig, mut rng) = (studio.add(mannequin()), mannequin(), fastrand::Rng::with_seed(7));
+    let mut levels_seen = 0;
+    for case in 0..12 {
+        let mut frame = Frame::new();
+        for index in 0..100 {
+            let distance = 200.0_f32.powf(rng.f32());
+            let state = one
+                .with_layers(random::layers(&mut rng, &rig))
+                .with_position(random::vector(&mut rng, distance))
+                .with_rotation(random::rotation(&mut rng, 3.0))
+                .with_scale(Vec3::ONE + random::vector(&mut rng, 0.5));
+            frame.push(state);
+            match index % 4 {
+                0 => *frame.extras_mut(index) = random::extras(&mut rng, &rig),
+                1 => frame.extras_mut(index).hidden_meshes.push(MeshId::new(0)),
+                _ => {}
+            }
+        }
+        let view = camera(random::vector(&mut rng, 5.0), Vec3::ZERO, [512; 2]);
+        let [gpu, cpu] = [false, true].map(|ghost| {
+            frame.characters_mut().iter_mut().for_each(|state| *state = state.with_ghost(ghost));
+            studio.prepare(Poses::Gpu, &frame, &[view]).submit().unwrap();
+            studio.counts().views[0]
+        });
+        assert_eq!(gpu.levels(), cpu.levels(), "case {case}");
+        levels_seen = levels_seen.max(gpu.levels().len());
+    }
+    assert!(levels_seen > 4);
 }

@@ -9,6 +9,7 @@ mod frames;
 mod poses;
 #[path = "../common/random.rs"]
 mod random;
+mod rigs;
 mod shading;
 mod skinned;
 #[cfg(feature = "tracing")]

@@ -82,11 +82,11 @@ fn buffers_appear_only_as_they_are_needed() {
     let (vertices, influences) = (vertices(), following(1));
     let mesh = RawMesh::new(&vertices, &influences, &INDICES);
     host.renderer.set_rig(&[mesh.clone(), mesh], 2).unwrap();
-    assert_eq!(state(&host.renderer), (true, 2, 0, 6));
+    assert_eq!(state(&host.renderer), (true, 2, 0, 2));
     host.stage_at(0.0);
-    assert_eq!(state(&host.renderer), (true, 2, 1, 6));
+    assert_eq!(state(&host.renderer), (true, 2, 1, 2));
     host.shoot();
-    assert_eq!((state(&host.renderer), host.renderer.stats().draw_calls), ((true, 2, 1, 8), 2));
+    assert_eq!((state(&host.renderer), host.renderer.stats().draw_calls), ((true, 2, 1, 4), 2));
 
     for _ in 0..2 {
         host.renderer.shutdown();

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use throng::glam::{Quat, Vec3};
+use throng::glam::{Affine3A, Quat, Vec3};
 use throng::*;
 
 use crate::studio::*;
@@ -22,12 +22,14 @@ fn each_buffer_reports_its_own_bytes() {
     let head = mannequin().joint("head").unwrap();
     let nod = JointOverride::new(head, JointChange::Turn(Quat::from_rotation_x(0.5)));
     frame.extras_mut(3).overrides.push(nod);
-    // Extras are a row of user data and one of hidden meshes; a crowd adds two of bounds.
-    let cpu = vec![("palettes", 11 * palette + 2 * 16), ("instances", 11 * 64)];
+    frame.extras_mut(4).palette = vec![Affine3A::IDENTITY; mannequin().joints().len()];
+    frame.extras_mut(5).user_data.x = 1.0;
+    // User data is a row; a crowd adds two of bounds to a pose.
+    let cpu = vec![("palettes", 11 * palette + 16), ("instances", 11 * 64)];
     let gpu = vec![
-        ("palettes", palette + 4 * 16),
+        ("palettes", 2 * (palette + 2 * 16) + 16),
         ("states", 11 * 60),
-        ("extensions", 4 + 28),
+        ("extensions", 8 + 8 + 8 + 4),
         ("blended_lists", 3 * 4),
     ];
     for (poses, expected) in BOTH.into_iter().zip([cpu, gpu]) {

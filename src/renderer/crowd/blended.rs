@@ -3,7 +3,9 @@
 use glam::Affine3A;
 
 use super::CrowdOptions;
-use super::library::Library;
+use super::directory::Directory;
+use super::pack::Packer;
+use super::state::heaviest_clip;
 use crate::animation::bounds::character_bounds;
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, Pose, View};
@@ -13,18 +15,29 @@ use crate::rig::{Aabb, RigId};
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub view: usize,
-    pub kind: Kind,
+    pub key: RunKey,
     /// Where `lists` has its start and length.
     pub range: u32,
     pub count: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Kind {
+pub(super) struct RunKey {
     pub rig: RigId,
     pub level: usize,
     pub ghost: bool,
     pub mirrored: bool,
+}
+
+/// A character, with the two boxes that `classify.comp` has for it. Its opaque parts are drawn at the
+/// level picked there, and its blended ones at the level picked here.
+struct Candidate {
+    index: usize,
+    /// Certain to hold it.
+    bounds: Aabb,
+    /// For judging its size.
+    typical: Aabb,
+    world: Affine3A,
 }
 
 #[derive(Default)]
@@ -32,54 +45,59 @@ pub(super) struct Blended {
     pub runs: Vec<Run>,
     /// In the form that the vertex shader reads.
     pub lists: Vec<u32>,
-    candidates: Vec<(usize, Aabb, Affine3A)>,
-    seen: Vec<(f32, Kind, u32)>,
+    candidates: Vec<Candidate>,
+    seen: Vec<(f32, RunKey, u32)>,
     pose: Pose,
 }
 
 impl Blended {
     pub fn arrange(
         &mut self,
-        characters: impl Iterator<Item = usize>,
-        (library, options): (&Library, &CrowdOptions),
+        packer: &Packer,
+        (directory, options): (&Directory, &CrowdOptions),
         frame: &Frame,
         views: &[View],
         frustums: &[Frustum],
     ) {
-        let resident = |index: usize| library.get(frame.characters()[index].rig).expect("valid");
+        let resident = |index: usize| directory.resident(frame.characters()[index].rig);
         self.runs.clear();
         self.lists.clear();
         self.candidates.clear();
-        self.candidates.extend(characters.map(|index| {
-            let state = &frame.characters()[index];
-            let bounds =
-                character_bounds(&resident(index).rig, state, frame.extras(index), &mut self.pose);
-            (index, bounds, state.transform().to_affine())
+        self.candidates.extend(packer.blended().map(|index| {
+            let (state, rig) = (&frame.characters()[index], &resident(index).rig);
+            let posed = frame.extras(index).filter(|_| packer.is_posed_by_cpu(index));
+            let bounds = character_bounds(rig, state, posed, &mut self.pose);
+            let typical = match posed {
+                Some(_) => bounds,
+                None => directory.clip_bounds(state.rig, heaviest_clip(rig, state.layers())),
+            };
+            Candidate { index, bounds, typical, world: state.transform().to_affine() }
         }));
 
         for (number, (view, frustum)) in views.iter().zip(frustums).enumerate() {
             self.seen.clear();
-            for (index, bounds, world) in &self.candidates {
+            for Candidate { index, bounds, typical, world } in &self.candidates {
                 let state = &frame.characters()[*index];
                 if state.views & view.mask == 0 || !frustum.may_see(bounds, world) {
                     continue;
                 }
-                let pixels = frustum.magnification(bounds, world) * state.scale.abs().max_element();
+                let pixels =
+                    frustum.magnification(typical, world) * state.scale.abs().max_element();
                 let hides =
                     frame.extras(*index).is_some_and(|extras| !extras.hidden_meshes.is_empty());
                 let level = resident(*index).level_for(pixels, options.level_error, hides);
-                let kind = Kind {
+                let key = RunKey {
                     rig: state.rig,
                     level,
                     ghost: state.is_ghost(),
                     mirrored: state.is_mirrored(),
                 };
-                self.seen.push((view.distance_to(state.position), kind, *index as u32));
+                self.seen.push((view.distance_to(state.position), key, *index as u32));
             }
             self.sort(options.sorted_blended);
             for run in self.seen.chunk_by(|a, b| a.1 == b.1) {
                 let (range, count) = (self.lists.len() as u32, run.len() as u32);
-                self.runs.push(Run { view: number, kind: run[0].1, range, count });
+                self.runs.push(Run { view: number, key: run[0].1, range, count });
                 self.lists.extend(
                     [range + 2, count].into_iter().chain(run.iter().map(|&(.., index)| index)),
                 );
@@ -89,14 +107,15 @@ impl Blended {
 
     /// The nearest `limit` go last, from the back. Those beyond are grouped, to take few draws.
     fn sort(&mut self, limit: usize) {
-        let from_the_back =
-            |a: &(f32, Kind, u32), b: &(f32, Kind, u32)| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2));
+        let from_the_back = |a: &(f32, RunKey, u32), b: &(f32, RunKey, u32)| {
+            b.0.total_cmp(&a.0).then(a.2.cmp(&b.2))
+        };
         let beyond = self.seen.len().saturating_sub(limit);
         if beyond > 0 {
             self.seen.select_nth_unstable_by(beyond - 1, from_the_back);
         }
         let (far, near) = self.seen.split_at_mut(beyond);
-        far.sort_unstable_by_key(|&(_, kind, index)| (std::cmp::Reverse(kind.level), kind, index));
+        far.sort_unstable_by_key(|&(_, key, index)| (std::cmp::Reverse(key.level), key, index));
         near.sort_unstable_by(from_the_back);
     }
 }

@@ -1,5 +1,6 @@
 //! What the GPU decided, read back without waiting for it.
 
+use super::pack::LeftOut;
 use super::{MAX_LEVELS, MAX_VIEWS};
 use crate::renderer::RenderError;
 use crate::renderer::sdl::{Buffer, Fence, Gpu, Transfer};
@@ -15,7 +16,10 @@ pub struct CrowdCounts {
     pub characters: usize,
     /// Characters left out because a number was not finite, or an id named nothing.
     pub invalid_characters: usize,
-    /// Poses that the GPU computed for single characters. Everybody else shared a baked one.
+    /// Characters left out because their rig did not fit. [`Crowd::install`](crate::Crowd::install)
+    /// says why.
+    pub uninstalled_characters: usize,
+    /// Poses that the GPU computed for single characters. Everybody else shared one.
     pub own_poses: usize,
     /// Characters that were due their own pose, but shared one because `pose_budget` was spent.
     pub over_budget: usize,
@@ -29,7 +33,7 @@ pub struct CrowdCounts {
 pub struct ViewCounts {
     /// Characters in its lists.
     pub drawn: usize,
-    /// Valid characters outside it, or masked from it.
+    /// Characters outside it, or masked from it. Those left out do not count.
     pub culled: usize,
     /// Triangles of those drawn, over the opaque and blended phases.
     pub triangles: u64,
@@ -53,10 +57,12 @@ shader_struct!(Tally {
 
 /// The CPU's share of a frame's counts.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Known {
+pub(super) struct CpuCounts {
     pub frame: u64,
     pub characters: usize,
-    pub invalid: usize,
+    pub left_out: LeftOut,
+    /// Those that the CPU was to pose.
+    pub over_budget: usize,
     pub view_count: usize,
     /// The blended phase's.
     pub views: [ViewCounts; MAX_VIEWS],
@@ -68,9 +74,9 @@ pub(super) struct Counter {
     pub tally: Buffer,
     pub latest: CrowdCounts,
     /// The frame prepared last, until its counts are asked for.
-    pub prepared: Option<Known>,
+    pub prepared: Option<CpuCounts>,
     download: Transfer,
-    pending: Option<(Known, Fence)>,
+    pending: Option<(CpuCounts, Fence)>,
 }
 
 impl Counter {
@@ -113,18 +119,19 @@ impl Counter {
 }
 
 impl CrowdCounts {
-    fn set(&mut self, known: &Known, tally: &Tally) {
-        (self.frame, self.characters, self.invalid_characters) =
-            (known.frame, known.characters, known.invalid);
-        self.over_budget = tally.poses_refused as usize;
-        self.own_poses = tally.poses_wanted as usize - self.over_budget;
+    fn set(&mut self, known: &CpuCounts, tally: &Tally) {
+        let LeftOut { invalid, uninstalled } = known.left_out;
+        (self.frame, self.characters) = (known.frame, known.characters);
+        (self.invalid_characters, self.uninstalled_characters) = (invalid, uninstalled);
+        self.own_poses = (tally.poses_wanted - tally.poses_refused) as usize;
+        self.over_budget = tally.poses_refused as usize + known.over_budget;
         self.views.clear();
         self.views.extend(known.views[..known.view_count].iter().zip(&tally.views).map(
             |(cpu, gpu)| {
                 let levels =
                     std::array::from_fn(|level| cpu.levels[level] + gpu.levels[level] as usize);
                 let (drawn, [low, high]) = (levels.iter().sum(), gpu.triangles.map(u64::from));
-                let culled = (known.characters - known.invalid).saturating_sub(drawn);
+                let culled = (known.characters - invalid - uninstalled).saturating_sub(drawn);
                 ViewCounts { drawn, culled, triangles: cpu.triangles + (high << 32 | low), levels }
             },
         ));

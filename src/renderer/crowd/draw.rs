@@ -2,14 +2,13 @@
 
 use super::Crowd;
 use super::blended::Run;
-use super::geometry::Batch;
 use super::passes::Plan;
 use super::resident::Resident;
+use crate::renderer::mesh::GpuMesh;
 use crate::renderer::meter::span;
 use crate::renderer::painter::{Draw, HostPass, Painter};
 use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::{Buffer, RenderPass};
-use crate::renderer::vertices::GpuMesh;
 use crate::renderer::{Pipeline, RenderError};
 
 impl Crowd {
@@ -27,71 +26,60 @@ impl Crowd {
         let Some(Some(view)) = views.get(index) else {
             return Err(RenderError::NoSuchView { index, count: views.iter().flatten().count() });
         };
-        let mut painter =
-            Painter::begin(host, (&self.gpu, &self.library.workshop, &self.look), view, pipeline)?;
-        match &self.plan {
-            Some(plan) if painter.is_blending() => self.paint_blended(&mut painter, plan, index)?,
-            Some(plan) => self.paint_opaque(&mut painter, plan, index as u32)?,
-            None => {}
+        let mut painter = Painter::begin(
+            host,
+            (&self.gpu, &self.library.storage.samplers, &self.look),
+            view,
+            pipeline,
+        )?;
+        let Some(plan) = &self.plan else { return Ok(()) };
+        if painter.is_blending() {
+            self.bind_characters(host.pass, self.blended_lists.buffer());
+            self.paint_blended(&mut painter, plan, index)
+        } else {
+            self.bind_characters(host.pass, self.passes.lists.buffer());
+            self.paint_opaque(&mut painter, plan, index as u32)
         }
-        Ok(())
     }
 
-    /// One indirect draw for each rig, level and material. Fine levels are near, so going first they
-    /// hide the most.
-    fn paint_opaque(
-        &self,
-        painter: &mut Painter,
+    /// One indirect draw for each level and material of each rig in use.
+    fn paint_opaque<'a>(
+        &'a self,
+        painter: &mut Painter<'a>,
         plan: &Plan,
         view: u32,
     ) -> Result<(), RenderError> {
-        for (side, outside) in
-            (view * plan.sides()..).zip([Sides::Front, Sides::Back]).take(plan.sides() as usize)
-        {
-            let mut commands = side * plan.batches..;
-            for resident in self.library.residents() {
-                let levels = (0..).zip(&resident.levels);
-                let batches = levels
-                    .flat_map(|(level, batches)| batches.iter().map(move |batch| (level, batch)));
-                for ((level, batch), command) in batches.zip(&mut commands) {
-                    let material = &resident.materials[batch.mesh.material];
-                    if material.is_blended() || (level > 0 && plan.level_error <= 0.0) {
-                        continue;
-                    }
-                    let list = side * plan.levels + resident.record.first_level + level;
-                    let draw = draw_of(plan, resident, batch, level, 2 * list);
-                    let pass = painter.set_up(&batch.mesh, material, outside, &draw)?;
-                    self.bind_characters(pass, self.passes.lists.buffer());
-                    pass.draw_indirect(
-                        self.passes.commands.buffer(),
-                        Plan::command_offset(command),
-                    );
-                }
+        let sides = (view * plan.sides()..).zip([Sides::Front, Sides::Back]);
+        for (side, outside) in sides.take(plan.sides() as usize) {
+            let all = self.directory.opaque_draws.iter();
+            for opaque in all.filter(|draw| draw.level == 0 || plan.level_error > 0.0) {
+                let (resident, mesh, material) = self.directory.parts_of(opaque);
+                let list = side * plan.levels + opaque.list;
+                let draw = draw_of(plan, resident, opaque.level, 2 * list);
+                let command = Plan::command_offset(side * plan.batches + opaque.command);
+                let pass = painter.set_up(mesh, material, outside, &draw)?;
+                pass.draw_indirect(self.passes.commands.buffer(), command);
             }
         }
         Ok(())
     }
 
-    fn paint_blended(
-        &self,
-        painter: &mut Painter,
+    fn paint_blended<'a>(
+        &'a self,
+        painter: &mut Painter<'a>,
         plan: &Plan,
         view: usize,
     ) -> Result<(), RenderError> {
         for run in self.blended.runs.iter().filter(|run| run.view == view) {
-            let outside = if run.kind.mirrored { Sides::Back } else { Sides::Front };
-            for (resident, batch) in self.batches_of(run) {
-                let draw = draw_of(plan, resident, batch, run.kind.level as u32, run.range);
-                let pass = painter.set_up(
-                    &batch.mesh,
-                    &resident.materials[batch.mesh.material],
-                    outside,
-                    &draw,
-                )?;
-                self.bind_characters(pass, self.blended_lists.buffer());
+            let outside = if run.key.mirrored { Sides::Back } else { Sides::Front };
+            for (resident, mesh) in self.meshes_of(run) {
+                let draw = draw_of(plan, resident, run.key.level, run.range);
+                let pass =
+                    painter.set_up(mesh, &resident.materials[mesh.material], outside, &draw)?;
                 pass.draw(
-                    batch.index_count * run.count.min(batch.copies),
-                    run.count.div_ceil(batch.copies),
+                    mesh.first_index(),
+                    mesh.index_count * run.count.min(mesh.copies),
+                    run.count.div_ceil(mesh.copies),
                 );
             }
         }
@@ -99,36 +87,32 @@ impl Crowd {
     }
 
     /// What the blended phase draws of a run's characters.
-    pub(super) fn batches_of(&self, run: &Run) -> impl Iterator<Item = (&Resident, &Batch)> {
-        let (resident, kind) = (self.library.get(run.kind.rig).expect("prepared"), run.kind);
-        (resident.levels[kind.level].iter())
-            .filter(move |batch| kind.ghost || resident.materials[batch.mesh.material].is_blended())
-            .map(move |batch| (resident, batch))
+    pub(super) fn meshes_of(&self, run: &Run) -> impl Iterator<Item = (&Resident, &GpuMesh)> {
+        let (resident, key) = (self.directory.resident(run.key.rig), run.key);
+        (resident.levels[key.level].iter())
+            .filter(move |mesh| key.ghost || resident.materials[mesh.material].is_blended())
+            .map(move |mesh| (resident, mesh))
     }
 
     fn bind_characters(&self, pass: RenderPass, lists: &Buffer) {
-        pass.storage(0, [&self.library.poses.buffer, self.passes.instances.buffer(), lists]);
+        pass.storage(0, [self.poses.buffer(), self.passes.instances.buffer(), lists]);
     }
 
     /// In a crowd of one character and one view: binds it, and returns its meshes at full detail.
     pub(in crate::renderer) fn all_meshes(&self, pass: RenderPass) -> Vec<(&GpuMesh, Draw)> {
-        let Some((plan, resident)) = self.plan.as_ref().zip(self.library.residents().next()) else {
+        let Some((plan, used)) = self.plan.as_ref().zip(self.directory.rigs.first()) else {
             return Vec::new();
         };
         self.bind_characters(pass, self.passes.lists.buffer());
-        let list = (plan.sides() - 1) * plan.levels;
-        resident.levels[0]
-            .iter()
-            .map(|batch| (&batch.mesh, draw_of(plan, resident, batch, 0, 2 * list)))
-            .collect()
+        let draw = draw_of(plan, &used.resident, 0, 2 * (plan.sides() - 1) * plan.levels);
+        used.resident.levels[0].iter().map(|mesh| (mesh, draw)).collect()
     }
 }
 
-fn draw_of(plan: &Plan, resident: &Resident, batch: &Batch, level: u32, range: u32) -> Draw {
+fn draw_of(plan: &Plan, resident: &Resident, level: usize, range: u32) -> Draw {
     Draw {
         first: range,
-        copies: batch.copies,
-        level,
+        level: level as u32,
         weights_row: 3 * resident.record.joints,
         previous: plan.states - plan.characters,
         ..Draw::default()

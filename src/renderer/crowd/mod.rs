@@ -1,11 +1,10 @@
 //! The fast path: upload states, and let the GPU cull, choose detail and pose.
 
-mod arena;
 mod blended;
 mod counts;
+mod cpu_poses;
+mod directory;
 mod draw;
-mod extras;
-mod geometry;
 mod library;
 mod options;
 mod pack;
@@ -14,6 +13,7 @@ mod prepare;
 mod resident;
 mod shared_poses;
 mod state;
+mod usage;
 
 use sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};
@@ -21,15 +21,15 @@ use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};
 pub use counts::{CrowdCounts, ViewCounts};
 pub use options::{CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS};
 
-use super::memory::{Outbox, Stream};
+use super::memory::{Outbox, Scratch, Stream};
 use super::meter::span;
 use super::motion::Motion;
 use super::painter::HostPass;
 use super::sdl::{Buffer, Commands, Gpu};
 use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError};
 use crate::animation::{Frame, View};
-use crate::rig::Rigs;
 use crate::rig::packed::MAX_LEVELS;
+use crate::rig::{RigId, Rigs};
 
 /// Draws any number of characters of any number of rigs, posed and culled on the GPU.
 ///
@@ -67,17 +67,21 @@ pub struct Crowd {
     options: CrowdOptions,
     look: Look,
     library: library::Library,
+    usage: usage::Usage,
+    directory: directory::Directory,
     passes: passes::Passes,
     counter: counts::Counter,
 
     packer: pack::Packer,
-    extras: extras::ExtraRows,
+    cpu_poses: cpu_poses::CpuPoses,
     blended: blended::Blended,
     motion: Motion,
     states: Stream,
     extensions: Stream,
     blended_lists: Stream,
-    extras_outbox: Outbox,
+    /// Shared poses, then the rows that the CPU uploads, then own poses.
+    poses: Scratch,
+    rows_outbox: Outbox,
 
     serial: u64,
     /// `None` until a frame is prepared.
@@ -107,20 +111,26 @@ impl Crowd {
     fn on(gpu: Gpu, options: CrowdOptions) -> Result<Self, RenderError> {
         RenderError::within("`pose_budget`", options.pose_budget, Buffer::MAX_STORAGE)?;
         Ok(Self {
-            library: library::Library::new(&gpu, options.pose_budget)?,
+            library: library::Library::new(&gpu)?,
+            usage: Default::default(),
+            directory: directory::Directory::new(),
             passes: passes::Passes::new(&gpu)?,
             counter: counts::Counter::new(&gpu)?,
             gpu,
             options,
             look: Look::default(),
             packer: Default::default(),
-            extras: Default::default(),
+            cpu_poses: Default::default(),
             blended: Default::default(),
             motion: Motion::default(),
             states: Stream::new(c"throng states", Buffer::COMPUTE_READS),
             extensions: Stream::new(c"throng extensions", Buffer::COMPUTE_READS),
             blended_lists: Stream::new(c"throng blended lists", Buffer::DRAW_READS),
-            extras_outbox: Outbox::default(),
+            poses: Scratch::new(
+                c"throng poses",
+                Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES | Buffer::DRAW_READS,
+            ),
+            rows_outbox: Outbox::default(),
             serial: 0,
             views: None,
             plan: None,
@@ -132,10 +142,21 @@ impl Crowd {
         Pipeline::new(&self.gpu, desc)
     }
 
+    /// Copies one rig to the GPU now, as the next [`prepare`](Self::prepare) otherwise would: behind a
+    /// loading screen, say. It does nothing if the rig is installed, and may be called at any time.
+    ///
+    /// An error says why the rig does not fit. The crowd then goes on without it.
+    pub fn install(&mut self, rigs: &Rigs, rig: RigId) -> Result<(), RenderError> {
+        let found = rigs.get(rig).ok_or(RenderError::NoSuchRig)?;
+        self.library.release_missing(rigs);
+        self.library.install(&self.gpu, rig, found)
+    }
+
     /// Records the copy and compute passes that make `frame` ready to draw from each of `views`.
     ///
-    /// Rigs that are new in `rigs` are installed first, and those that are gone are released. An invalid
-    /// character is left out and counted. It never waits for the GPU.
+    /// Rigs that are new or replaced in `rigs` are installed first, and those that are gone are released.
+    /// A character that is invalid, or whose rig does not fit, is left out and counted. It never waits
+    /// for the GPU.
     pub fn prepare(
         &mut self,
         commands: &CommandBuffer,

@@ -1,11 +1,13 @@
 //! The crowd's settings and limits.
 
+use crate::renderer::shaders::constants;
+
 /// Characters in one frame; half as many with motion vectors.
 pub const MAX_CHARACTERS: usize = 1_900_000;
 /// Views in one call to `prepare`.
-pub const MAX_VIEWS: usize = 16;
-/// Rigs in one crowd.
-pub const MAX_RIGS: usize = 4096;
+pub const MAX_VIEWS: usize = constants::MAX_VIEWS as usize;
+/// Rigs installed in one crowd at once.
+pub const MAX_RIGS: usize = constants::MAX_RIGS as usize;
 
 /// How a [`Crowd`](crate::Crowd) trades exactness for speed and memory.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,13 +16,13 @@ pub struct CrowdOptions {
     /// How far, in pixels, a level of detail may stray from the full rig. Default 1; zero draws
     /// everybody in full.
     pub level_error: f32,
-    /// How far, in pixels, a shared baked pose may stray from a character's own. Default 1; zero
+    /// How far, in pixels, a shared pose may stray from a character's own. Default 1; zero
     /// poses everybody who is seen, while the budget lasts.
     pub pose_error: f32,
     /// Whether to skip characters outside a view. Default on; the picture is the same either way.
     pub cull: bool,
     /// Bytes of GPU memory for poses, shared and own. Default 64 MiB; at most 128 MiB. Once it is
-    /// spent, the characters smallest on screen share the nearest baked pose of their heaviest clip,
+    /// spent, the characters smallest on screen share the nearest pose of their heaviest clip,
     /// and [`CrowdCounts::over_budget`](crate::CrowdCounts::over_budget) counts them.
     pub pose_budget: usize,
     /// How many of a view's blended characters, the nearest, are drawn strictly from the back. The

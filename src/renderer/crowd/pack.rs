@@ -1,130 +1,206 @@
 //! Checking a frame's characters and packing their states, across threads.
 
+use super::cpu_poses::CpuPose;
 use super::state::State;
-use crate::animation::Frame;
+use super::usage::{RigUsage, Usage};
+use crate::animation::palettes::{Row, rows_per_pose};
+use crate::animation::{Extras, Frame, Pose};
 use crate::parallel;
-use crate::rig::{AlphaMode, RigId, Rigs};
+use crate::renderer::instance::push_extras;
+use crate::renderer::shaders::constants;
+use crate::rig::{Rig, Rigs};
 
-/// As in `shaders/include/library.glsl`.
-const STATES_PER_CHUNK: usize = 4096;
+const STATES_PER_CHUNK: usize = constants::STATES_PER_CHUNK as usize;
 
 /// Packs frames across threads, and keeps what it finds on the way.
 #[derive(Default)]
 pub(super) struct Packer {
+    /// The present frame's, then with motion vectors as many of the one before, then spare ones.
     chunks: Vec<Chunk>,
-    /// Chunks used so far by the present frame, and then by the one before it.
+    per_frame: usize,
     used: usize,
-    present: usize,
-    /// By slot, each rig that has no blended material, and how many clips it has.
-    opaque_rigs: Vec<Option<(RigId, usize)>>,
 }
 
 /// What one task found.
 #[derive(Default)]
-struct Chunk {
-    extensions: Vec<u32>,
+pub(super) struct Chunk {
+    pub extensions: Vec<u32>,
+    /// For the pose buffer: what the vertex shader reads of extras, then poses from the CPU.
+    pub rows: Vec<Row>,
+    pub cpu_poses: Vec<CpuPose>,
+    pub scratch: Pose,
     blended: Vec<u32>,
-    invalid: usize,
+    left_out: LeftOut,
     any_mirrored: bool,
 }
 
+/// Characters that no view sees.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LeftOut {
+    pub invalid: usize,
+    /// Their rig did not fit.
+    pub uninstalled: usize,
+}
+
 impl Packer {
-    pub fn begin(&mut self, rigs: &Rigs) {
-        self.used = 0;
-        self.opaque_rigs.clear();
-        self.opaque_rigs.resize(rigs.slot_count(), None);
-        for (id, rig) in rigs.iter() {
-            let is_opaque = rig.materials().iter().all(|m| m.alpha != AlphaMode::Blend);
-            self.opaque_rigs[id.slot as usize] = is_opaque.then_some((id, rig.clips().len()));
+    /// `out` has room for each frame in turn. They are of one length, which is not zero.
+    pub fn pack(&mut self, rigs: &Rigs, usage: &Usage, frames: &[&Frame], out: &mut [State]) {
+        let characters = frames[0].len();
+        self.per_frame = characters.div_ceil(STATES_PER_CHUNK);
+        self.used = frames.len() * self.per_frame;
+        self.chunks.resize_with(self.used.max(self.chunks.len()), Chunk::default);
+        let shares = out.chunks_mut(characters).zip(self.chunks.chunks_mut(self.per_frame));
+        for (frame, (out, chunks)) in frames.iter().zip(shares) {
+            parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
+                chunk.pack(rigs, usage, frame, first, out);
+            });
         }
     }
 
-    /// `extras` has the index and the instance flags of each character with extras, in order.
-    pub fn pack(&mut self, rigs: &Rigs, frame: &Frame, extras: &[(u32, u32)], out: &mut [State]) {
-        let first = self.used;
-        self.used += frame.len().div_ceil(STATES_PER_CHUNK);
-        self.present = if first == 0 { self.used } else { first };
-        self.chunks.resize_with(self.used.max(self.chunks.len()), Chunk::default);
-        let (chunks, opaque_rigs) = (&mut self.chunks[first..self.used], &*self.opaque_rigs);
-        parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
-            chunk.extensions.clear();
-            chunk.blended.clear();
-            (chunk.invalid, chunk.any_mirrored) = (0, false);
-            for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
-                let opaque = opaque_rigs.get(state.rig.slot as usize).copied().flatten();
-                if let Some((id, clips)) = opaque
-                    && id == state.rig
-                    && frame.extras(index).is_none()
-                    && let Some(packed) = State::common(state, clips)
-                {
-                    *out = packed;
-                } else {
-                    *out = chunk.pack_rare(rigs, (frame, index), extras, opaque.is_some());
-                }
-            }
-        });
+    /// Each frame's in turn.
+    pub fn chunks_mut(&mut self) -> &mut [Chunk] {
+        &mut self.chunks[..self.used]
     }
 
-    pub fn invalid(&self) -> usize {
-        self.chunks[..self.present].iter().map(|chunk| chunk.invalid).sum()
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks[..self.used]
+    }
+
+    fn present(&self) -> &[Chunk] {
+        &self.chunks[..self.per_frame]
+    }
+
+    pub fn left_out(&self) -> LeftOut {
+        self.present().iter().fold(LeftOut::default(), |sum, chunk| LeftOut {
+            invalid: sum.invalid + chunk.left_out.invalid,
+            uninstalled: sum.uninstalled + chunk.left_out.uninstalled,
+        })
     }
 
     pub fn any_mirrored(&self) -> bool {
-        self.chunks[..self.present].iter().any(|chunk| chunk.any_mirrored)
+        self.present().iter().any(|chunk| chunk.any_mirrored)
     }
 
-    /// The valid characters that have something to draw in the blended phase, in frame order.
+    /// The characters that have something to draw in the blended phase, in frame order.
     pub fn blended(&self) -> impl Iterator<Item = usize> {
-        self.chunks[..self.present]
-            .iter()
-            .flat_map(|chunk| &chunk.blended)
-            .map(|&index| index as usize)
+        self.present().iter().flat_map(|chunk| &chunk.blended).map(|&index| index as usize)
+    }
+
+    /// Whether the GPU gets a pose from the CPU for a character of the present frame.
+    pub fn is_posed_by_cpu(&self, index: usize) -> bool {
+        let poses = &self.chunks[index / STATES_PER_CHUNK].cpu_poses;
+        poses.binary_search_by_key(&index, |pose| pose.index).is_ok_and(|at| poses[at].has_room)
+    }
+
+    /// Rows that [`write_rows`](Self::write_rows) needs.
+    pub fn row_count(&self) -> usize {
+        self.chunks().iter().map(|chunk| chunk.rows.len()).sum()
+    }
+
+    pub fn write_rows(&self, mut out: &mut [Row]) {
+        for Chunk { rows, .. } in self.chunks() {
+            out.split_off_mut(..rows.len()).expect("counted").copy_from_slice(rows);
+        }
     }
 
     /// Words that [`write_extensions`](Self::write_extensions) needs: none if nobody is extended.
     pub fn extension_words(&self) -> usize {
-        let words: usize =
-            self.chunks[..self.used].iter().map(|chunk| chunk.extensions.len()).sum();
-        if words > 0 { self.used + words } else { 0 }
+        let words: usize = self.chunks().iter().map(|chunk| chunk.extensions.len()).sum();
+        if words > 0 { self.header_words() + words } else { 0 }
     }
 
-    pub fn write_extensions(&self, out: &mut [u32]) {
+    fn header_words(&self) -> usize {
+        if self.row_count() > 0 { 2 * self.used } else { self.used }
+    }
+
+    /// The rows will be stored from `first_row`.
+    pub fn write_extensions(&self, out: &mut [u32], first_row: usize) {
         if out.is_empty() {
             return;
         }
-        let mut start = self.used;
-        for (number, Chunk { extensions, .. }) in self.chunks[..self.used].iter().enumerate() {
+        let header_words = self.header_words();
+        let (mut start, mut row) = (header_words, first_row);
+        for (number, Chunk { extensions, rows, .. }) in self.chunks().iter().enumerate() {
             out[number] = start as u32;
+            if header_words > self.used {
+                out[self.used + number] = row as u32;
+            }
             out[start..start + extensions.len()].copy_from_slice(extensions);
             start += extensions.len();
+            row += rows.len();
         }
     }
 }
 
 impl Chunk {
+    fn pack(&mut self, rigs: &Rigs, usage: &Usage, frame: &Frame, first: usize, out: &mut [State]) {
+        self.extensions.clear();
+        self.rows.clear();
+        self.cpu_poses.clear();
+        self.blended.clear();
+        (self.left_out, self.any_mirrored) = Default::default();
+        for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
+            let used = usage.get(state.rig);
+            if let Some(used) = used
+                && used.is_opaque
+                && frame.extras(index).is_none()
+                && let Some(packed) = State::common(state, used.number, used.clip_count())
+            {
+                *out = packed;
+                used.mark(state.layers[0].clip);
+                if state.layer_count > 1 {
+                    used.mark(state.layers[1].clip);
+                }
+            } else {
+                *out = self.pack_rare(rigs, used, frame, index);
+            }
+        }
+    }
+
     /// Out of line, to keep the loop over everybody else small.
     #[inline(never)]
     fn pack_rare(
         &mut self,
         rigs: &Rigs,
-        (frame, index): (&Frame, usize),
-        extras: &[(u32, u32)],
-        rig_is_opaque: bool,
+        used: Option<&RigUsage>,
+        frame: &Frame,
+        index: usize,
     ) -> State {
         let Some(rig) = frame.valid_rig(index, rigs) else {
-            self.invalid += 1;
+            self.left_out.invalid += 1;
+            return State::INVALID;
+        };
+        let Some(used) = used else {
+            self.left_out.uninstalled += 1;
             return State::INVALID;
         };
         let state = &frame.characters()[index];
-        let flags = frame
-            .extras(index)
-            .map(|_| extras[extras.partition_point(|&(owner, _)| (owner as usize) < index)].1);
-        let mut packed = State::any(state, rig, flags, &mut self.extensions);
+        used.mark(rig.table.rest());
+        let plain = state.layers().iter().filter(|layer| layer.weight > 0.0 && !layer.is_overlay());
+        plain.for_each(|layer| used.mark(layer.clip));
+
+        let extras = frame.extras(index).filter(|extras| !extras.is_empty());
+        let mut packed =
+            State::any(state, rig, used.number, extras.is_some(), &mut self.extensions);
+        if let Some(extras) = extras {
+            packed.set_extras(self.add_extras(rig, extras, index));
+        }
         self.any_mirrored |= state.is_mirrored();
-        if state.is_ghost() || !rig_is_opaque {
-            packed.head |= State::BLENDED;
+        if state.is_ghost() || !used.is_opaque {
+            packed.head |= constants::STATE_BLENDED;
             self.blended.push(index as u32);
         }
         packed
+    }
+
+    /// Finishes the extension that was begun last, and returns the instance's flags.
+    fn add_extras(&mut self, rig: &Rig, extras: &Extras, index: usize) -> u32 {
+        let flags = push_extras(extras, rig.meshes().len(), 0, &mut self.rows);
+        if !extras.changes_pose() {
+            return flags;
+        }
+        self.cpu_poses.push(CpuPose::new(index, self.extensions.len(), rows_per_pose(rig)));
+        self.extensions.push(constants::NONE);
+        flags | constants::POSED_BY_CPU
     }
 }

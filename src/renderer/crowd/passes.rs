@@ -1,17 +1,18 @@
 //! The compute passes that turn states into draws. See `shaders/include/plan.glsl`.
 
 use super::MAX_VIEWS;
-use super::library::Library;
+use super::directory::Directory;
 use crate::animation::view::Frustum;
 use crate::renderer::RenderError;
 use crate::renderer::instance::Instance;
 use crate::renderer::memory::Scratch;
 use crate::renderer::sdl::{Buffer, Commands, ComputePipeline, Gpu, Groups};
-use crate::renderer::shaders::{self, shader_struct};
+use crate::renderer::shaders::{self, constants, shader_struct};
 
 shader_struct!(Plan {
     characters: u32,
     states: u32,
+    chunks: u32,
     views: u32,
     levels: u32,
     lists_per_view: u32,
@@ -19,16 +20,17 @@ shader_struct!(Plan {
     block_size: u32,
     blocks: u32,
     cells: u32,
+    shared_poses: u32,
     first_entry: u32,
     first_own_row: u32,
     own_rows: u32,
-    first_extras_row: u32,
     serial: u32,
     pose_error: f32,
     level_error: f32,
 });
 
 const _: () = {
+    assert!(ComputePipeline::GROUP == constants::GROUP as usize);
     use shaders::layout::Frustum as glsl;
     assert!(std::mem::offset_of!(Frustum, w_row) == glsl::w_row);
     assert!(std::mem::offset_of!(Frustum, pixels_per_metre) == glsl::pixels_per_metre);
@@ -36,36 +38,33 @@ const _: () = {
     assert!(size_of::<Frustum>() == glsl::SIZE.next_multiple_of(16));
 };
 
-const POSE_CLASSES: usize = 16;
-const SEGMENT: usize = 256;
+const POSE_CLASSES: usize = constants::POSE_CLASSES as usize;
+const SEGMENT: usize = constants::SEGMENT as usize;
 const WORD: usize = size_of::<u32>();
 
 impl Plan {
     /// Cells to aim for. Fewer cells mean longer blocks, which one thread walks.
     const CELLS: usize = 1 << 19;
     const BLOCK_SIZES: (usize, usize) = (32, 8192);
+    /// Past this, blocks grow longer than is good for speed, so that the cells still fit a buffer.
+    const MAX_CELLS: usize = Buffer::MAX_STORAGE / 8;
 
     /// Fills in the sizes of the counting sort, from the others.
-    pub fn with_blocks(self) -> Result<Self, RenderError> {
+    pub fn with_blocks(self) -> Self {
         let first_rows_list = (self.views * self.lists_per_view) as usize + POSE_CLASSES;
         let (lists, states) = (first_rows_list + POSE_CLASSES, self.states as usize);
         let block_size =
             (states * lists / Self::CELLS).clamp(Self::BLOCK_SIZES.0, Self::BLOCK_SIZES.1);
+        let block_size = block_size.max(states.div_ceil(Self::MAX_CELLS / lists));
         let blocks = states.div_ceil(block_size);
-        let cells = (lists * blocks).next_multiple_of(SEGMENT);
-        RenderError::within(
-            "views × levels of all rigs × blocks of characters",
-            cells,
-            Buffer::MAX_STORAGE / 8,
-        )?;
-        let first_entry = 2 * (first_rows_list + 1);
-        Ok(Self {
+        Self {
             block_size: block_size as u32,
             blocks: blocks as u32,
-            cells: cells as u32,
-            first_entry: first_entry as u32,
+            cells: (lists * blocks).next_multiple_of(SEGMENT) as u32,
+            shared_poses: self.shared_poses.next_multiple_of(constants::SEGMENT),
+            first_entry: 2 * (first_rows_list as u32 + 1),
             ..self
-        })
+        }
     }
 
     /// Two if any character is mirrored: those need the other faces culled, so lists of their own.
@@ -81,7 +80,8 @@ impl Plan {
 
 /// What the CPU uploaded for the passes to read.
 pub(super) struct Inputs<'a> {
-    pub library: &'a Library,
+    pub directory: &'a Directory,
+    pub poses: &'a Buffer,
     pub states: &'a Buffer,
     pub extensions: &'a Buffer,
     pub tally: &'a Buffer,
@@ -131,8 +131,9 @@ impl Passes {
         inputs: &Inputs,
     ) -> Result<(), RenderError> {
         let (segments, state_count) = (plan.cells as usize / SEGMENT, plan.states as usize);
+        let cleared = (plan.cells + plan.shared_poses) as usize;
         let key_count = plan.views as usize * plan.characters as usize + state_count;
-        let cells = self.cells.reserve(gpu, (plan.cells as usize + 4 * segments) * WORD)?;
+        let cells = self.cells.reserve(gpu, (cleared + 4 * segments) * WORD)?;
         let keys = self.keys.reserve(gpu, key_count * WORD)?;
         let instances = self.instances.reserve(gpu, state_count * size_of::<Instance>())?;
         let lists = self.lists.reserve(gpu, (plan.first_entry as usize + key_count) * WORD)?;
@@ -140,17 +141,22 @@ impl Passes {
             .commands
             .reserve(gpu, Plan::command_offset(plan.views * plan.sides() * plan.batches))?;
 
-        let Inputs { library, states, extensions, tally, frustums } = *inputs;
-        let (directory, clips, poses) =
-            (library.directory(), &library.clips.buffer, &library.poses.buffer);
+        let Inputs { directory, poses, states, extensions, tally, frustums } = *inputs;
+        let (rigs, clips) = (directory.rig_buffer.buffer(), directory.clip_buffer.buffer());
         let groups = |threads: usize, rows| {
             Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
         };
         on.compute_uniform(0, plan);
         on.compute_uniform(1, frustums);
 
-        on.compute(c"throng: clear", &self.clear, [], [cells, tally], groups(segments, 1))?;
-        let read = [states, extensions, &directory.rigs, clips, clips, poses];
+        on.compute(
+            c"throng: clear",
+            &self.clear,
+            [],
+            [cells, tally],
+            groups(cleared / SEGMENT, 1),
+        )?;
+        let read = [states, extensions, rigs, clips, poses];
         on.compute(
             c"throng: classify",
             &self.classify,
@@ -162,7 +168,7 @@ impl Passes {
         on.compute(
             c"throng: draws",
             &self.draws,
-            [&directory.batches],
+            [directory.batch_buffer.buffer()],
             [cells, lists, commands, tally],
             groups(1, 1),
         )?;
@@ -174,7 +180,18 @@ impl Passes {
             [cells, lists, instances, tally],
             each_block,
         )?;
-        let read = [states, extensions, &directory.rigs, clips, clips, lists, instances];
-        on.compute(c"throng: pose", &self.pose, read, [poses], Groups::Indirect(commands))
+        for (number, page) in (0_u32..).zip(&directory.pages) {
+            let baked = page.buffer();
+            let read = [states, extensions, rigs, clips, &baked, &baked, lists, instances];
+            on.compute_uniform(1, &number);
+            on.compute(
+                c"throng: pose",
+                &self.pose,
+                read,
+                [poses, cells],
+                Groups::Indirect(commands),
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,17 +1,19 @@
 //! A crowd's work before the render pass: pack, upload, compute.
 
-use super::arena::ROW_BYTES;
-use super::counts::Known;
-use super::extras::ExtraRows;
+use super::counts::CpuCounts;
 use super::passes::{Inputs, Plan};
 use super::state::State;
 use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS};
+use crate::animation::palettes::Row;
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, View};
 use crate::renderer::meter::Work;
-use crate::renderer::sdl::Commands;
+use crate::renderer::sdl::{Buffer, Commands};
 use crate::renderer::{RenderError, Uploads};
 use crate::rig::Rigs;
+
+const ROW_BYTES: usize = size_of::<Row>();
+const MAX_ROWS: usize = Buffer::MAX_STORAGE / ROW_BYTES;
 
 impl Crowd {
     /// A second frame holds the same characters as the first, in the same order, a frame ago.
@@ -25,16 +27,21 @@ impl Crowd {
         let uploaded = self.upload_frames(commands, rigs, frames, views)?;
         let _timer = self.gpu.meter().time(Work::Record);
         self.counter.poll(&self.gpu)?;
-        let mut known = Known {
+        let mut known = CpuCounts {
             frame: self.serial,
             characters: frames[0].len(),
-            invalid: self.gpu.stats().invalid_characters,
+            left_out: if frames[0].is_empty() {
+                Default::default()
+            } else {
+                self.packer.left_out()
+            },
             view_count: views.len(),
-            ..Known::default()
+            ..CpuCounts::default()
         };
         if let Some((plan, frustums)) = uploaded {
             let inputs = Inputs {
-                library: &self.library,
+                directory: &self.directory,
+                poses: self.poses.buffer(),
                 states: self.states.buffer(),
                 extensions: self.extensions.buffer(),
                 tally: &self.counter.tally,
@@ -42,6 +49,7 @@ impl Crowd {
             };
             self.passes.record(&self.gpu, commands, &plan, &inputs)?;
             self.count_blended(&mut known);
+            known.over_budget = self.cpu_poses.refused;
             (known.reached_gpu, self.plan) = (true, Some(plan));
         }
         self.counter.prepared = Some(known);
@@ -65,31 +73,34 @@ impl Crowd {
             frame.len(),
             MAX_CHARACTERS / frames.len(),
         )?;
-        self.library.follow(&self.gpu, rigs)?;
+        self.library.release_missing(rigs);
+        self.directory.clear_if_stale(&self.library);
+        self.library.install_new(&self.gpu, rigs);
         self.serial += 1;
-        if frame.is_empty() || self.library.directory().level_count == 0 {
-            self.gpu.meter().count(|stats| stats.invalid_characters = frame.len());
+        if frame.is_empty() {
             return Ok(None);
         }
 
         let packing = self.gpu.meter().time(Work::Pack);
+        self.pack_states(rigs, frames)?;
+        if self.directory.rigs.is_empty() {
+            return Ok(None);
+        }
         let frustums = self.frustums(views);
-        self.pack(rigs, frames)?;
-        self.gpu.meter().count(|stats| stats.invalid_characters = self.packer.invalid());
+        self.pack_extras(rigs, frames, &frustums[..views.len()])?;
         self.blended.arrange(
-            self.packer.blended(),
-            (&self.library, &self.options),
+            &self.packer,
+            (&self.directory, &self.options),
             frame,
             views,
             &frustums,
         );
-        self.extras_outbox.copy_from(&self.gpu, &self.extras.rows)?;
         self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
         drop(packing);
 
         let _timer = self.gpu.meter().time(Work::Record);
         let plan = self.plan_for(frames, views.len())?;
-        let uploads = self.upload(commands, &plan)?;
+        let uploads = self.upload(commands)?;
         self.gpu.meter().count(|stats| stats.uploads = uploads);
         Ok(Some((plan, frustums)))
     }
@@ -105,42 +116,66 @@ impl Crowd {
         frustums
     }
 
-    fn pack(&mut self, rigs: &Rigs, frames: &[&Frame]) -> Result<(), RenderError> {
-        let extra_rows: usize = frames.iter().map(|frame| ExtraRows::needed(rigs, frame)).sum();
-        self.library.poses.reserve(&self.gpu, self.library.poses.top() + extra_rows)?;
-        self.extras.rows.clear();
-        self.packer.begin(rigs);
+    /// Also brings the directory up to date with the rigs and clips that they use.
+    fn pack_states(&mut self, rigs: &Rigs, frames: &[&Frame]) -> Result<(), RenderError> {
+        self.usage.begin(&self.library);
         self.states.outbox.write(
             &self.gpu,
             frames.len() * frames[0].len(),
-            |states: &mut [State]| {
-                for (frame, states) in frames.iter().zip(states.chunks_mut(frames[0].len())) {
-                    let posing = self.gpu.meter().time(Work::Pose);
-                    self.extras.add(rigs, frame);
-                    drop(posing);
-                    self.packer.pack(rigs, frame, &self.extras.owners, states);
-                }
+            |out: &mut [State]| {
+                self.packer.pack(rigs, &self.usage, frames, out);
             },
         )?;
-        let words = self.packer.extension_words();
-        self.extensions.outbox.write(&self.gpu, words, |out| self.packer.write_extensions(out))
+        self.gpu.meter().count(|stats| stats.invalid_characters = self.packer.left_out().invalid);
+        // The other half is for characters near enough to need their own.
+        let max_shared_rows = self.options.pose_budget / ROW_BYTES / 2;
+        self.directory.update(&self.gpu, &self.library, &self.usage, max_shared_rows)
     }
 
-    /// Also makes room for the frame's poses: above the shared ones its extras, then its own.
+    fn pack_extras(
+        &mut self,
+        rigs: &Rigs,
+        frames: &[&Frame],
+        frustums: &[Frustum],
+    ) -> Result<(), RenderError> {
+        let (posing, spare_rows) = (self.gpu.meter().time(Work::Pose), self.spare_rows(0));
+        self.cpu_poses.pose(&mut self.packer, rigs, frames, frustums, spare_rows);
+        drop(posing);
+        let (packer, first_row) = (&self.packer, self.directory.shared_poses.rows);
+        self.rows_outbox.write(&self.gpu, packer.row_count(), |out| packer.write_rows(out))?;
+        let words = packer.extension_words();
+        self.extensions
+            .outbox
+            .write(&self.gpu, words, |out| packer.write_extensions(out, first_row))
+    }
+
+    /// What is left for more poses, once the CPU's have taken `posed` rows. User data and hidden meshes
+    /// share the buffer, but do not count against the budget.
+    fn spare_rows(&self, posed: usize) -> usize {
+        let shared = self.directory.shared_poses.rows;
+        let in_budget = (self.options.pose_budget / ROW_BYTES).saturating_sub(shared + posed);
+        in_budget.min(MAX_ROWS.saturating_sub(shared + self.packer.row_count()))
+    }
+
+    /// Also makes room for the frame's poses.
     fn plan_for(&mut self, frames: &[&Frame], views: usize) -> Result<Plan, RenderError> {
-        let (directory, poses) = (self.library.directory(), &self.library.poses);
-        let states = frames.len() * frames[0].len();
-        let first_own_row = poses.top() + self.extras.rows.len();
-        let own_rows = (states * directory.largest_pose).min(poses.max_rows - first_own_row);
+        let (directory, states) = (&self.directory, frames.len() * frames[0].len());
+        let first_own_row = directory.shared_poses.rows + self.packer.row_count();
+        let own_rows = (states * directory.largest_pose).min(self.spare_rows(self.cpu_poses.rows));
+        let bytes = (first_own_row + own_rows) * ROW_BYTES;
+        // User data and hidden meshes may take it past the budget, and must not make it grow each frame.
+        let budget = Some(self.options.pose_budget).filter(|&budget| bytes <= budget);
+        self.poses.reserve_within(&self.gpu, bytes, budget.unwrap_or(Buffer::MAX_STORAGE))?;
         let sides = 1 + usize::from(self.packer.any_mirrored());
         let plan = Plan {
             characters: frames[0].len() as u32,
             states: states as u32,
+            chunks: self.packer.chunks().len() as u32,
             views: views as u32,
             levels: directory.level_count as u32,
             lists_per_view: (sides * directory.level_count) as u32,
-            batches: directory.batch_count as u32,
-            first_extras_row: poses.top() as u32,
+            batches: directory.batch_count() as u32,
+            shared_poses: directory.shared_poses.poses as u32,
             first_own_row: first_own_row as u32,
             own_rows: own_rows as u32,
             serial: self.serial as u32,
@@ -148,17 +183,16 @@ impl Crowd {
             level_error: self.options.level_error,
             ..Plan::default()
         };
-        self.library.poses.reserve(&self.gpu, first_own_row + own_rows)?;
-        plan.with_blocks()
+        Ok(plan.with_blocks())
     }
 
     /// The transfer buffers cycle. The GPU's own need not, since it runs frames in order.
-    fn upload(&mut self, commands: Commands, plan: &Plan) -> Result<Uploads, RenderError> {
+    fn upload(&mut self, commands: Commands) -> Result<Uploads, RenderError> {
         let _group = commands.group(c"throng: upload states");
-        let offset = plan.first_extras_row as usize * ROW_BYTES;
+        let offset = self.directory.shared_poses.rows * ROW_BYTES;
         commands.copy(|pass| {
             Ok(Uploads {
-                palettes: self.extras_outbox.send(pass, &self.library.poses.buffer, offset, false),
+                palettes: self.rows_outbox.send(pass, self.poses.buffer(), offset, false),
                 states: self.states.upload(&self.gpu, pass, false)?,
                 extensions: self.extensions.upload(&self.gpu, pass, false)?,
                 blended_lists: self.blended_lists.upload(&self.gpu, pass, false)?,
@@ -167,14 +201,14 @@ impl Crowd {
         })?
     }
 
-    fn count_blended(&self, known: &mut Known) {
+    fn count_blended(&self, known: &mut CpuCounts) {
         for run in &self.blended.runs {
             let counts = &mut known.views[run.view];
             let indices: u64 =
-                self.batches_of(run).map(|(_, batch)| u64::from(batch.index_count)).sum();
+                self.meshes_of(run).map(|(_, mesh)| u64::from(mesh.index_count)).sum();
             counts.triangles += u64::from(run.count) * indices / 3;
             // The GPU counts everybody else.
-            counts.levels[run.kind.level] += if run.kind.ghost { run.count as usize } else { 0 };
+            counts.levels[run.key.level] += if run.key.ghost { run.count as usize } else { 0 };
         }
     }
 }

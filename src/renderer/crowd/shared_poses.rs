@@ -1,95 +1,126 @@
-//! Poses baked at even steps through each clip, which far characters share.
+//! Poses at even steps through each clip in use, which far characters share.
+//!
+//! This only gives them places. Each frame, the GPU computes those that somebody in view asks for, so
+//! nothing is baked ahead and nothing depends on an earlier frame.
 
-use glam::{Affine3A, Vec3A};
+use glam::Vec3;
 
-use crate::animation::palettes::{Row, pose_into, rows_per_pose};
-use crate::animation::{CharacterState, Frame, Layer, Matrix3x4};
-use crate::rig::{ClipId, Rig, RigId};
+use crate::animation::palettes::rows_per_pose;
+use crate::renderer::shaders::{constants, shader_struct};
+use crate::rig::packed::ClipSharing;
+use crate::rig::{Aabb, Rig};
 
-/// Poses a second, where memory allows.
-const BEST_RATE: f32 = 60.0;
-/// Below this rate, a limb could swing out and back between two measurements.
-const LOWEST_MEASURABLE_RATE: f32 = 10.0;
+shader_struct!(ClipRecord {
+    center: [f32; 3],
+    error: f32,
+    half_size: [f32; 3],
+    span: f32,
+    steps: u32,
+    first_pose: u32,
+    first_row: u32,
+    request: u32,
+});
 
-pub(super) struct SharedPoses {
-    pub rows: Vec<Row>,
-    /// One for each clip, then one for the rest pose.
-    pub clips: Vec<SharedClip>,
-}
-
-pub(super) struct SharedClip {
-    pub first_row: usize,
-    /// The number of its last pose.
-    pub last: usize,
-    pub poses_per_second: f32,
-    /// The furthest that using the nearest pose moves a vertex, in model space.
-    pub error: f32,
-}
-
-impl SharedPoses {
-    /// Bakes as finely as `max_rows` allows, but at least one pose for each clip.
-    pub fn bake(rig: &Rig, max_rows: usize) -> Self {
-        let stride = rows_per_pose(rig);
-        let timelines = &rig.table.timelines;
-        let span = |clip: usize| {
-            let timeline = &timelines[clip];
-            if timeline.stride == 0 { 0.0 } else { timeline.times[timeline.times.len() - 1] }
-        };
-        let spare = (max_rows / stride).saturating_sub(2 * timelines.len());
-        let rate = BEST_RATE.min(spare as f32 / (0..timelines.len()).map(span).sum::<f32>());
-
-        let mut baked = Self { rows: Vec::new(), clips: Vec::new() };
-        for clip in 0..timelines.len() {
-            let steps = (span(clip) * rate).ceil() as usize;
-            let poses_per_second = if steps == 0 { 0.0 } else { steps as f32 / span(clip) };
-            // Every other pose is half way between two that are kept, where the error is greatest.
-            let poses = sample(rig, ClipId::new(clip), span(clip), 2 * steps);
-            let each = poses.chunks(stride);
-            let error = if span(clip) == 0.0 || rate >= LOWEST_MEASURABLE_RATE {
-                each.clone()
-                    .zip(each.clone().skip(1))
-                    .map(|(a, b)| distance(rig, a, b))
-                    .fold(0.0, f32::max)
-            } else {
-                rig.bounds.clips[clip].size().length()
-            };
-            baked.clips.push(SharedClip {
-                first_row: baked.rows.len(),
-                last: steps,
-                poses_per_second,
-                error,
-            });
-            baked.rows.extend(each.step_by(2).flatten());
-        }
-        baked
+impl ClipRecord {
+    pub fn bounds(&self) -> Aabb {
+        let (center, half_size) = (Vec3::from(self.center), Vec3::from(self.half_size));
+        Aabb { min: center - half_size, max: center + half_size }
     }
 }
 
-/// Poses at both ends of `steps` equal parts of `span`.
-fn sample(rig: &Rig, clip: ClipId, span: f32, steps: usize) -> Vec<Row> {
-    let at = |step: usize| Layer::new(clip, span * (step as f32 / steps.max(1) as f32));
-    let anyone = CharacterState::new(0, RigId::NONE);
-    let frame: Frame = (0..=steps).map(|step| anyone.with_layers([at(step)])).collect();
-    let mut rows = vec![[0.0; 4]; frame.len() * rows_per_pose(rig)];
-    pose_into(rig, &frame, &Vec::from_iter(0..frame.len() as u32), &mut rows);
-    rows
+/// How finely clips are shared. It is the same for all, so no rig fares worse for coming late.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Sampling {
+    /// The steps that were cooked, halved this many times.
+    Halved(u32),
+    /// Each clip's first pose.
+    First,
+    /// The rest pose stands for every clip.
+    Rest,
 }
 
-/// A bound on how far any vertex is in one pose from where it is in another.
-fn distance(rig: &Rig, a: &[Row], b: &[Row]) -> f32 {
-    let [(a, a_weights), (b, b_weights)] = [a, b].map(|rows| {
-        let (matrices, weights) = rows.split_at(3 * rig.joints().len());
-        (bytemuck::cast_slice::<Row, Matrix3x4>(matrices), weights.as_flattened())
-    });
-    let moves = rig.bounds.parts.iter().map(|part| {
-        let (a, b) = (Affine3A::from(a[part.joint]), Affine3A::from(b[part.joint]));
-        let change =
-            Affine3A { matrix3: a.matrix3 - b.matrix3, translation: a.translation - b.translation };
-        let moved = part.morphed(|morph| rig.bounds.morph_extremes[morph]).transformed(&change);
-        let morphed: f32 =
-            part.morphs.iter().map(|&(m, reach)| (a_weights[m] - b_weights[m]).abs() * reach).sum();
-        moved.min.abs().max(moved.max.abs()).length()
-            + morphed * (a.matrix3.abs() * Vec3A::ONE).max_element()
-    });
-    moves.fold(0.0, f32::max)
+/// A rig in use: its number on the GPU, and for each clip and then the rest pose, whether it is in use.
+pub(super) type ClipsInUse<'a> = (u32, &'a Rig, &'a [bool]);
+
+#[derive(Default)]
+pub(super) struct SharedPoses {
+    /// Each rig's in turn: one for each clip, then one for the rest pose.
+    pub clips: Vec<ClipRecord>,
+    pub poses: usize,
+    pub rows: usize,
+}
+
+impl SharedPoses {
+    /// As finely as `max_rows` allows. Each rig gets one pose, whatever that is.
+    pub fn lay_out<'a>(
+        &mut self,
+        rigs: impl Iterator<Item = ClipsInUse<'a>> + Clone,
+        max_rows: usize,
+    ) {
+        let halvings = (0..=ClipSharing::MAX_STEPS.ilog2()).map(Sampling::Halved);
+        let fits = |sampling: &Sampling| {
+            let rows = rigs.clone().map(|(_, rig, used)| {
+                let clips = (0..used.len()).filter(|&clip| used[clip]);
+                let poses = clips.map(|clip| u64::from(sampling.steps(rig, clip)) + 1);
+                // Counting a joint at least keeps the poses within what one dispatch can cover.
+                poses.sum::<u64>() * rows_per_pose(rig).max(3) as u64
+            });
+            rows.sum::<u64>() <= max_rows as u64
+        };
+        let sampling = halvings.chain([Sampling::First]).find(fits).unwrap_or(Sampling::Rest);
+        self.clips.clear();
+        (self.poses, self.rows) = (0, 0);
+        rigs.for_each(|rig| self.add(rig, sampling));
+    }
+
+    fn add(&mut self, (number, rig, used): ClipsInUse, sampling: Sampling) {
+        let rest = self.place(number, rig, rig.table.rest().index(), sampling);
+        for (clip, &is_used) in used[..used.len() - 1].iter().enumerate() {
+            let record = if is_used && sampling != Sampling::Rest {
+                self.place(number, rig, clip, sampling)
+            } else {
+                // Culling must hold both the clip and what stands for it.
+                let bounds = rig.bounds.clips[clip].union(rig.bounds.clips[used.len() - 1]);
+                let (center, half_size) = (bounds.center().into(), (bounds.size() / 2.0).into());
+                ClipRecord { center, half_size, error: f32::MAX, ..rest }
+            };
+            self.clips.push(record);
+        }
+        self.clips.push(rest);
+    }
+
+    fn place(&mut self, number: u32, rig: &Rig, clip: usize, sampling: Sampling) -> ClipRecord {
+        let (best, bounds) = (rig.packed.sharing[clip], rig.bounds.clips[clip]);
+        let (steps, span) = (sampling.steps(rig, clip), rig.table.timelines[clip].moving_span());
+        let anywhere = bounds.size().length();
+        let record = ClipRecord {
+            center: bounds.center().into(),
+            error: match steps {
+                0 if span > 0.0 => anywhere,
+                0 => 0.0,
+                // A vertex moves no further in one long step than in the short ones that it spans.
+                _ => anywhere.min(best.error * best.steps.div_ceil(steps) as f32),
+            },
+            half_size: (bounds.size() / 2.0).into(),
+            span: if steps > 0 { span } else { 1.0 },
+            steps,
+            first_pose: self.poses as u32,
+            first_row: self.rows as u32,
+            request: constants::REQUESTED | number << constants::RIG_SHIFT | clip as u32,
+        };
+        self.poses += steps as usize + 1;
+        self.rows += (steps as usize + 1) * rows_per_pose(rig);
+        record
+    }
+}
+
+impl Sampling {
+    fn steps(self, rig: &Rig, clip: usize) -> u32 {
+        match self {
+            Self::Halved(times) if rig.table.timelines[clip].moving_span() > 0.0 => {
+                rig.packed.sharing[clip].steps.div_ceil(1 << times)
+            }
+            _ => 0,
+        }
+    }
 }

@@ -4,8 +4,11 @@ use glam::Vec4;
 
 use crate::animation::layer::Mix;
 use crate::animation::{CharacterState, Layer};
+use crate::renderer::shaders::constants::{
+    MODE_ADDITIVE, RIG_SHIFT, STATE_EXTENDED, STATE_GHOST, STATE_HIGHLIGHTED,
+};
 use crate::renderer::shaders::shader_struct;
-use crate::rig::Rig;
+use crate::rig::{ClipId, Rig};
 
 shader_struct!(State {
     position: [f32; 3],
@@ -16,14 +19,7 @@ shader_struct!(State {
     layers: [u32; 4],
 });
 
-const MODE_ADDITIVE: u32 = 64;
-
 impl State {
-    const HIGHLIGHTED: u32 = 1 << 28;
-    const GHOST: u32 = 1 << 29;
-    pub const BLENDED: u32 = 1 << 30;
-    const EXTENDED: u32 = 1 << 31;
-
     /// No view sees it.
     pub const INVALID: Self = Self {
         position: [0.0; 3],
@@ -37,7 +33,7 @@ impl State {
     /// The short way, for nearly everybody: valid, neither mirrored nor a ghost, and playing one or two
     /// of its rig's `clips` plainly. Anybody else gets `None`, and needs [`Self::any`].
     #[inline(always)]
-    pub fn common(state: &CharacterState, clips: usize) -> Option<Self> {
+    pub fn common(state: &CharacterState, rig_number: u32, clips: usize) -> Option<Self> {
         let ([first, second, ..], rotation) = (&state.layers, Vec4::from(state.rotation));
         let (length, positive) =
             (rotation.dot_into_vec(rotation), state.scale.extend(first.weight));
@@ -47,32 +43,42 @@ impl State {
         let is_common = least.cmpge(Vec4::splat(f32::MIN_POSITIVE)).all()
             && first.clip.index().max(second.clip.index()) < clips
             && !state.is_ghost();
-        is_common.then_some(Self::new(state, 0, plain_words(state.layers())?))
+        is_common.then_some(Self::new(state, rig_number << RIG_SHIFT, plain_words(state.layers())?))
     }
 
-    /// For any character that fits `rig`. `extras` are its instance's flags, if it has extras.
+    /// For any character that fits `rig`. One with extras is extended, and the caller goes on with its
+    /// extension.
+    #[inline]
     pub fn any(
         state: &CharacterState,
         rig: &Rig,
-        extras: Option<u32>,
+        rig_number: u32,
+        has_extras: bool,
         extensions: &mut Vec<u32>,
     ) -> Self {
-        let (extended, layers) = match plain_words(state.layers()).filter(|_| extras.is_none()) {
+        let (extended, layers) = match plain_words(state.layers()) {
+            Some(words) if has_extras => extend(bytemuck::cast([words, [0; 4]]), 0, extensions),
             Some(words) => (0, words),
-            None => mixed_words(rig, state.layers(), extras, extensions),
+            None => mixed_words(rig, state.layers(), has_extras, extensions),
         };
-        Self::new(state, extended | (u32::from(state.is_ghost()) * Self::GHOST), layers)
+        let ghost = u32::from(state.is_ghost()) * STATE_GHOST;
+        Self::new(state, rig_number << RIG_SHIFT | extended | ghost, layers)
+    }
+
+    /// Gives an extended state its instance's flags.
+    pub fn set_extras(&mut self, flags: u32) {
+        self.layers[2] = flags;
     }
 
     #[inline(always)]
-    fn new(state: &CharacterState, flags: u32, layers: [u32; 4]) -> Self {
+    fn new(state: &CharacterState, head: u32, layers: [u32; 4]) -> Self {
         let rotation = Vec4::from(state.rotation);
         let to_snorm = 32767.0 / rotation.dot_into_vec(rotation).x.sqrt();
         let [rotation, tint] = narrow(rotation * to_snorm, state.tint);
-        let highlighted = u32::from(state.is_highlighted()) * Self::HIGHLIGHTED;
+        let highlighted = u32::from(state.is_highlighted()) * STATE_HIGHLIGHTED;
         Self {
             position: state.position.into(),
-            head: u32::from(state.views) | state.rig.slot << 16 | highlighted | flags,
+            head: u32::from(state.views) | highlighted | head,
             scale: state.scale.into(),
             rotation,
             tint,
@@ -100,7 +106,7 @@ fn plain_words(layers: &[Layer]) -> Option<[u32; 4]> {
 fn mixed_words(
     rig: &Rig,
     layers: &[Layer],
-    extras: Option<u32>,
+    has_extras: bool,
     extensions: &mut Vec<u32>,
 ) -> (u32, [u32; 4]) {
     let mix = Mix::new(rig, layers);
@@ -113,20 +119,42 @@ fn mixed_words(
         let mask = layer.mask().map_or(0, |mask| u32::from(mask.0) + 1);
         modes |= (mask | (u32::from(layer.is_additive()) * MODE_ADDITIVE)) << (8 * rank);
     }
-    let [[clip, time], second, third, _] = words;
-    if third == [0; 2] && modes == 0 && extras.is_none() {
-        return (0, [clip, time, second[0], second[1]]);
+    let [first, second, third, _] = words;
+    if third == [0; 2] && modes == 0 && !has_extras {
+        return (0, bytemuck::cast([first, second]));
     }
-    let at = extensions.len() as u32;
-    extensions.extend(words[1..].as_flattened().iter().chain([&modes]));
-    (State::EXTENDED, [clip, time, extras.unwrap_or(0), at])
+    extend(words, modes, extensions)
+}
+
+/// Keeps the first layer, and begins an extension with the others.
+#[inline(always)]
+fn extend(layers: [[u32; 2]; 4], modes: u32, extensions: &mut Vec<u32>) -> (u32, [u32; 4]) {
+    let ([[clip, time], later @ ..], at) = (layers, extensions.len() as u32);
+    extensions.push(modes);
+    let mut count = 0;
+    for words in later.iter().take_while(|words| words[0] != 0) {
+        extensions.extend_from_slice(words);
+        count += 1;
+    }
+    (STATE_EXTENDED, [clip, time, 0, at << 2 | count])
 }
 
 #[inline(always)]
 fn words_of(layer: &Layer, weight: f32) -> [u32; 2] {
-    // A weight that rounded to zero would end the list.
-    let weight = ((weight * 65535.0 + 0.5) as u16).max(1);
-    [u32::from(layer.clip.0) | u32::from(weight) << 16, layer.time.to_bits()]
+    [u32::from(layer.clip.0) | u32::from(round_weight(weight)) << 16, layer.time.to_bits()]
+}
+
+/// A weight that rounded to zero would end the list.
+#[inline(always)]
+fn round_weight(weight: f32) -> u16 {
+    ((weight * 65535.0 + 0.5) as u16).max(1)
+}
+
+/// The clip by which `classify.comp` judges a character's size: the first of its heaviest plain layers.
+pub(super) fn heaviest_clip(rig: &Rig, layers: &[Layer]) -> ClipId {
+    let mix = Mix::new(rig, layers);
+    let heaviest = mix.plain().iter().rev().max_by_key(|layer| round_weight(layer.weight));
+    heaviest.map_or(rig.table.rest(), Layer::clip)
 }
 
 /// Rounds four numbers to `i16`s, and a tint to bfloat16s. Written portably, this was a third of a
@@ -159,7 +187,7 @@ mod tests {
 
     use super::*;
     use crate::cook::RigBuilder;
-    use crate::rig::{ClipId, RigId};
+    use crate::rig::RigId;
 
     /// Now and then, one that a careless check would let through.
     fn number(rng: &mut fastrand::Rng) -> f32 {
@@ -187,12 +215,12 @@ mod tests {
                 .with_highlighted(rng.bool())
                 .with_ghost(rng.u8(..10) == 0)
                 .with_layers(layers);
-            if let Some(packed) = State::common(&state, rig.clips().len()) {
+            if let Some(packed) = State::common(&state, 3, rig.clips().len()) {
                 assert!(state.fits(&rig) && !state.is_mirrored(), "{state:?}");
-                assert_eq!(packed, State::any(&state, &rig, None, &mut Vec::new()));
+                assert_eq!(packed, State::any(&state, &rig, 3, false, &mut Vec::new()));
                 assert_eq!(
                     (0, packed.layers),
-                    mixed_words(&rig, state.layers(), None, &mut vec![])
+                    mixed_words(&rig, state.layers(), false, &mut vec![])
                 );
                 taken += 1;
             }

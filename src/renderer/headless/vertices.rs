@@ -7,14 +7,14 @@ use sdl3::gpu::{CommandBuffer, CompareOp, CullMode, Device, SampleCount, Texture
 
 use super::Offscreen;
 use crate::animation::{CharacterState, Extras, Frame, PosedMesh, View};
+use crate::renderer::mesh::GpuMesh;
 use crate::renderer::painter::{Camera, Draw, HostPass};
 use crate::renderer::sdl::{Gpu, GraphicsPipeline, Raster};
-use crate::renderer::vertices::{GpuMesh, VertexKind};
+use crate::renderer::vertices::VertexKind;
 use crate::renderer::{Crowd, CrowdOptions, RenderError, SkinnedRenderer, Targets, shaders};
 use crate::rig::{Rig, RigId, Rigs};
 
-/// `READBACK_SIZE` in `character.vert`.
-const ROW_PIXELS: usize = 2048;
+const ROW_PIXELS: usize = shaders::constants::READBACK_SIZE as usize;
 
 /// Where characters are posed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,6 +75,8 @@ impl VertexReader {
                     cull: false,
                     ..CrowdOptions::default()
                 };
+                let mut crowd = Crowd::new(device, exact)?;
+                crowd.install(&rigs, id)?;
                 let full = rig.packed.batches().take_while(|batch| batch.level == 0);
                 let mut draws = Vec::from_iter(full.map(|batch| (batch.vertex_count(), vec![])));
                 for (batch, mesh, places) in rig.packed.mapped_meshes(rig) {
@@ -82,7 +84,7 @@ impl VertexReader {
                 }
                 let code =
                     [&shaders::CHARACTER_CROWD_READBACK, &shaders::CHARACTER_CROWD_WIDE_READBACK];
-                (Renderer::Crowd(Crowd::new(device, exact)?.into()), VertexKind::Crowd, code, draws)
+                (Renderer::Crowd(crowd.into()), VertexKind::Crowd, code, draws)
             }
         };
 
@@ -197,8 +199,7 @@ impl VertexReader {
                     * Mat4::from_translation(Vec3::new(0.5, 0.5 + row as f32, 0.0));
                 host.pass.pipeline(&self.pipelines[usize::from(mesh.is_wide())]);
                 host.push_camera(&Camera { view_projection, ..Camera::default() });
-                host.push_draw(&draw);
-                mesh.bind(host.pass);
+                host.bind_mesh(mesh, &draw);
                 host.pass.draw_points(*count as u32);
                 row += count.div_ceil(ROW_PIXELS);
             }

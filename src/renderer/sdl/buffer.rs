@@ -70,13 +70,6 @@ impl Transfer {
         Self::new(gpu, SDL_GPU_TRANSFERBUFFERUSAGE_DOWNLOAD, bytes)
     }
 
-    /// Ready to upload `data`.
-    pub fn holding<T: Pod>(gpu: &Gpu, data: &[T]) -> Result<Self, RenderError> {
-        let mut transfer = Self::for_upload(gpu, size_of_val(data))?;
-        transfer.write(data.len(), |mapped| mapped.copy_from_slice(data))?;
-        Ok(transfer)
-    }
-
     fn new(
         gpu: &Gpu,
         usage: SDL_GPUTransferBufferUsage,

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
 use sdl3_sys::gpu::*;
@@ -150,11 +150,22 @@ impl<'a> Commands<'a> {
 }
 
 impl CopyPass<'_> {
-    /// Copies the start of `from` to `offset` in `to`. With `cycle`, the rest of `to` is lost, and
+    /// Copies a range of `from` to `offset` in `to`. With `cycle`, the rest of `to` is lost, and
     /// frames in flight keep what it held.
-    pub fn upload(self, from: &Transfer, to: &Buffer, offset: usize, bytes: usize, cycle: bool) {
-        assert!(bytes <= from.bytes() && offset + bytes <= to.bytes());
-        let source = SDL_GPUTransferBufferLocation { transfer_buffer: from.raw(), offset: 0 };
+    pub fn upload(
+        self,
+        from: &Transfer,
+        range: Range<usize>,
+        to: &Buffer,
+        offset: usize,
+        cycle: bool,
+    ) {
+        let bytes = range.len();
+        assert!(range.end <= from.bytes() && offset + bytes <= to.bytes());
+        let source = SDL_GPUTransferBufferLocation {
+            transfer_buffer: from.raw(),
+            offset: range.start as u32,
+        };
         let region =
             SDL_GPUBufferRegion { buffer: to.raw(), offset: offset as u32, size: bytes as u32 };
         if bytes > 0 {
@@ -163,11 +174,14 @@ impl CopyPass<'_> {
         }
     }
 
-    pub fn upload_texture(self, from: &Transfer, to: &Texture) {
+    pub fn upload_texture(self, from: &Transfer, start: usize, to: &Texture) {
         let [w, h] = to.size;
-        assert!(w as usize * h as usize * 4 <= from.bytes());
-        let source =
-            SDL_GPUTextureTransferInfo { transfer_buffer: from.raw(), ..Default::default() };
+        assert!(start + w as usize * h as usize * 4 <= from.bytes());
+        let source = SDL_GPUTextureTransferInfo {
+            transfer_buffer: from.raw(),
+            offset: start as u32,
+            ..Default::default()
+        };
         let region = SDL_GPUTextureRegion { texture: to.raw(), w, h, d: 1, ..Default::default() };
         // SAFETY: the pass is open, both are live, and `from` holds every pixel.
         unsafe { SDL_UploadToGPUTexture(self.0, &source, &region, false) };
@@ -209,12 +223,14 @@ impl RenderPass<'_> {
         unsafe { SDL_BindGPUGraphicsPipeline(self.0, pipeline.raw()) };
     }
 
-    pub fn vertices(self, slot: u32, buffer: &Buffer) {
-        let binding = SDL_GPUBufferBinding { buffer: buffer.raw(), offset: 0 };
+    pub fn vertices(self, slot: u32, buffer: &Buffer, offset: usize) {
+        assert!(offset < buffer.bytes());
+        let binding = SDL_GPUBufferBinding { buffer: buffer.raw(), offset: offset as u32 };
         // SAFETY: the pass is open and the buffer is live.
         unsafe { SDL_BindGPUVertexBuffers(self.0, slot, &binding, 1) };
     }
 
+    /// It binds whole: lavapipe 22 ignores an index buffer's offset in indirect draws.
     pub fn indices(self, buffer: &Buffer, short: bool) {
         let binding = SDL_GPUBufferBinding { buffer: buffer.raw(), offset: 0 };
         let size =
@@ -248,9 +264,9 @@ impl RenderPass<'_> {
     }
 
     /// The first instance is always zero, because back ends disagree on what another would mean.
-    pub fn draw(self, indices: u32, instances: u32) {
+    pub fn draw(self, first_index: u32, indices: u32, instances: u32) {
         // SAFETY: the pass is open; indices were checked against their vertices when they were made.
-        unsafe { SDL_DrawGPUIndexedPrimitives(self.0, indices, instances, 0, 0, 0) };
+        unsafe { SDL_DrawGPUIndexedPrimitives(self.0, indices, instances, first_index, 0, 0) };
     }
 
     pub fn draw_indirect(self, commands: &Buffer, offset: usize) {

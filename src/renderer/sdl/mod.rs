@@ -17,7 +17,7 @@ use sdl3_sys::gpu::*;
 use sdl3_sys::properties::*;
 
 pub use buffer::{Buffer, Transfer};
-pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, OwnCommands, RenderPass};
+pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, RenderPass};
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
 pub use texture::{HostTexture, Sampled, Sampler, Texture};
 

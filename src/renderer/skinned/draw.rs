@@ -7,12 +7,12 @@ use super::installed::Installed;
 use super::staging::Staging;
 use crate::animation::View;
 use crate::renderer::RenderError;
-use crate::renderer::instance::Instance;
 use crate::renderer::materials::GpuMaterial;
+use crate::renderer::mesh::GpuMesh;
 use crate::renderer::painter::{Draw, Painter};
 use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::RenderPass;
-use crate::renderer::vertices::GpuMesh;
+use crate::renderer::shaders::constants::GHOST;
 
 impl SkinnedRenderer {
     /// In a frame of one character: binds it, and returns its meshes.
@@ -28,7 +28,7 @@ impl SkinnedRenderer {
         let weights_row = 3 * rig.joints as u32;
         Ok((0..)
             .zip(&rig.meshes)
-            .map(|(mesh, (own, _))| (own, Draw { mesh, weights_row, ..Draw::default() }))
+            .map(|(mesh, own)| (own, Draw { mesh, weights_row, ..Draw::default() }))
             .collect())
     }
 }
@@ -57,7 +57,7 @@ impl Drawing<'_> {
                 } else {
                     (start..end).find(|&i| !self.sees(i)).unwrap_or(end)
                 };
-                self.run(start..next, Instance::GHOST, |material| !material.is_blended())?;
+                self.run(start..next, GHOST, |material| !material.is_blended())?;
                 drawn += next - start;
             }
         }
@@ -95,7 +95,7 @@ impl Drawing<'_> {
         let (page, first, count) =
             frame.spans().nth(instances.start / frame.per_page).expect("staged");
         let outside = if frame.any_mirrored { Sides::Both } else { Sides::Front };
-        for (number, (mesh, indices)) in (0..).zip(&rig.meshes) {
+        for (number, mesh) in (0..).zip(&rig.meshes) {
             let material = &rig.materials[mesh.material];
             if wanted(material) {
                 let draw = Draw {
@@ -108,8 +108,8 @@ impl Drawing<'_> {
                 };
                 let pass = self.painter.set_up(mesh, material, outside, &draw)?;
                 pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
-                pass.draw(*indices, instances.len() as u32);
-                let triangles = u64::from(indices / 3) * instances.len() as u64;
+                pass.draw(mesh.first_index(), mesh.index_count, instances.len() as u32);
+                let triangles = u64::from(mesh.index_count / 3) * instances.len() as u64;
                 self.painter.meter.count(|stats| stats.triangles += triangles);
             }
         }

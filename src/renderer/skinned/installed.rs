@@ -1,60 +1,81 @@
 //! The one rig of a [`SkinnedRenderer`](super::SkinnedRenderer), on the GPU.
 
+use std::sync::{Arc, Weak};
+
+use super::fingerprint::Fingerprint;
 use crate::animation::palettes::{Row, rows_per_pose};
-use crate::renderer::materials::{GpuMaterial, Workshop};
+use crate::renderer::materials::{GpuMaterial, SamplerCache};
+use crate::renderer::mesh::{GpuMesh, MeshData, MeshHeaps};
 use crate::renderer::meter::span;
 use crate::renderer::sdl::Gpu;
-use crate::renderer::vertices::{GpuMesh, MeshData, VertexKind};
+use crate::renderer::upload::{Upload, owned};
+use crate::renderer::vertices::VertexKind;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
 use crate::rig::packed::WideVertex;
-use crate::rig::{Rig, RigHash};
+use crate::rig::{Mesh, Rig, RigId};
 
 pub(super) struct Installed {
-    pub hash: RigHash,
+    fingerprint: Fingerprint,
+    /// The rig that was posed last, which is known to match.
+    posed: Option<(RigId, Weak<Rig>)>,
     pub joints: usize,
     /// The rows that follow the matrices in a pose, with every morph weight at rest.
     pub rest_weights: Vec<Row>,
-    /// Each with its number of indices.
-    pub meshes: Vec<(GpuMesh, u32)>,
+    pub meshes: Vec<GpuMesh>,
     pub materials: Vec<GpuMaterial>,
-    pub workshop: Workshop,
+    pub samplers: SamplerCache,
 }
 
 impl Installed {
     pub fn new(gpu: &Gpu, rig: &Rig) -> Result<Self, RenderError> {
         span!("install rig");
-        let commands = gpu.commands()?;
-        let mut workshop = Workshop::new(&commands)?;
-        let materials = workshop.materials(&commands, rig)?;
-        let mut meshes = Vec::new();
-        for mesh in rig.meshes() {
-            let each_vertex = 0..mesh.positions.len();
-            let vertices: Vec<_> = each_vertex.clone().map(|v| ModelVertex::of(mesh, v)).collect();
-            let influences: Vec<_> = each_vertex.map(|v| BoneInfluence::of(mesh, v)).collect();
-            let mut morph_deltas = Vec::new();
-            let wide =
-                WideVertex::is_needed(mesh).then(|| WideVertex::all_of(mesh, &mut morph_deltas));
-            let data = MeshData {
-                kind: VertexKind::Model,
-                material: mesh.material_index(),
-                vertices: &[bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&influences)],
-                wide: &wide.unwrap_or_default(),
-                morph_deltas: &morph_deltas,
-                indices: &mesh.indices,
-            };
-            meshes.push((GpuMesh::new(&commands, &data)?, mesh.indices.len() as u32));
-        }
-        commands.submit()?;
+        let (mut upload, mut heaps) = (Upload::new(gpu), MeshHeaps::new());
+        let mut samplers = SamplerCache::new(&mut upload)?;
+        let materials = samplers.materials(&mut upload, rig)?;
+        let meshes = rig.meshes().iter().map(|mesh| heaps.add(&mut upload, mesh_data(mesh)));
+        let meshes = meshes.collect::<Result<_, _>>()?;
+        upload.submit()?;
 
         let joints = rig.joints().len();
         let mut rest_weights = vec![[0.0; 4]; rows_per_pose(rig) - 3 * joints];
         for (weight, morph) in rest_weights.as_flattened_mut().iter_mut().zip(rig.morphs()) {
             *weight = morph.rest;
         }
-        Ok(Self { hash: rig.hash(), joints, rest_weights, meshes, materials, workshop })
+        let fingerprint = Fingerprint::of(rig);
+        Ok(Self { fingerprint, posed: None, joints, rest_weights, meshes, materials, samplers })
+    }
+
+    /// Makes sure that `rig` is what is on the GPU. Only one that has taken over the id posed last is
+    /// installed; any other is refused.
+    pub fn follow(&mut self, gpu: &Gpu, id: RigId, rig: &Arc<Rig>) -> Result<(), RenderError> {
+        let posed = self.posed.as_ref();
+        let is_known = posed.is_some_and(|(_, known)| known.as_ptr() == Arc::as_ptr(rig));
+        if !is_known && !self.fingerprint.matches(rig) {
+            posed.filter(|(known, _)| *known == id).ok_or(RenderError::OtherRig)?;
+            *self = Self::new(gpu, rig)?;
+        }
+        self.posed = Some((id, Arc::downgrade(rig)));
+        Ok(())
     }
 
     pub fn pose_rows(&self) -> usize {
         3 * self.joints + self.rest_weights.len()
+    }
+}
+
+fn mesh_data(mesh: &Mesh) -> MeshData<'_> {
+    let each_vertex = 0..mesh.positions.len();
+    let vertices = Vec::from_iter(each_vertex.clone().map(|v| ModelVertex::of(mesh, v)));
+    let influences = Vec::from_iter(each_vertex.map(|v| BoneInfluence::of(mesh, v)));
+    let mut morph_deltas = Vec::new();
+    let wide = WideVertex::is_needed(mesh).then(|| WideVertex::all_of(mesh, &mut morph_deltas));
+    MeshData {
+        kind: VertexKind::Model,
+        material: mesh.material_index(),
+        copies: 1,
+        streams: vec![owned(&vertices), owned(&influences)],
+        wide_vertices: owned(&wide.unwrap_or_default()),
+        morph_deltas: owned(&morph_deltas),
+        indices: &mesh.indices,
     }
 }

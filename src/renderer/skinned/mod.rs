@@ -1,6 +1,7 @@
 //! The renderer for palettes computed on the CPU.
 
 mod draw;
+mod fingerprint;
 mod given;
 mod installed;
 mod raw;
@@ -19,7 +20,6 @@ use super::motion::Motion;
 use super::painter::{HostPass, Painter};
 use super::sdl::{Commands, CopyPass, Gpu};
 use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError, Targets};
-use crate::animation::palettes::rows_per_pose;
 use crate::animation::{Frame, View};
 use crate::rig::{Rig, RigId, Rigs};
 use installed::Installed;
@@ -119,7 +119,8 @@ impl SkinnedRenderer {
     }
 
     /// Stages those characters of `frame` that use `rig`, the installed one, posing them straight into
-    /// the transfer buffer.
+    /// the transfer buffer. If the rig that it posed last has been [replaced](Rigs::replace), the new
+    /// one is installed first.
     pub fn pose_frame(
         &mut self,
         rigs: &Rigs,
@@ -238,7 +239,7 @@ impl SkinnedRenderer {
             return Err(RenderError::OutOfOrder { first: "upload_frame", then: "draw" });
         }
         let pipeline = pipeline.unwrap_or(&live.pipeline);
-        let painter = Painter::begin(host, (&live.gpu, &rig.workshop, &self.look), view, pipeline)?;
+        let painter = Painter::begin(host, (&live.gpu, &rig.samplers, &self.look), view, pipeline)?;
         let mut drawing = draw::Drawing { rig, frame: &live.frame, view, painter };
         if drawing.painter.is_blending() {
             drawing.blended(&mut live.blend_order.borrow_mut())
@@ -306,13 +307,13 @@ impl Live {
     ) -> Result<(), RenderError> {
         span!("SkinnedRenderer::pose_frame");
         self.begin_frame();
-        let _timer = self.gpu.meter().time(Work::Pack);
-        let installed = installed(&self.rig, "pose_frame")?;
-        let stride = installed.pose_rows();
-        let is_installed = |rig: &&std::sync::Arc<Rig>| {
-            rig.hash() == installed.hash && rows_per_pose(rig) == stride
-        };
-        let rig = rigs.get(id).filter(is_installed).ok_or(RenderError::OtherRig)?;
+        let installed = self
+            .rig
+            .as_mut()
+            .ok_or(RenderError::OutOfOrder { first: "set_rig", then: "pose_frame" })?;
+        let rig = rigs.get(id).ok_or(RenderError::OtherRig)?;
+        installed.follow(&self.gpu, id, rig)?;
+        let (_timer, stride) = (self.gpu.meter().time(Work::Pack), installed.pose_rows());
         let posed =
             match previous.map(|previous| self.motion.align(&self.gpu, rigs, previous, frame)) {
                 Some(aligned) => self.frame.pose(&self.gpu, id, rig, stride, &[frame, aligned]),

@@ -41,7 +41,7 @@ pub(super) struct Staging {
     digest: Option<u64>,
     seed: RandomState,
     /// The frame's characters that are drawn.
-    cast: Vec<u32>,
+    selected: Vec<u32>,
     extras: Vec<Row>,
 }
 
@@ -85,28 +85,30 @@ impl Staging {
         stride: usize,
         frames: &[&Frame],
     ) -> Result<(), RenderError> {
-        self.choose_cast(id, rig, frames[0]);
+        self.select(id, rig, frames[0]);
         self.per_page = characters_per_page(
             frames.len() * stride + 1 + hidden_rows(rig.meshes().len()),
             frames.len(),
         );
         (self.digest, self.uploaded) = (None, false);
-        self.instances.resize(self.cast.len(), Instance::default());
-        self.previous.resize(self.cast.len() * (frames.len() - 1), Instance::default());
+        self.instances.resize(self.selected.len(), Instance::default());
+        self.previous.resize(self.selected.len() * (frames.len() - 1), Instance::default());
         self.add_pages();
 
-        for (number, (page, cast)) in
-            self.pages.iter_mut().zip(self.cast.chunks(self.per_page)).enumerate()
+        for (number, (page, selected)) in
+            self.pages.iter_mut().zip(self.selected.chunks(self.per_page)).enumerate()
         {
-            let (range, pose_rows) =
-                (number * self.per_page..number * self.per_page + cast.len(), cast.len() * stride);
+            let (range, pose_rows) = (
+                number * self.per_page..number * self.per_page + selected.len(),
+                selected.len() * stride,
+            );
             for (age, (frame, instances)) in
                 frames.iter().zip([&mut self.instances, &mut self.previous]).enumerate()
             {
-                place(frame, cast, &mut instances[range.clone()], age * pose_rows, stride);
+                place(frame, selected, &mut instances[range.clone()], age * pose_rows, stride);
             }
             self.extras.clear();
-            for (instance, &index) in self.instances[range].iter_mut().zip(cast) {
+            for (instance, &index) in self.instances[range].iter_mut().zip(selected) {
                 if let Some(extras) = frames[0].extras(index as usize) {
                     instance.details[3] |= push_extras(
                         extras,
@@ -125,7 +127,7 @@ impl Staging {
                     frames
                         .iter()
                         .zip(poses.chunks_mut(pose_rows))
-                        .for_each(|(frame, out)| pose_into(rig, frame, cast, out));
+                        .for_each(|(frame, out)| pose_into(rig, frame, selected, out));
                     extras.copy_from_slice(&self.extras);
                 },
             )?;
@@ -133,8 +135,8 @@ impl Staging {
         Ok(())
     }
 
-    fn choose_cast(&mut self, id: RigId, rig: &Rig, frame: &Frame) {
-        self.cast.clear();
+    fn select(&mut self, id: RigId, rig: &Rig, frame: &Frame) {
+        self.selected.clear();
         self.views.clear();
         (self.invalid, self.hidden, self.any_mirrored) = (0, 0, false);
         for (index, state) in frame.characters().iter().enumerate() {
@@ -144,7 +146,7 @@ impl Staging {
             if state.views == 0 {
                 self.hidden += 1;
             } else if frame.fits(index, rig) {
-                self.cast.push(index as u32);
+                self.selected.push(index as u32);
                 self.views.push(state.views);
                 self.any_mirrored |= state.is_mirrored();
             } else {
@@ -193,10 +195,16 @@ impl Staging {
     }
 }
 
-fn place(frame: &Frame, cast: &[u32], instances: &mut [Instance], first_row: usize, stride: usize) {
+fn place(
+    frame: &Frame,
+    selected: &[u32],
+    instances: &mut [Instance],
+    first_row: usize,
+    stride: usize,
+) {
     parallel::for_each_chunk(instances, STATES_PER_TASK, |first, instances| {
         for (rank, instance) in (first..).zip(instances) {
-            let state = &frame.characters()[cast[rank] as usize];
+            let state = &frame.characters()[selected[rank] as usize];
             let world = state.transform().to_affine().into();
             *instance = Instance::new(
                 world,

@@ -1,6 +1,7 @@
 //! Compiles each folder of shaders into its `compiled/`, as SPIR-V, MSL and DXIL: run `cargo shaders`.
 
 mod compile;
+mod constants;
 mod direct3d;
 mod metal;
 mod reflect;
@@ -69,14 +70,16 @@ fn heading(folder: &Path, variant: &Variant, compiled: &Compiled) -> Result<Stri
     Ok(format!("// Written by `cargo shaders`. Digest: {}\n", hasher.finalize()))
 }
 
-/// Rust source that embeds each shader with its resource counts, and gives each struct's layout.
+/// Rust source that embeds each shader with its resource counts, and gives each constant's value and
+/// each struct's layout.
 fn index(folder: &Folder) -> Result<String> {
     let mut text = String::from("// Written by `cargo shaders`.\n\n");
-    let mut layouts = reflect::Layouts::new();
+    let (mut layouts, mut constants) = (reflect::Layouts::new(), constants::Constants::new());
     for variant in &folder.variants {
         let name = &variant.name;
         let module = compile::spirv(&folder.path, variant, OptimizationLevel::Zero)?;
         let resources = reflect::inspect(&module, compile::stage(variant)?, &mut layouts)?;
+        constants::collect(&compile::sources(&folder.path.join(&variant.file))?, &mut constants)?;
         writeln!(
             text,
             "pub static {}: Code = Code {{\n    name: {name:?},\n    spirv: include_bytes!(\"{name}.spv\"),\n    \
@@ -85,7 +88,11 @@ fn index(folder: &Folder) -> Result<String> {
             name.to_uppercase(),
         )?;
     }
-    text += "\n#[allow(dead_code, non_snake_case, non_upper_case_globals)]\npub mod layout {\n";
+    text += "\n#[allow(dead_code)]\npub mod constants {\n";
+    for (name, value) in constants {
+        writeln!(text, "    pub const {name}: u32 = {value};")?;
+    }
+    text += "}\n\n#[allow(dead_code, non_snake_case, non_upper_case_globals)]\npub mod layout {\n";
     for (name, members) in layouts {
         writeln!(text, "    pub mod {name} {{")?;
         for (member, offset) in members {

@@ -1,0 +1,116 @@
+//! Meshes on the GPU, in buffers that all of a renderer's rigs share.
+
+use std::borrow::Cow;
+
+use super::RenderError;
+use super::heap::{Block, Heap};
+use super::sdl::{Buffer, RenderPass};
+use super::upload::{Upload, borrowed, owned};
+use super::vertices::VertexKind;
+use crate::rig::packed::PackedDelta;
+
+/// The triangles of one draw call.
+pub(super) struct GpuMesh {
+    pub kind: VertexKind,
+    pub material: usize,
+    /// In one copy.
+    pub index_count: u32,
+    /// Characters that one instance draws.
+    pub copies: u32,
+    /// One for each vertex buffer slot.
+    streams: Vec<Block>,
+    indices: Block,
+    short_indices: bool,
+    /// Only a wide mesh has them.
+    morph_deltas: Option<Block>,
+}
+
+/// A [`GpuMesh`], still on the CPU.
+pub(super) struct MeshData<'a> {
+    pub kind: VertexKind,
+    pub material: usize,
+    pub copies: u32,
+    /// The bytes of each of the kind's vertex buffers.
+    pub streams: Vec<Cow<'a, [u8]>>,
+    /// Empty unless needed.
+    pub wide_vertices: Cow<'a, [u8]>,
+    pub morph_deltas: Cow<'a, [u8]>,
+    pub indices: &'a [u32],
+}
+
+pub(super) struct MeshHeaps {
+    vertices: Heap,
+    indices: Heap,
+    morph_deltas: Heap,
+}
+
+impl MeshHeaps {
+    pub const fn new() -> Self {
+        Self {
+            vertices: Heap::new(c"throng vertices", Buffer::VERTEX),
+            indices: Heap::new(c"throng indices", Buffer::INDEX),
+            morph_deltas: Heap::new(c"throng morph deltas", Buffer::DRAW_READS),
+        }
+    }
+
+    /// The mesh can be drawn once `upload` is submitted.
+    pub fn add<'a>(
+        &mut self,
+        upload: &mut Upload<'a>,
+        data: MeshData<'a>,
+    ) -> Result<GpuMesh, RenderError> {
+        let delta_bytes = data.morph_deltas.len();
+        RenderError::within("bytes of morph deltas in one draw", delta_bytes, Buffer::MAX_STORAGE)?;
+        let mut store = |heap: &mut Heap, bytes: Cow<'a, [u8]>| {
+            let block = heap.allocate(bytes.len());
+            upload.write(&block, 0, bytes);
+            block
+        };
+        // The highest 16-bit index restarts a strip on some back ends.
+        let short_indices = data.indices.iter().max().is_none_or(|&highest| highest < 0xffff);
+        let indices = if short_indices {
+            // Metal copies whole words.
+            let padding = (data.indices.len() % 2 == 1).then_some(0);
+            owned(&Vec::from_iter(data.indices.iter().map(|&index| index as u16).chain(padding)))
+        } else {
+            borrowed(data.indices)
+        };
+        let is_wide = !data.wide_vertices.is_empty();
+        let streams = data.streams.into_iter().chain(is_wide.then_some(data.wide_vertices));
+        Ok(GpuMesh {
+            kind: data.kind,
+            material: data.material,
+            index_count: data.indices.len() as u32 / data.copies,
+            copies: data.copies,
+            streams: streams.map(|bytes| store(&mut self.vertices, bytes)).collect(),
+            indices: store(&mut self.indices, indices),
+            short_indices,
+            morph_deltas: is_wide.then(|| store(&mut self.morph_deltas, data.morph_deltas)),
+        })
+    }
+}
+
+impl GpuMesh {
+    pub fn is_wide(&self) -> bool {
+        self.morph_deltas.is_some()
+    }
+
+    pub fn first_index(&self) -> u32 {
+        (self.indices.offset() / if self.short_indices { 2 } else { 4 }) as u32
+    }
+
+    /// Storage buffers bind whole, so the shader is told where its deltas start.
+    pub fn first_delta(&self) -> u32 {
+        (self.morph_deltas.as_ref().map_or(0, Block::offset) / size_of::<PackedDelta>()) as u32
+    }
+
+    pub fn bind(&self, pass: RenderPass) {
+        for (slot, stream) in (0..).zip(&self.streams) {
+            pass.vertices(slot, &stream.page.buffer(), stream.offset());
+        }
+        pass.indices(&self.indices.page.buffer(), self.short_indices);
+        if let Some(deltas) = &self.morph_deltas {
+            pass.storage(self.kind.storage_buffers(), [&deltas.page.buffer()]);
+        }
+    }
+}
