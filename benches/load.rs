@@ -1,7 +1,8 @@
 //! How loading grows with a rig's size: `cargo bench --bench load [-- RIG...]`.
 //!
 //! Loads a generated character, then ones with ten times its vertices, clips or joints, then any
-//! files named. It runs on one thread, so that all memory is counted.
+//! files named. It runs on one thread, so that all memory is counted. Then it cooks the first and
+//! each file, and opens and installs thirty of each.
 
 #[path = "../tests/common/gltf_file.rs"]
 mod gltf_file;
@@ -48,10 +49,15 @@ fn main() {
             let (larger_time, larger_memory) = measure(name, &generate(size));
             println!("{:>51.1}x{:>9.1}x", larger_time / time, larger_memory / memory);
         }
+        let mut files = vec![("generated".to_owned(), generate(base))];
         for path in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
             let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
-            measure(path.rsplit('/').next().unwrap_or(&path), &bytes);
+            let name = path.rsplit('/').next().unwrap_or(&path);
+            measure(name, &bytes);
+            files.push((name.to_owned(), bytes));
         }
+        #[cfg(feature = "renderer")]
+        measure_installs(&files);
     });
 }
 
@@ -69,6 +75,43 @@ fn measure(name: &str, file: &[u8]) -> (f64, f64) {
     let (time, memory) = runs[RUNS / 2];
     println!("{name:<32}{:>10.1}{time:>10.1}{memory:>10.1}", mebibytes(file.len()));
     (time, memory)
+}
+
+/// Prints the calling thread's milliseconds to open thirty cooked copies of each file and to install
+/// them in one crowd, and the longest that one install took. Each is the median of the runs.
+#[cfg(feature = "renderer")]
+fn measure_installs(files: &[(String, Vec<u8>)]) {
+    use throng::{Crowd, CrowdOptions, Headless, Rigs};
+
+    const RIGS: usize = 30;
+    let mut gpu = Headless::new().expect("a device opens");
+    println!("\n{:<32}{:>10}{:>12}{:>12}", "30 cooked rigs", "open ms", "install ms", "longest ms");
+    for (name, file) in files {
+        let cooked = Rig::from_bytes(name, file).expect("it loaded before").to_bytes();
+        let runs = [(); RUNS].map(|()| {
+            let mut crowd = Crowd::new(gpu.device(), CrowdOptions::default()).expect("a crowd");
+            let (mut rigs, mut open, mut install, mut longest) = (Rigs::new(), 0.0, 0.0, 0.0_f64);
+            for _ in 0..RIGS {
+                let start = Instant::now();
+                let id = rigs.add(Rig::from_bytes("cooked.rig", &cooked).expect("it opens"));
+                let opened = start.elapsed();
+                crowd.install(&rigs, id).expect("it fits");
+                let [opening, installing] =
+                    [opened, start.elapsed() - opened].map(|time| time.as_secs_f64() * 1e3);
+                open += opening;
+                install += installing;
+                longest = longest.max(installing);
+            }
+            gpu.wait().expect("the copies finish");
+            [open, install, longest]
+        });
+        let [open, install, longest] = [0, 1, 2].map(|figure| {
+            let mut each = runs.map(|run| run[figure]);
+            each.sort_by(f64::total_cmp);
+            each[RUNS / 2]
+        });
+        println!("{name:<32}{open:>10.1}{install:>12.1}{longest:>12.1}");
+    }
 }
 
 /// A rippled tube, 2 m tall, on a chain of joints that every clip sways.

@@ -9,7 +9,8 @@ use std::time::Duration;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// Bytes copied to the GPU's buffers for the frame. Installing a rig does not count.
+    /// Bytes copied to the GPU's buffers for the frame. Installing a rig does not count, nor does a
+    /// `Crowd`'s table of the rigs and clips in use, which is sent when they change.
     pub upload_bytes: u64,
     /// The same bytes, by buffer.
     pub uploads: Uploads,
@@ -55,8 +56,8 @@ pub struct Uploads {
     pub instances: u64,
     /// A `Crowd`'s characters, at 60 bytes each.
     pub states: u64,
-    /// Layers that do not fit in a state: 28 bytes for a character with more than two, a mask, an
-    /// additive layer or extras.
+    /// Layers that do not fit in a state: for a character with more than two, a mask, an additive
+    /// layer or extras, 4 bytes and 8 for each layer after its first.
     pub extensions: u64,
     /// The order of a `Crowd`'s blended characters.
     pub blended_lists: u64,
