@@ -5,7 +5,7 @@ use super::matcher::Matcher;
 use super::{CharacterState, Extras};
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::rig::history::Epoch;
-use crate::rig::{Rig, RigId, Rigs};
+use crate::rig::{Appearance, Rig, RigId, Rigs};
 
 /// Every character's state at one instant: what the ECS fills and the renderers read.
 ///
@@ -26,6 +26,8 @@ pub struct Frame {
     states: Vec<CharacterState>,
     len: usize,
     pub(super) extras: ExtrasTable,
+    /// No longer than the frame. Those who have none are past its end, or [`Appearance::UNSET`].
+    appearances: Vec<Appearance>,
     /// When its characters were last written, and so which export of each rig their ids count in.
     pub(super) epoch: Epoch,
     /// Kept from one interpolation to the next, for its memory.
@@ -42,6 +44,7 @@ impl Frame {
     pub fn clear(&mut self) {
         (self.len, self.epoch) = (0, Epoch::now());
         self.extras.clear();
+        self.appearances.clear();
     }
 
     /// Adds a character, and returns its index.
@@ -121,6 +124,31 @@ impl Frame {
         self.extras.iter()
     }
 
+    /// The appearance of the character at `index`. Without one, it has [`Rig::appearance`].
+    #[inline]
+    pub fn appearance(&self, index: usize) -> Option<Appearance> {
+        self.appearances.get(index)?.if_set()
+    }
+
+    /// Gives the character at `index` an appearance.
+    ///
+    /// # Panics
+    /// If there is no such character.
+    #[inline]
+    pub fn set_appearance(&mut self, index: usize, appearance: Appearance) {
+        assert!(index < self.len, "character {index} is not among the frame's {}", self.len);
+        if index >= self.appearances.len() {
+            self.appearances.resize(index + 1, Appearance::UNSET);
+        }
+        self.appearances[index] = appearance;
+    }
+
+    /// By index, with [`Appearance::UNSET`] for those who have none. It may end before the frame does.
+    #[inline]
+    pub(crate) fn appearances(&self) -> &[Appearance] {
+        &self.appearances
+    }
+
     /// The rig of the character at `index`, unless the character is invalid.
     #[inline]
     pub(crate) fn valid_rig<'a>(&self, index: usize, rigs: &'a Rigs) -> Option<&'a Rig> {
@@ -149,6 +177,7 @@ impl Clone for Frame {
             self.extras
                 .fill(source.len, |index, slot| _ = source.extras(index).map(|e| slot.set(e)));
         }
+        self.appearances.extend_from_slice(source.appearances());
         self.epoch = source.epoch;
     }
 }
@@ -156,7 +185,10 @@ impl Clone for Frame {
 impl PartialEq for Frame {
     fn eq(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|f| f.all_extras().filter(|(_, e)| !e.is_empty()));
-        self.characters() == other.characters() && ours.eq(theirs)
+        self.characters() == other.characters()
+            && ours.eq(theirs)
+            && (0..self.appearances.len().max(other.appearances.len()))
+                .all(|index| self.appearance(index) == other.appearance(index))
     }
 }
 

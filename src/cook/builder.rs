@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+use super::customization::PendingCustomization;
 use super::hash::Origin;
 use crate::rig::error::find;
 use crate::rig::{
@@ -12,7 +13,7 @@ use crate::rig::{
     RigError, Texture, TextureId, Transform, UnknownName, Warning,
 };
 
-/// Collects a rig's parts. Nothing is checked until [`build`](Self::build).
+/// Collects what a rig is made of. Nothing is checked until [`build`](Self::build).
 ///
 /// **A builder's [`JointId`]s are for that builder only.** Building drops the nodes of a file that
 /// nothing needs, and renumbers the rest. To keep using an id, pass it through
@@ -44,6 +45,7 @@ pub struct RigBuilder {
     pub(crate) morphs: Vec<Morph>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) masks: Vec<PendingMask>,
+    pub(crate) customization: PendingCustomization,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) origin: Origin,
     /// The cooked rig that these parts were read from, which `build` returns if they are unchanged.
@@ -156,6 +158,8 @@ impl RigBuilder {
     pub fn retain_meshes(&mut self, mut keep: impl FnMut(&str) -> bool) {
         let kept: Vec<bool> = self.meshes.iter().map(|pending| keep(&pending.mesh.name)).collect();
         self.origin.keep_meshes(&kept);
+        let removed = self.meshes.iter().zip(&kept).filter(|(_, kept)| !**kept);
+        self.customization.forget_meshes(&removed.map(|(each, _)| &*each.mesh.name).collect());
         let mut kept = kept.into_iter();
         self.meshes.retain(|_| kept.next() == Some(true));
     }
@@ -282,6 +286,7 @@ impl RigBuilder {
             morphs: rig.morphs.clone(),
             clips,
             masks: masks.collect(),
+            customization: PendingCustomization::of(rig),
             warnings: rig.warnings.clone(),
             ..Self::new(&rig.name)
         }

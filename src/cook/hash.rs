@@ -29,18 +29,24 @@ pub(crate) struct Origin {
 impl Origin {
     /// Records that all the builder now holds came from `sources`.
     pub fn seal(builder: &mut RigBuilder, sources: Vec<SourceFile>) {
+        builder.origin.sources = sources;
+        Self::fold(builder, &[]);
+        builder.origin.loaded = Some(of(builder));
+    }
+
+    /// Lets `summary` stand for all that the builder now holds.
+    pub fn fold(builder: &mut RigBuilder, summary: &[&[u8]]) {
         builder.clips.iter_mut().for_each(|clip| clip.imported = true);
         builder.origin = Self {
-            sources,
-            loaded: None,
             nodes: builder.nodes.iter().map(|node| node.inverse_bind.is_some()).collect(),
             materials: builder.materials.clone(),
             meshes: builder.meshes.len(),
             textures: builder.textures.len(),
             morphs: builder.morphs.len(),
             notes: Digest::default(),
+            ..std::mem::take(&mut builder.origin)
         };
-        builder.origin.loaded = Some(of(builder));
+        builder.origin.note(summary);
     }
 
     /// As [`seal`](Self::seal), for the parts of a cooked rig. Its hash stands for them, since the

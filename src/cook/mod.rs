@@ -3,6 +3,7 @@
 mod bake;
 mod bounds;
 pub(crate) mod builder;
+mod customization;
 pub(crate) mod hash;
 mod lod;
 mod pack;
@@ -11,6 +12,7 @@ mod pose_error;
 mod prune;
 mod repair;
 mod root_motion;
+pub(crate) mod skin;
 mod transfer;
 
 use std::sync::Arc;
@@ -61,8 +63,7 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
         warnings: builder.warnings,
         ..Rig::empty(builder.name, hash)
     };
-    rig.customization.infer_parts(&rig.meshes);
-    rig.customization.mesh_colors = vec![None; rig.meshes.len()];
+    builder.customization.apply(&mut rig)?;
     magnitude::check(&rig)?;
     derive(&mut rig, &builder.options)?;
     Ok(rig)

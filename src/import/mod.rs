@@ -13,16 +13,15 @@ mod opacity;
 mod picture;
 mod skin;
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
 use self::budget::Budget;
 use self::files::Files;
 use self::format::Format;
-use self::skin::Bone;
 use crate::cook::RigBuilder;
 use crate::cook::builder::PendingMesh;
+use crate::cook::skin::{Bindings, Bone};
 use crate::rig::error::within;
 use crate::rig::ids::MAX_IDS;
 use crate::rig::{JointId, LoadOptions, Mesh, RigError, RigFault, Warning};
@@ -67,22 +66,20 @@ struct Import<'a> {
     pub wants_materials: bool,
     files: &'a Files<'a>,
     name: &'a str,
-    /// For each node, the joints that skins have made of it.
-    bindings: HashMap<JointId, Vec<Bone>>,
-    bound_joints: usize,
+    bindings: Bindings,
 }
 
 impl<'a> Import<'a> {
     fn new(files: &'a Files<'a>, name: &'a str, options: &LoadOptions, wanted: Wanted) -> Self {
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        let builder = RigBuilder { options: options.clone(), ..RigBuilder::new(stem) };
         Self {
-            builder: RigBuilder { options: options.clone(), ..RigBuilder::new(stem) },
+            bindings: Bindings::new(&builder, skin::TOLERANCE),
+            builder,
             budget: Budget::new(&options.limits),
             wants_materials: wanted == Wanted::Everything,
             files,
             name,
-            bindings: HashMap::new(),
-            bound_joints: 0,
         }
     }
 

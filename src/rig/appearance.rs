@@ -28,6 +28,14 @@ impl Appearance {
     pub(crate) const PART_BITS: u64 = (1 << Self::MAX_PARTS) - 1;
     /// No part, white, and the materials' own textures.
     pub(crate) const BARE: Self = Self { choices: [0; 2], colors: [[255; 3]; Self::MAX_COLORS] };
+    /// Stands for "none" in a list of them. No other has this texture set.
+    pub(crate) const UNSET: Self = Self { choices: [0, 0xff00_0000], ..Self::BARE };
+
+    /// `None` for [`UNSET`](Self::UNSET).
+    #[inline]
+    pub(crate) fn if_set(self) -> Option<Self> {
+        (self.texture_set() != Self::UNSET.texture_set()).then_some(self)
+    }
 
     /// Whether it shows a part.
     #[inline]

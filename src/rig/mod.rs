@@ -27,6 +27,7 @@ use std::path::{Path, PathBuf};
 
 pub use appearance::Appearance;
 pub use clip::{Clip, ClipEvent};
+pub use customization::{NamedColor, Part, PartSlot, TextureSet};
 pub use error::{RigError, RigFault, UnknownName};
 pub use geometry::{Aabb, Transform};
 pub use hash::RigHash;

@@ -33,6 +33,7 @@ impl Warning {
         "fbx-data-patched",
         "track-ignored",
         "clip-target-unmatched",
+        "mesh-joint-unmatched",
         "texture-missing",
         "texture-forbidden",
         "texture-unreadable",

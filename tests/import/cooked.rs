@@ -39,6 +39,12 @@ pub fn every_feature() -> Rig {
     builder.add_mesh(body);
     builder.add_level_mesh(1, coarse);
     builder.attach_mesh(Mesh::new("sword", corners, vec![0, 1, 3]), arm);
+    builder.add_part("hand", "blade", ["sword"], 2.0);
+    builder.add_empty_choice("hand", 0.5);
+    let dye = builder.add_color("dye", [(Vec3::X, Vec3::Z), (Vec3::ONE, Vec3::ONE)]);
+    builder.color_material("cloth", dye);
+    let plaid = builder.add_texture(Texture::new(1, 1, vec![9, 99, 199, 255]));
+    builder.add_texture_set("plaid", [("cloth", plaid)], 3.0);
 
     let tracks = [
         Track::translation(hips, Keys::linear([(0.0, Vec3::Y), (1.0, Vec3::new(0.0, 1.5, 2.0))])),
@@ -62,6 +68,7 @@ fn assert_same(found: &Rig, expected: &Rig) {
     assert_eq!((found.masks(), found.clips()), (expected.masks(), expected.clips()));
     assert_eq!((found.meshes(), found.materials()), (expected.meshes(), expected.materials()));
     assert_eq!(found.textures(), expected.textures());
+    assert_same_choices(found, expected);
     assert_eq!(found.level_triangle_counts(), expected.level_triangle_counts());
     for (index, clip) in expected.clips().iter().enumerate() {
         let layers = [Layer::new(ClipId::new(index), clip.duration() * 0.37)];
@@ -69,6 +76,15 @@ fn assert_same(found: &Rig, expected: &Rig) {
         assert_eq!(found.palette(), expected.palette());
     }
     assert!(found.to_bytes() == expected.to_bytes());
+}
+
+#[track_caller]
+fn assert_same_choices(found: &Rig, expected: &Rig) {
+    assert_eq!((found.parts(), found.slots()), (expected.parts(), expected.slots()));
+    assert_eq!(
+        (found.colors(), found.texture_sets()),
+        (expected.colors(), expected.texture_sets())
+    );
 }
 
 fn edited(bytes: &[u8], tag: &[u8; 4], edit: impl FnOnce(&mut Section)) -> Vec<u8> {
@@ -119,6 +135,7 @@ fn it_loads_from_a_path_under_any_name_and_inside_a_manifest() {
         (vec!["body"], vec!["walk", "again"])
     );
     assert_eq!(assembled.files().count(), 2);
+    assert_same_choices(&assembled, &rig);
     assembled.clips().iter().for_each(|clip| assert_near(clip.travel(1.0), Vec3::Z * 2.0));
 }
 
@@ -133,6 +150,10 @@ fn a_cooked_rig_that_is_changed_is_cooked_again_from_its_sources() {
     assert_eq!((changed.joints(), changed.masks()), (rig.joints(), rig.masks()));
     assert_eq!(changed.level_triangle_counts(), rig.level_triangle_counts());
     assert!(changed.meshes()[1].is_attached());
+    let choices = |rig: &Rig| {
+        rig_file::split(&rig.to_bytes()).into_iter().find(|s| s.tag == *b"APPR").unwrap().payload
+    };
+    assert_eq!(choices(&changed), choices(&rig));
     assert_near(changed.clips()[0].travel(1.0), Vec3::Z * 2.0);
     for (found, expected) in
         crate::posed(&changed, 0, 0.7).into_iter().zip(crate::posed(&rig, 0, 0.7))

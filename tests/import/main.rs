@@ -9,6 +9,7 @@ mod random;
 #[path = "../common/rig_file.rs"]
 mod rig_file;
 
+mod appearance;
 mod assembly;
 mod bad_input;
 mod compressed;
@@ -24,6 +25,7 @@ mod hash;
 mod host_files;
 mod materials;
 mod mutation;
+mod parts_files;
 mod skins;
 mod threads;
 

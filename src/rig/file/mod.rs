@@ -20,6 +20,7 @@ use super::{Limits, Rig, RigError, Warning, skeleton};
 const IDENTITY: Tag = Tag(*b"NAME");
 const SKELETON: Tag = Tag(*b"SKEL");
 const MESHES: Tag = Tag(*b"MESH");
+const APPEARANCES: Tag = Tag(*b"APPR");
 const MATERIALS: Tag = Tag(*b"MATL");
 const PICTURES: Tag = Tag(*b"PICT");
 const CLIPS: Tag = Tag(*b"CLIP");
@@ -61,6 +62,7 @@ impl Rig {
             self.meshes.write(out);
             self.supplied_levels.write(out);
         });
+        file.section(APPEARANCES, |out| self.customization.write(out));
         file.section(MATERIALS, |out| write_list(materials, out));
         file.section(PICTURES, |out| {
             Vec::from_iter(self.textures.iter().map(Picture::encode)).write(out);
@@ -89,8 +91,7 @@ pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
     let mut rig = Rig::empty(name, hash);
     (rig.joints, (rig.morphs, rig.masks)) = sections.read(SKELETON)?;
     (rig.meshes, rig.supplied_levels) = sections.read(MESHES)?;
-    rig.customization.infer_parts(&rig.meshes);
-    rig.customization.mesh_colors = vec![None; rig.meshes.len()];
+    rig.customization = sections.read(APPEARANCES)?;
     rig.materials = sections.read(MATERIALS)?;
     rig.source_materials = rig.materials.len();
     let pictures: Vec<Picture> = sections.read(PICTURES)?;

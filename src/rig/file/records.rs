@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec4};
 
 use super::wire::{Fault, Wire, choice, plain, record, take};
 use crate::rig::bounds::{Bounds, Part};
+use crate::rig::customization::Customization;
 use crate::rig::keys::Target;
 use crate::rig::mesh::Level;
 use crate::rig::packed::{
@@ -11,9 +12,9 @@ use crate::rig::packed::{
 };
 use crate::rig::table::{Slot, Timeline};
 use crate::rig::{
-    Aabb, AlphaMode, Clip, ClipEvent, Influences, Interpolation, Joint, JointId, Keys, Mask,
-    Material, MaterialId, Mesh, MeshId, Morph, MorphDelta, MorphId, MorphTarget, RigHash,
-    TextureId, Tinting, Track, Transform, Wrap,
+    Aabb, AlphaMode, Clip, ClipEvent, ColorId, Influences, Interpolation, Joint, JointId, Keys,
+    Mask, Material, MaterialId, Mesh, MeshId, Morph, MorphDelta, MorphId, MorphTarget, NamedColor,
+    PartId, PartSlot, RigHash, TextureId, TextureSet, Tinting, Track, Transform, Wrap,
 };
 
 // In source sections. Released files hold these, so none may change: new data gets a new section.
@@ -43,6 +44,14 @@ record!(Mesh {
     indices,
     morphs
 });
+
+record!(PartId { 0 });
+record!(ColorId { 0 });
+record!(crate::rig::Part { name });
+record!(PartSlot { name, choices });
+record!(NamedColor { name, ranges });
+record!(TextureSet { name, weight, swaps });
+record!(Customization { parts, slots, colors, texture_sets, mesh_parts, mesh_colors });
 
 choice!(Wrap { 0 => Repeat, 1 => Mirror, 2 => Clamp });
 choice!(AlphaMode { 0 => Opaque, 1 => Mask(cutoff), 2 => Blend });

@@ -1,6 +1,7 @@
 //! The one checker, for a builder's parts and for a `.rig` file's. After it, every index is in range
 //! and every number is finite.
 
+pub(crate) mod customization;
 mod derived;
 pub(crate) mod magnitude;
 mod sources;

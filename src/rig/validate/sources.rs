@@ -3,7 +3,7 @@
 
 use glam::Vec4;
 
-use super::{Counts, NEARLY_ONE, check_morph, is_unit, require};
+use super::{Counts, NEARLY_ONE, check_morph, customization, is_unit, require};
 use crate::rig::error::within;
 use crate::rig::{Clip, Influences, Joint, Limits, Mesh, Rig, RigError};
 
@@ -26,6 +26,7 @@ pub fn check(rig: &Rig, textures: usize, limits: &Limits) -> Result<Counts, RigE
     let numbered = rig.supplied_levels.iter().all(|&(level, _)| level > 0);
     require(numbered, "meshes", "supplied levels count from 1")?;
     rig.materials.iter().try_for_each(|material| counts.check_material(material))?;
+    customization::check(rig, textures)?;
     rig.morphs.iter().try_for_each(check_morph)?;
     rig.clips.iter().try_for_each(|clip| check_built_clip(&counts, clip, &rig.joints))?;
     for mask in &rig.masks {

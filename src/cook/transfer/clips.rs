@@ -1,12 +1,12 @@
 //! Clips from another file, matched to this rig's joints by name.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use glam::{Affine3A, Quat, Vec4};
 
-use super::builder::Node;
-use super::hash;
-use crate::cook::RigBuilder;
+use super::{ancestors, match_morphs, match_nodes};
+use crate::cook::builder::Node;
+use crate::cook::{RigBuilder, hash};
 use crate::rig::geometry::invert;
 use crate::rig::keys::Target;
 use crate::rig::{Clip, ClipId, Interpolation, JointId, Keys, MorphId, RigError, Track, Warning};
@@ -124,7 +124,7 @@ impl Conversion {
 
 impl<'a> Transfer<'a> {
     fn new(from: &'a RigBuilder, to: &'a RigBuilder) -> Self {
-        let matches = match_names(&node_names(&from.nodes), &node_names(&to.nodes));
+        let matches = match_nodes(from, to);
         let mut links: Vec<Link> = Vec::with_capacity(matches.len());
         // For each source node within a skeleton, that skeleton's change of unit.
         let mut units: Vec<Option<f32>> = Vec::with_capacity(matches.len());
@@ -142,9 +142,7 @@ impl<'a> Transfer<'a> {
             links.push(target.map_or(Link::Unmatched, |to| Link::To(JointId::new(to), conversion)));
             units.push(unit);
         }
-        let names =
-            |rig: &'a RigBuilder| Vec::from_iter(rig.morphs.iter().map(|m| Name::plain(&m.name)));
-        Self { from, to, links, morphs: match_names(&names(from), &names(to)) }
+        Self { from, to, links, morphs: match_morphs(from, to) }
     }
 
     fn clip(&self, source: &Clip, unmatched: &mut BTreeSet<String>) -> Result<Clip, RigError> {
@@ -215,70 +213,6 @@ impl<'a> Transfer<'a> {
     }
 }
 
-/// Nearest first. Neither builder has been checked yet, so a parent out of order ends the chain.
-fn ancestors(nodes: &[Node], node: usize) -> impl Iterator<Item = usize> {
-    let parent = |&node: &usize| nodes[node].parent.map(JointId::index).filter(|&p| p < node);
-    std::iter::successors(Some(node), parent).skip(1)
-}
-
 fn parent_space(nodes: &[Node], node: usize) -> Affine3A {
     ancestors(nodes, node).fold(Affine3A::IDENTITY, |below, i| nodes[i].rest.to_affine() * below)
-}
-
-struct Name<'a> {
-    own: &'a str,
-    parent: &'a str,
-    /// A mesh's node often has the same name as a joint, which then comes first.
-    preferred: bool,
-}
-
-impl<'a> Name<'a> {
-    fn plain(own: &'a str) -> Self {
-        Self { own, parent: "", preferred: true }
-    }
-}
-
-fn node_names(nodes: &[Node]) -> Vec<Name<'_>> {
-    let name = |index: usize| Name {
-        own: &nodes[index].name,
-        parent: ancestors(nodes, index).next().map_or("", |parent| &nodes[parent].name),
-        preferred: nodes[index].is_joint,
-    };
-    (0..nodes.len()).map(name).collect()
-}
-
-/// For each of `from`, its match in `to`. The stricter rules go first, and nothing matches twice.
-fn match_names(from: &[Name], to: &[Name]) -> Vec<Option<usize>> {
-    fn bare(name: &str) -> String {
-        name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase()
-    }
-    let rules: [fn(&Name) -> String; 5] = [
-        |name| format!("{}\0{}", name.parent, name.own),
-        |name| format!("{}\0{}", bare(name.parent), bare(name.own)),
-        |name| name.own.to_owned(),
-        |name| bare(name.own),
-        // Some tools strip or replace punctuation: `rig:Hips` becomes `rig_Hips`.
-        |name| name.own.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect(),
-    ];
-    let (mut matches, mut is_taken) = (vec![None; from.len()], vec![false; to.len()]);
-    let by_preference = |names: &[Name]| {
-        let mut order: Vec<usize> =
-            (0..names.len()).filter(|&i| !names[i].own.is_empty()).collect();
-        order.sort_by_key(|&index| !names[index].preferred);
-        order
-    };
-    let (sources, targets) = (by_preference(from), by_preference(to));
-    for rule in rules {
-        let mut free = HashMap::<String, Vec<usize>>::new();
-        for &target in targets.iter().rev().filter(|&&target| !is_taken[target]) {
-            free.entry(rule(&to[target])).or_default().push(target);
-        }
-        for &source in &sources {
-            if matches[source].is_none() {
-                matches[source] = free.get_mut(&rule(&from[source])).and_then(Vec::pop);
-                matches[source].inspect(|&target| is_taken[target] = true);
-            }
-        }
-    }
-    matches
 }

@@ -1,15 +1,20 @@
-//! A TOML file that assembles a rig from a model, clip files and choices.
+//! A TOML file that assembles a rig from a model, other files and choices.
+
+mod appearance;
+mod patterns;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use self::appearance::{ChoiceEntry, ColorEntry, TextureSetEntry};
+use self::patterns::{any_matches, check_patterns};
 use super::files::{Files, beside};
 use super::format::as_utf8;
 use super::{Import, Wanted, read_model};
 use crate::cook::RigBuilder;
 use crate::rig::error::{find, within};
-use crate::rig::{Clip, LoadOptions, RigError, Tinting, UnknownName};
+use crate::rig::{Clip, LoadOptions, RigError, TextureId, Tinting, UnknownName};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -30,6 +35,26 @@ struct Manifest {
     masks: BTreeMap<String, BTreeMap<String, f32>>,
     #[serde(default)]
     materials: BTreeMap<String, MaterialEntry>,
+    #[serde(default)]
+    meshes: Vec<MeshEntry>,
+    #[serde(default)]
+    slots: BTreeMap<String, Vec<ChoiceEntry>>,
+    #[serde(default)]
+    colors: BTreeMap<String, ColorEntry>,
+    #[serde(default)]
+    texture_sets: Vec<TextureSetEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MeshEntry {
+    file: String,
+    show: Option<Vec<String>>,
+    #[serde(default)]
+    hide: Vec<String>,
+    name: Option<String>,
+    #[serde(default)]
+    rename_joints: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -82,10 +107,14 @@ pub(super) fn read(
 
     let builder = &mut import.builder;
     rename_joints(builder, &manifest.rename_joints)?;
-    choose_meshes(builder, &manifest)?;
+    choose_meshes(builder, manifest.show.as_deref(), &manifest.hide)?;
     if let Some(patterns) = &manifest.keep_clips {
         check_patterns("keep_clips", "clip", patterns, builder.clips.iter().map(Clip::name))?;
         builder.retain_clips(|name| any_matches(patterns, name));
+    }
+    for (index, entry) in manifest.meshes.iter().enumerate() {
+        let in_entry = |error: RigError| error.inside(format_args!("meshes entry {}", index + 1));
+        add_meshes(&mut import, entry).map_err(in_entry)?;
     }
     for (index, entry) in manifest.clips.iter().enumerate() {
         let in_entry = |error: RigError| error.inside(format_args!("clips entry {}", index + 1));
@@ -100,6 +129,7 @@ pub(super) fn read(
     for (name, entry) in &manifest.materials {
         change_material(&mut import, name, entry).map_err(|error| error.inside("materials"))?;
     }
+    appearance::declare(&mut import, &manifest)?;
     Ok(import.builder)
 }
 
@@ -149,16 +179,39 @@ fn rename_joints(
     Ok(())
 }
 
-fn choose_meshes(builder: &mut RigBuilder, manifest: &Manifest) -> Result<(), RigError> {
+fn choose_meshes(
+    builder: &mut RigBuilder,
+    show: Option<&[String]>,
+    hide: &[String],
+) -> Result<(), RigError> {
     let mut names: Vec<&str> = builder.meshes.iter().map(|pending| &*pending.mesh.name).collect();
     names.dedup();
-    let show = manifest.show.as_deref();
     check_patterns("show", "mesh", show.unwrap_or_default(), names.iter().copied())?;
-    check_patterns("hide", "mesh", &manifest.hide, names.iter().copied())?;
+    check_patterns("hide", "mesh", hide, names.iter().copied())?;
     builder.retain_meshes(|name| {
-        show.is_none_or(|show| any_matches(show, name)) && !any_matches(&manifest.hide, name)
+        show.is_none_or(|show| any_matches(show, name)) && !any_matches(hide, name)
     });
     Ok(())
+}
+
+fn add_meshes(import: &mut Import, entry: &MeshEntry) -> Result<(), RigError> {
+    let options = &import.builder.options;
+    let mut source =
+        read_named(import.files, import.name, &entry.file, options, Wanted::Everything)?;
+    rename_joints(&mut source, &entry.rename_joints)?;
+    choose_meshes(&mut source, entry.show.as_deref(), &entry.hide)?;
+    let textures = import.builder.textures.len();
+    let rename = |name: &str| Some(entry.name.as_deref().unwrap_or(name).to_owned());
+    import.builder.add_meshes_from(&source, rename)?;
+
+    let budget = &mut import.budget;
+    for mesh in source.meshes.iter().map(|pending| &pending.mesh) {
+        budget.vertices.spend(mesh.positions.len())?;
+        budget.triangles.spend(mesh.triangle_count())?;
+        budget.morph_deltas.spend(mesh.morphs.iter().map(|target| target.deltas.len()).sum())?;
+    }
+    let added = &import.builder.textures[textures..];
+    budget.texture_bytes.spend(added.iter().map(|texture| texture.pixels.len()).sum())
 }
 
 fn add_clips(import: &mut Import, entry: &ClipEntry) -> Result<(), RigError> {
@@ -219,12 +272,7 @@ fn add_from_file(
 }
 
 fn change_material(import: &mut Import, name: &str, entry: &MaterialEntry) -> Result<(), RigError> {
-    let mut load = |file: &String| {
-        let bytes = import.read_beside(file)?;
-        let in_file = |error: RigError| error.inside(format_args!("file {file:?}"));
-        let texture = import.decode_texture(&bytes).map_err(in_file)?;
-        Ok(import.builder.add_texture(texture))
-    };
+    let mut load = |file: &String| load_texture(import, file);
     let texture = entry.texture.as_ref().map(&mut load).transpose()?;
     let tinting = match &entry.tinting {
         None => None,
@@ -244,31 +292,9 @@ fn change_material(import: &mut Import, name: &str, entry: &MaterialEntry) -> Re
     Ok(())
 }
 
-/// A pattern that matches nothing is a typing mistake.
-fn check_patterns<'a>(
-    key: &str,
-    kind: &'static str,
-    patterns: &[String],
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<(), RigError> {
-    let unmatched = patterns.iter().find(|p| !names.clone().any(|name| matches(p, name)));
-    unmatched.map_or(Ok(()), |pattern| find(kind, pattern, names).map(drop).map_err(at(key)))
-}
-
-fn any_matches(patterns: &[String], name: &str) -> bool {
-    patterns.iter().any(|pattern| matches(pattern, name))
-}
-
-/// `*` stands for any run of characters.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    let skip_to = |name: &str, part| name.find(part).map(|at| at + str::len(part));
-    between.is_some_and(|between| {
-        middle
-            .split('*')
-            .try_fold(0, |at, part| Some(at + skip_to(&between[at..], part)?))
-            .is_some()
-    })
+fn load_texture(import: &mut Import, file: &str) -> Result<TextureId, RigError> {
+    let bytes = import.read_beside(file)?;
+    let in_file = |error: RigError| error.inside(format_args!("file {file:?}"));
+    let texture = import.decode_texture(&bytes).map_err(in_file)?;
+    Ok(import.builder.add_texture(texture))
 }

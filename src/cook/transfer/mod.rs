@@ -1,0 +1,84 @@
+//! Clips and meshes from another file, whose joints and morphs are matched to this rig's by name.
+
+mod clips;
+mod meshes;
+
+use std::collections::HashMap;
+
+pub use clips::ClipReport;
+
+use super::RigBuilder;
+use super::builder::Node;
+use crate::rig::{JointId, Morph};
+
+/// For each node of `from`, its match in `to`.
+fn match_nodes(from: &RigBuilder, to: &RigBuilder) -> Vec<Option<usize>> {
+    match_names(&node_names(&from.nodes), &node_names(&to.nodes))
+}
+
+/// For each morph of `from`, its match in `to`.
+fn match_morphs(from: &RigBuilder, to: &RigBuilder) -> Vec<Option<usize>> {
+    match_names(&morph_names(&from.morphs), &morph_names(&to.morphs))
+}
+
+/// Nearest first. Neither builder has been checked yet, so a parent out of order ends the chain.
+fn ancestors(nodes: &[Node], node: usize) -> impl Iterator<Item = usize> {
+    let parent = |&node: &usize| nodes[node].parent.map(JointId::index).filter(|&p| p < node);
+    std::iter::successors(Some(node), parent).skip(1)
+}
+
+struct Name<'a> {
+    own: &'a str,
+    parent: &'a str,
+    /// A mesh's node often has the same name as a joint, which then comes first.
+    preferred: bool,
+}
+
+fn morph_names(morphs: &[Morph]) -> Vec<Name<'_>> {
+    morphs.iter().map(|morph| Name { own: &morph.name, parent: "", preferred: true }).collect()
+}
+
+fn node_names(nodes: &[Node]) -> Vec<Name<'_>> {
+    let name = |index: usize| Name {
+        own: &nodes[index].name,
+        parent: ancestors(nodes, index).next().map_or("", |parent| &nodes[parent].name),
+        preferred: nodes[index].is_joint,
+    };
+    (0..nodes.len()).map(name).collect()
+}
+
+/// For each of `from`, its match in `to`. The stricter rules go first, and nothing matches twice.
+fn match_names(from: &[Name], to: &[Name]) -> Vec<Option<usize>> {
+    fn bare(name: &str) -> String {
+        name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase()
+    }
+    let rules: [fn(&Name) -> String; 5] = [
+        |name| format!("{}\0{}", name.parent, name.own),
+        |name| format!("{}\0{}", bare(name.parent), bare(name.own)),
+        |name| name.own.to_owned(),
+        |name| bare(name.own),
+        // Some tools strip or replace punctuation: `rig:Hips` becomes `rig_Hips`.
+        |name| name.own.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect(),
+    ];
+    let (mut matches, mut is_taken) = (vec![None; from.len()], vec![false; to.len()]);
+    let by_preference = |names: &[Name]| {
+        let mut order: Vec<usize> =
+            (0..names.len()).filter(|&i| !names[i].own.is_empty()).collect();
+        order.sort_by_key(|&index| !names[index].preferred);
+        order
+    };
+    let (sources, targets) = (by_preference(from), by_preference(to));
+    for rule in rules {
+        let mut free = HashMap::<String, Vec<usize>>::new();
+        for &target in targets.iter().rev().filter(|&&target| !is_taken[target]) {
+            free.entry(rule(&to[target])).or_default().push(target);
+        }
+        for &source in &sources {
+            if matches[source].is_none() {
+                matches[source] = free.get_mut(&rule(&from[source])).and_then(Vec::pop);
+                matches[source].inspect(|&target| is_taken[target] = true);
+            }
+        }
+    }
+    matches
+}
