@@ -6,10 +6,10 @@ use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec4};
 
 use super::layer::Mix;
 use super::overrides::levels_below;
-use super::{Extras, JointChange, JointOverride, Layer, ik};
+use super::{Extras, JointChange, JointOverride, Layer, MAX_LAYERS, ik};
 use crate::rig::keys::aligned;
-use crate::rig::table::Table;
-use crate::rig::{JointId, Rig, Transform};
+use crate::rig::table::{Cursor, Table};
+use crate::rig::{ClipId, JointId, Rig, Transform};
 
 /// Where channel values come from.
 #[derive(Debug, Clone, Copy)]
@@ -43,14 +43,24 @@ impl PosedJoint {
 pub(crate) struct Blender<'a> {
     rig: &'a Rig,
     mix: Mix,
+    /// Where each layer of `mix` is in the baked table, if that is the source.
+    cursors: [Option<Cursor<'a>>; MAX_LAYERS + 1],
     extras: &'a Extras,
     source: Source,
 }
 
 impl<'a> Blender<'a> {
     /// `layers` and `extras` must fit `rig`.
+    #[inline]
     pub fn new(rig: &'a Rig, layers: &[Layer], extras: Option<&'a Extras>, source: Source) -> Self {
-        Self { rig, mix: Mix::new(rig, layers), extras: extras.unwrap_or(Extras::NONE), source }
+        let (mix, mut cursors) = (Mix::new(rig, layers), [None; MAX_LAYERS + 1]);
+        if let Source::Baked = source {
+            for (cursor, layer) in cursors.iter_mut().zip(mix.plain().iter().chain(mix.overlays()))
+            {
+                *cursor = Some(rig.table.cursor(layer.clip, layer.time));
+            }
+        }
+        Self { rig, mix, cursors, extras: extras.unwrap_or(Extras::NONE), source }
     }
 
     /// Poses a joint, given its parent.
@@ -114,18 +124,27 @@ impl<'a> Blender<'a> {
     }
 
     /// From a joint's space to its parent's.
-    fn local(&self, id: JointId) -> Affine3A {
-        let joint = id.index();
+    fn local(&self, joint: JointId) -> Affine3A {
+        let mut local = self.blended(joint);
+        let overrides = self.extras.overrides.iter().filter(|each| each.joint == joint);
+        overrides.for_each(|each| each.apply_local(&mut local));
+        local.to_affine()
+    }
+
+    /// The same, by the clips alone.
+    #[inline(always)]
+    pub fn blended(&self, joint: JointId) -> Transform {
+        let joint = joint.index();
+        if let [Some(only), None, ..] = &self.cursors {
+            return only.joint(joint);
+        }
         let first = joint * Table::CHANNELS_PER_JOINT;
         let weight = |layer: &Layer| layer.weight_at(self.rig, joint);
-        let mut local = Transform {
+        Transform {
             rotation: self.rotation(first + Table::ROTATION, weight),
             translation: self.vector(first + Table::TRANSLATION, weight).truncate(),
             scale: self.vector(first + Table::SCALE, weight).truncate(),
-        };
-        let overrides = self.extras.overrides.iter().filter(|each| each.joint == id);
-        overrides.for_each(|each| each.apply_local(&mut local));
-        local.to_affine()
+        }
     }
 
     pub fn morph_weight(&self, morph: usize) -> f32 {
@@ -135,41 +154,63 @@ impl<'a> Blender<'a> {
         from_game.map_or_else(from_clips, |&(_, weight)| weight)
     }
 
+    #[inline(always)]
     fn vector(&self, channel: usize, overlay_weight: impl Fn(&Layer) -> f32) -> Vec4 {
-        let plain = self.mix.plain().iter().map(|layer| self.sample(layer, channel) * layer.weight);
-        self.mix.overlays().iter().fold(plain.sum(), |below, layer| {
-            let origin = if layer.is_additive() {
-                self.sample(&layer.with_time(0.0), channel)
-            } else {
-                below
-            };
-            below + (self.sample(layer, channel) - origin) * overlay_weight(layer)
+        let plain = self.plain().map(|(at, layer)| self.sample(at, layer, channel) * layer.weight);
+        self.overlays().fold(plain.sum(), |below, (at, layer)| {
+            let origin = if layer.is_additive() { self.start(layer, channel) } else { below };
+            below + (self.sample(at, layer, channel) - origin) * overlay_weight(layer)
         })
     }
 
+    #[inline(always)]
     fn rotation(&self, channel: usize, overlay_weight: impl Fn(&Layer) -> f32) -> Quat {
-        let sample = |layer: &Layer| Quat::from_vec4(self.sample(layer, channel).normalize());
-        let plain =
-            self.mix.plain().iter().fold(Vec4::ZERO, |sum, layer| {
-                sum + aligned(sample(layer).into(), sum) * layer.weight
-            });
-        self.mix.overlays().iter().fold(Quat::from_vec4(plain.normalize()), |below, layer| {
+        let unit = |rotation: Vec4| Quat::from_vec4(rotation.normalize());
+        let plain = self.plain().fold(Vec4::ZERO, |sum, (at, layer)| {
+            sum + aligned(self.sample(at, layer, channel).normalize(), sum) * layer.weight
+        });
+        self.overlays().fold(unit(plain), |below, (at, layer)| {
+            let sample = unit(self.sample(at, layer, channel));
             if layer.is_additive() {
-                let change = sample(&layer.with_time(0.0)).conjugate() * sample(layer);
+                let change = unit(self.start(layer, channel)).conjugate() * sample;
                 below * Quat::IDENTITY.lerp(change, overlay_weight(layer))
             } else {
-                below.lerp(sample(layer), overlay_weight(layer))
+                below.lerp(sample, overlay_weight(layer))
             }
         })
     }
 
-    fn sample(&self, layer: &Layer, channel: usize) -> Vec4 {
+    /// Each with its place in `cursors`.
+    #[inline(always)]
+    fn plain(&self) -> impl Iterator<Item = (usize, &Layer)> {
+        self.mix.plain().iter().enumerate()
+    }
+
+    #[inline(always)]
+    fn overlays(&self) -> impl Iterator<Item = (usize, &Layer)> {
+        (self.mix.plain().len()..).zip(self.mix.overlays())
+    }
+
+    #[inline(always)]
+    fn sample(&self, at: usize, layer: &Layer, channel: usize) -> Vec4 {
+        match &self.cursors[at] {
+            Some(cursor) => cursor.channel(channel),
+            None => self.sample_at(layer.clip, layer.time, channel),
+        }
+    }
+
+    fn start(&self, layer: &Layer, channel: usize) -> Vec4 {
+        self.sample_at(layer.clip, 0.0, channel)
+    }
+
+    #[inline(never)]
+    fn sample_at(&self, clip: ClipId, time: f32, channel: usize) -> Vec4 {
         let table = &self.rig.table;
         match self.source {
-            Source::Baked => table.cursor(layer.clip, layer.time).channel(channel),
-            Source::Keys => (self.rig.clips().get(layer.clip.index()))
+            Source::Baked => table.cursor(clip, time).channel(channel),
+            Source::Keys => (self.rig.clips().get(clip.index()))
                 .and_then(|clip| clip.tracks.iter().rfind(|t| table.channel(t.target) == channel))
-                .map_or(table.values[channel], |track| track.at(layer.time.max(0.0))),
+                .map_or(table.values[channel], |track| track.at(time.max(0.0))),
         }
     }
 }

@@ -32,6 +32,7 @@ pub struct Frame {
     pub(super) epoch: Epoch,
     /// Kept from one interpolation to the next, for its memory.
     pub(super) matcher: Matcher,
+    pub(crate) attachments: super::attach::Scratch,
 }
 
 impl Frame {

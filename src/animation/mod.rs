@@ -1,5 +1,6 @@
 //! From what characters are doing to how they stand: frames, poses and palettes.
 
+mod attach;
 pub(crate) mod blend;
 pub(crate) mod bounds;
 #[cfg(test)]
@@ -23,6 +24,7 @@ mod stack;
 mod state;
 pub(crate) mod view;
 
+pub use attach::Attachment;
 pub use extras::Extras;
 pub use frame::Frame;
 pub use layer::{Layer, MAX_LAYERS};

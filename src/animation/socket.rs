@@ -28,17 +28,25 @@ pub(crate) fn socket(
     extras: Option<&Extras>,
     joint: JointId,
 ) -> Option<Affine3A> {
-    let inverse_bind = &rig.joints().get(joint.index())?.inverse_bind;
-    if !state.fits(rig) || extras.is_some_and(|extras| !extras.fits(rig)) {
+    let is_valid = state.fits(rig) && extras.is_none_or(|extras| extras.fits(rig));
+    if !is_valid || joint.index() >= rig.joints().len() {
         return None;
     }
-    let model = match extras.and_then(|extras| extras.palette.get(joint.index())) {
-        Some(&matrix) => Some(matrix * inverse_bind.inverse()).filter(Affine3A::is_finite)?,
-        None => {
-            down_to(joint, rig, &Blender::new(rig, state.layers(), extras, Source::Baked)).model
-        }
-    };
-    Some(state.transform().to_affine() * model)
+    Some(state.transform().to_affine() * model_matrix(rig, state, extras, joint)?)
+}
+
+/// From a joint's space to model space. All must fit `rig`.
+pub(super) fn model_matrix(
+    rig: &Rig,
+    state: &CharacterState,
+    extras: Option<&Extras>,
+    joint: JointId,
+) -> Option<Affine3A> {
+    if let Some(&matrix) = extras.and_then(|extras| extras.palette.get(joint.index())) {
+        let bind = rig.joints()[joint.index()].inverse_bind.inverse();
+        return Some(matrix * bind).filter(Affine3A::is_finite);
+    }
+    Some(down_to(joint, rig, &Blender::new(rig, state.layers(), extras, Source::Baked)).model)
 }
 
 /// Poses one joint. Recursing once for many joints spares both the heap and the stack.

@@ -10,12 +10,13 @@ use crate::rig::history::Epoch;
 use crate::rig::{Rig, Rigs};
 
 /// Advances every character's clips by `seconds`, as `f32` or `f64`, and replaces the contents of
-/// `frame` with the result. It moves nobody.
+/// `frame` with the result. It moves nobody but those who are [`AttachedTo`](super::AttachedTo) another.
 ///
 /// Characters come in the world's own order, whatever the number of threads. Entities that have a
 /// [`CharacterState`] instead, as a [`Mirror`](super::Mirror)'s do, follow unchanged.
 pub fn animate(world: &mut World, rigs: &Rigs, seconds: impl Into<f64>, frame: &mut Frame) {
     animate_world(world, rigs, seconds.into(), frame);
+    super::attach::attach(world, rigs, frame);
 }
 
 fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {

@@ -20,12 +20,14 @@
 //! ```
 
 mod animate;
+mod attach;
 mod components;
 mod mirror;
 mod movement;
 mod socket;
 
 pub use animate::animate;
+pub use attach::AttachedTo;
 pub use components::{
     AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Velocity, Visibility,
 };

@@ -9,7 +9,7 @@ mod crowd;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use throng::ecs::{self, AnimatedCharacter, Position, Velocity};
+use throng::ecs::{self, AnimatedCharacter, AttachedTo, Position, Velocity};
 use throng::glam::{Quat, Vec3};
 use throng::hecs::World;
 use throng::{
@@ -45,7 +45,7 @@ fn counted(work: impl FnOnce()) -> usize {
     ALLOCATIONS.load(Relaxed) - before
 }
 
-/// Plain characters, speed blends, overrides, and fades that begin and end while the test runs.
+/// Plain characters, speed blends, extras, attachments, and fades that begin and end while the test runs.
 fn varied_world(rig: &Rig, id: RigId) -> World {
     let [idle, walk, run, wave] =
         ["idle", "walk", "run", "wave"].map(|name| rig.clip(name).unwrap());
@@ -54,7 +54,10 @@ fn varied_world(rig: &Rig, id: RigId) -> World {
     let nod = JointChange::Turn(Quat::from_rotation_x(0.5));
     extras.overrides.push(JointOverride::new(rig.joint("head").unwrap(), nod));
 
-    let mut world = World::new();
+    let mut marked = Extras::default();
+    marked.user_data.x = 1.0;
+
+    let (mut world, mut last) = (World::new(), None);
     for number in 0..6000 {
         let mut character = AnimatedCharacter::new(id).playing(walk);
         match number % 4 {
@@ -65,6 +68,11 @@ fn varied_world(rig: &Rig, id: RigId) -> World {
         let entity = world.spawn((character, Position(Vec3::ZERO), Velocity(Vec3::Z * 2.0)));
         if number % 50 == 0 {
             world.insert_one(entity, extras.clone()).unwrap();
+        } else if number % 3 > 0 {
+            world.insert_one(entity, marked.clone()).unwrap();
+        }
+        if let Some(parent) = last.replace(entity).filter(|_| number % 5 < 2) {
+            world.insert_one(entity, AttachedTo::new(parent, rig.joint("head").unwrap())).unwrap();
         }
     }
     world
@@ -91,7 +99,8 @@ fn a_steady_frame_allocates_nothing() {
         pool.broadcast(|_| {
             let (mut world, mut frame) = (varied_world(&rigs[id], id), Frame::new());
             ecs::animate(&mut world, &rigs, 0.0, &mut frame);
-            let (index, extras) = frame.all_extras().next().unwrap();
+            let (index, extras) =
+                frame.all_extras().find(|(_, each)| !each.overrides.is_empty()).unwrap();
             let layers = [Layer::new(ClipId::new(0), 0.0); 4];
             let mut one = Frame::from_iter([frame.characters()[index].with_layers(layers)]);
             one.extras_mut(0).clone_from(extras);

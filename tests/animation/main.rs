@@ -3,6 +3,7 @@
 #[path = "../common/random.rs"]
 mod random;
 
+mod attachments;
 #[cfg(feature = "hecs")]
 mod ecs;
 mod events;

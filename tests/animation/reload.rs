@@ -180,6 +180,23 @@ fn entities_from_before_a_reload_follow_and_those_from_after_stay() {
     }
 }
 
+#[cfg(feature = "hecs")]
+#[test]
+fn an_attachment_stays_on_its_joint() {
+    use throng::ecs::{self, AnimatedCharacter, AttachedTo};
+
+    let (mut rigs, id) = rigs_of(&["a", "bb", "ccc"]);
+    let (mut world, mut frame) = (throng::hecs::World::new(), Frame::new());
+    let parent = world.spawn((AnimatedCharacter::new(id),));
+    for names in [["bb", "ccc", "a"], ["ccc", "a", "bb"]] {
+        let on_joint = AttachedTo::new(parent, rigs[id].joint("bb").unwrap());
+        world.spawn((AnimatedCharacter::new(id), on_joint));
+        rigs.replace(id, export(&names));
+    }
+    ecs::animate(&mut world, &rigs, 0.0, &mut frame);
+    assert_eq!(Vec::from_iter(frame.characters().iter().map(|c| c.position().x)), [0.0, 2.0, 2.0]);
+}
+
 #[test]
 fn frames_on_either_side_of_a_reload_interpolate_by_names() {
     let (mut rigs, id) = rigs_of(&NAMES);
