@@ -17,7 +17,7 @@ const FRAMES_EACH: usize = 4;
 const MOST_HELD: usize = 35;
 
 /// One character, on one rig after another, over three chunks.
-struct Parade {
+struct Fixture {
     bytes: Vec<u8>,
     hashes: Vec<RigHash>,
     pak: HashMap<String, Vec<u8>>,
@@ -26,7 +26,7 @@ struct Parade {
 /// The thread that each rig was read on.
 type Reads = Arc<Mutex<Vec<ThreadId>>>;
 
-impl Parade {
+impl Fixture {
     fn new(embed: bool) -> Self {
         let mut options = options(Precision::Compact);
         options.embed_rigs = embed;
@@ -65,11 +65,11 @@ impl Parade {
 
 #[test]
 fn playback_holds_few_rigs_and_loads_each_ahead_in_either_direction() {
-    let (parade, frames) = (Parade::new(false), 0..RIGS * FRAMES_EACH);
+    let (fixture, frames) = (Fixture::new(false), 0..RIGS * FRAMES_EACH);
     for order in [Vec::from_iter(frames.clone()), frames.rev().collect()] {
-        let ((mut recording, reads), mut rigs) = (parade.open_on_pak(), Rigs::new());
+        let ((mut recording, reads), mut rigs) = (fixture.open_on_pak(), Rigs::new());
         for index in order {
-            parade.show(&mut recording, index, &mut rigs);
+            fixture.show(&mut recording, index, &mut rigs);
             assert!(rigs.iter().count() <= MOST_HELD);
         }
         let reads = reads.lock().unwrap();
@@ -80,18 +80,18 @@ fn playback_holds_few_rigs_and_loads_each_ahead_in_either_direction() {
 
 #[test]
 fn one_frame_loads_only_its_own_rigs() {
-    let parade = Parade::new(false);
-    let ((mut recording, reads), mut rigs) = (parade.open_on_pak(), Rigs::new());
-    parade.show(&mut recording, 40 * FRAMES_EACH, &mut rigs);
+    let fixture = Fixture::new(false);
+    let ((mut recording, reads), mut rigs) = (fixture.open_on_pak(), Rigs::new());
+    fixture.show(&mut recording, 40 * FRAMES_EACH, &mut rigs);
     drop(recording);
     assert_eq!((reads.lock().unwrap().len(), rigs.iter().count()), (1, 1));
 }
 
 #[test]
 fn two_recordings_seek_anywhere_on_embedded_rigs_and_release_none_of_the_hosts() {
-    let (parade, mut rigs) = (Parade::new(true), Rigs::new());
+    let (fixture, mut rigs) = (Fixture::new(true), Rigs::new());
     let own = rigs.add(named_export("unit3", ["left", "right"], &["unit3"]));
-    let mut pair = [open(&parade.bytes), open(&parade.bytes)];
+    let mut pair = [open(&fixture.bytes), open(&fixture.bytes)];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
         let indices = [(); 2].map(|()| rng.usize(..RIGS * FRAMES_EACH));
@@ -101,7 +101,7 @@ fn two_recordings_seek_anywhere_on_embedded_rigs_and_release_none_of_the_hosts()
         }
         for (recording, index) in pair.iter_mut().zip(indices) {
             let rig = read(recording, index).0.characters()[0].rig();
-            assert_eq!(rigs[rig].hash(), parade.hashes[index / FRAMES_EACH]);
+            assert_eq!(rigs[rig].hash(), fixture.hashes[index / FRAMES_EACH]);
             assert_eq!(rig == own, index / FRAMES_EACH == 3);
         }
     }
@@ -110,20 +110,20 @@ fn two_recordings_seek_anywhere_on_embedded_rigs_and_release_none_of_the_hosts()
 
 #[test]
 fn rigs_that_were_all_loaded_at_once_are_never_released() {
-    let (parade, mut rigs) = (Parade::new(false), Rigs::new());
-    let (mut recording, _) = parade.open_on_pak();
-    parade.show(&mut recording, 0, &mut rigs);
+    let (fixture, mut rigs) = (Fixture::new(false), Rigs::new());
+    let (mut recording, _) = fixture.open_on_pak();
+    fixture.show(&mut recording, 0, &mut rigs);
     recording.load_rigs(&mut rigs, &[]).unwrap();
-    (0..RIGS).for_each(|rig| parade.show(&mut recording, rig * FRAMES_EACH, &mut rigs));
+    (0..RIGS).for_each(|rig| fixture.show(&mut recording, rig * FRAMES_EACH, &mut rigs));
     assert_eq!(rigs.iter().count(), RIGS);
 }
 
 #[test]
 fn a_hosts_file_that_is_absent_or_spoilt_is_named() {
-    let mut parade = Parade::new(false);
-    parade.pak.remove("unit0.rig");
-    parade.pak.get_mut("unit1.rig").unwrap().truncate(100);
-    let (mut recording, _) = parade.open_on_pak();
+    let mut fixture = Fixture::new(false);
+    fixture.pak.remove("unit0.rig");
+    fixture.pak.get_mut("unit1.rig").unwrap().truncate(100);
+    let (mut recording, _) = fixture.open_on_pak();
     let errors = recording.load_rigs_at(FRAMES_EACH - 1, &mut Rigs::new()).unwrap();
     let [absent, spoilt] = &errors[..] else { panic!("{errors:?}") };
     assert!(matches!(absent.cause(), ReplayFault::MissingRig { name, .. } if name == "unit0"));

@@ -109,15 +109,10 @@ impl Playback {
         let time = if let Seek::Time(time) = target { time } else { moment.time };
         for ghost in &mut self.ghosts {
             let lead = ghost.file.recording.start_time() - self.main.file.recording.start_time();
-            if ghost
-                .read(Seek::Time(time + lead), &mut shown.rigs, &mut self.ghost_frame)?
-                .1
-                .is_some()
-            {
-                let first = shown.frame.len();
-                shown
-                    .frame
-                    .extend(self.ghost_frame.characters().iter().map(|s| s.with_ghost(true)));
+            let target = Seek::Time(time + lead);
+            if ghost.read(target, &mut shown.rigs, &mut self.ghost_frame)?.1.is_some() {
+                let (first, states) = (shown.frame.len(), self.ghost_frame.characters());
+                shown.frame.extend(states.iter().map(|state| state.with_ghost(true)));
                 for (index, extras) in self.ghost_frame.all_extras() {
                     shown.frame.extras_mut(first + index).clone_from(extras);
                 }

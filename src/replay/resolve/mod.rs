@@ -91,14 +91,11 @@ impl Resolver {
     /// `None` if the host has no such file. One that lacks a file that it refers to is an error.
     fn supplied(&self, name: &str) -> Option<Result<Arc<Rig>, RigError>> {
         let files = self.search.files.as_deref()?;
+        let in_file = |error| RigError::new("", RigFault::Io(error)).in_file(Some(name.as_ref()));
         let first = match files.read(name) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::NotFound => return None,
-            Err(error) => {
-                return Some(Err(
-                    RigError::new("", RigFault::Io(error)).in_file(Some(name.as_ref()))
-                ));
-            }
+            Err(error) => return Some(Err(in_file(error))),
         };
         let read = |other: &str| if other == name { Ok(first.clone()) } else { files.read(other) };
         Some(Rig::from_source(&read, name, &self.search.options).map(Arc::new))
