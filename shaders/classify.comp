@@ -75,11 +75,18 @@ Character read_character(uint index) {
     c.typical = c.bounds = Box(record.center, record.half_size);
 
     float others = dot(layers.weights, vec4(1.0)) - weight;
-    if (others > 0.0) {
+    bool has_overrides = (layers.flags & HAS_OVERRIDES) != 0u;
+    if (others > 0.0 || has_overrides) {
         uvec4 additive = layers.modes / MODE_ADDITIVE;
         float reach = rigs[rig].reach[additive.x + additive.y + additive.z + additive.w];
-        c.bounds = Box(vec3(0.0), vec3(reach));
         c.pose_error += 2.0 * reach * min(others, 1.0);
+        if (has_overrides) {
+            float growth = uintBitsToFloat(extensions[layers.end + OVERRIDES_GROWTH]);
+            reach += growth;
+            c.typical.half_size += growth;
+            c.pose_error += uintBitsToFloat(extensions[layers.end + OVERRIDES_ERROR]);
+        }
+        c.bounds = Box(vec3(0.0), vec3(reach));
     }
 
     c.details = layers.flags;

@@ -2,10 +2,13 @@
 // Step 6, for each shared pose that was asked for and then each character that needs its own: samples
 // clips, blends them and walks the skeleton, by the same rules as `animation/blend.rs`. It runs once
 // for each buffer of baked clips.
+//   OVERRIDES: applies joint overrides and game-set morph weights. It needs far more registers, so
+//   only frames that have any use it.
 
 #include "include/instance.glsl"
 #include "include/plan.glsl"
 #include "include/library.glsl"
+#include "include/rotation.glsl"
 
 layout(local_size_x = GROUP) in;
 layout(set = 0, binding = 4, std430) readonly buffer Words { uint words[]; };
@@ -68,22 +71,17 @@ vec4 at_start(int layer, uint channel) {
     return value_in_row(words[slots[layer] + channel], 0u);
 }
 
-vec4 aligned(vec4 rotation, vec4 reference) {
-    return dot(rotation, reference) < 0.0 ? -rotation : rotation;
-}
-
-vec4 nlerp(vec4 from, vec4 to, float weight) {
-    return normalize(mix(from, aligned(to, from), weight));
-}
-
-vec4 product(vec4 a, vec4 b) {
-    return vec4(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
-}
-
 bool in_use(int layer) { return layer < 4 && layers.weights[min(layer, 3)] > 0.0; }
 bool is_plain(int layer) { return in_use(layer) && layers.modes[min(layer, 3)] == 0u; }
 
-mat3x4 local_matrix(uint joint) {
+// A joint's transform relative to its parent. The rotation may be of any length.
+struct Local {
+    vec3 translation;
+    vec4 rotation;
+    vec3 scale;
+};
+
+Local blend_layers(uint joint) {
     uint channel = 3u * joint;
     vec4 rotation = vec4(0.0), translation = vec4(0.0), scale = vec4(0.0);
     int layer = 0;
@@ -107,8 +105,8 @@ mat3x4 local_matrix(uint joint) {
         vec4 turn = normalize(sample_channel(layer, channel));
         vec4 from_translation = translation, from_scale = scale;
         if (layers.modes[layer] >= MODE_ADDITIVE) {
-            vec4 change = product(at_start(layer, channel) * vec4(-1.0, -1.0, -1.0, 1.0), turn);
-            rotation = product(rotation, nlerp(vec4(0.0, 0.0, 0.0, 1.0), change, weight));
+            vec4 change = product(conjugate(at_start(layer, channel)), turn);
+            rotation = product(rotation, nlerp(NO_TURN, change, weight));
             from_translation = at_start(layer, channel + 1u);
             from_scale = at_start(layer, channel + 2u);
         } else {
@@ -117,8 +115,17 @@ mat3x4 local_matrix(uint joint) {
         translation += (sample_channel(layer, channel + 1u) - from_translation) * weight;
         scale += (sample_channel(layer, channel + 2u) - from_scale) * weight;
     }
-    return affine(translation.xyz, rotation, scale.xyz);
+    return Local(translation.xyz, rotation, scale.xyz);
 }
+
+#ifdef OVERRIDES
+#include "include/overrides.glsl"
+#else
+mat3x4 local_matrix(uint joint) {
+    Local local = blend_layers(joint);
+    return affine(local.translation, local.rotation, local.scale);
+}
+#endif
 
 float morph_weight(uint channel) {
     float weight = is_plain(0) ? 0.0 : vectors[values + channel].x;
@@ -174,9 +181,21 @@ void main() {
     uint walk = rigs[rig].walk, inverse_binds = rigs[rig].inverse_binds;
     mat3x4 stack[WALK_SLOTS];
     stack[0] = mat3x4(1.0);
+#ifdef OVERRIDES
+    begin_overrides();
+    mat2x4 limbs[WALK_SLOTS];
+    limbs[0] = mat2x4(NO_TURN, NO_TURN);
+#endif
     for (uint i = 0u; i < joints; i++) {
         uint step = words[walk + i], joint = step & 0xffffu;
         mat3x4 model = compose(stack[step >> 16u & 0xffu], local_matrix(joint));
+#ifdef OVERRIDES
+        if (touched != 0u) {
+            mat2x4 limb = limbs[step >> 16u & 0xffu];
+            model = apply_overrides(joint, model, limb);
+            limbs[step >> 24u] = limb;
+        }
+#endif
         stack[step >> 24u] = model;
 
         uint bind = inverse_binds + 3u * joint;
@@ -188,4 +207,9 @@ void main() {
     for (uint morph = 0u; morph < rigs[rig].morphs; morph++) {
         poses[pose + 3u * joints + morph / 4u][morph % 4u] = morph_weight(3u * joints + morph);
     }
+#ifdef OVERRIDES
+    for (uint at = first_weight; at < first_override; at += 2u) {
+        poses[pose + 3u * joints + extensions[at] / 4u][extensions[at] % 4u] = number_at(at + 1u);
+    }
+#endif
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a5617ec13242178f91157a0b52beb9e521abaaa37b78a0b47c02427a27bb1d68
+// Written by `cargo shaders`. Digest: 76ec19de8feb173923f219cc53e1992239191008e7fade9446d501b168645c6d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -237,6 +237,7 @@ struct RigRecord
     uint first_clip;
     uint page;
     uint walk;
+    uint parents;
     uint masks;
     uint timelines;
     uint values;
@@ -400,7 +401,7 @@ uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const dev
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, constant Plan& plan, const device States& v_132, const device Extensions& v_173, const device Rigs& v_516, const device Clips& v_557, const device Poses& v_761)
+Character read_character(thread const uint& index, constant Plan& plan, const device States& v_132, const device Extensions& v_173, const device Rigs& v_516, const device Clips& v_557, const device Poses& v_798)
 {
     Character c;
     c.head = v_132.states[index].head;
@@ -475,12 +476,20 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
     c.bounds = _650;
     c.typical = _650;
     float others = dot(layers.weights, float4(1.0)) - weight;
-    if (others > 0.0)
+    bool has_overrides = (layers.flags & 64u) != 0u;
+    if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
         float reach = v_516.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
-        c.bounds = Box{ float3(0.0), float3(reach) };
         c.pose_error += ((2.0 * reach) * fast::min(others, 1.0));
+        if (has_overrides)
+        {
+            float growth = as_type<float>(v_173.extensions[layers.end + 1u]);
+            reach += growth;
+            c.typical.half_size += float3(growth);
+            c.pose_error += as_type<float>(v_173.extensions[layers.end + 2u]);
+        }
+        c.bounds = Box{ float3(0.0), float3(reach) };
     }
     c.details = layers.flags;
     if ((c.details & 8u) != 0u)
@@ -489,23 +498,23 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
         c.details += (first_row_of_chunk(param_6, plan, v_173) << 8u);
     }
     c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
-    bool _737 = (c.details & 128u) != 0u;
-    bool _746;
-    if (_737)
+    bool _774 = (c.details & 128u) != 0u;
+    bool _783;
+    if (_774)
     {
-        _746 = v_173.extensions[layers.end] != 4294967295u;
+        _783 = v_173.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _746 = _737;
+        _783 = _774;
     }
-    if (_746)
+    if (_783)
     {
         uint param_7 = index;
         uint row = first_row_of_chunk(param_7, plan, v_173) + v_173.extensions[layers.end];
-        Box _772 = Box{ v_761.poses[row].xyz, v_761.poses[row + 1u].xyz };
-        c.bounds = _772;
-        c.typical = _772;
+        Box _809 = Box{ v_798.poses[row].xyz, v_798.poses[row + 1u].xyz };
+        c.bounds = _809;
+        c.typical = _809;
         c.pose = row + 2u;
         c.request = uint2(0u);
     }
@@ -537,7 +546,7 @@ uint request_cell(thread const uint& shared_pose, constant Plan& plan)
     return plan.cells + shared_pose;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _890 [[buffer(1)]], const device States& v_132 [[buffer(2)]], const device Extensions& v_173 [[buffer(3)]], const device Rigs& v_516 [[buffer(4)]], const device Clips& v_557 [[buffer(5)]], const device Poses& v_761 [[buffer(6)]], device Cells& _1051 [[buffer(7)]], device Keys& _1035 [[buffer(8)]], device Instances& _1165 [[buffer(9)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _926 [[buffer(1)]], const device States& v_132 [[buffer(2)]], const device Extensions& v_173 [[buffer(3)]], const device Rigs& v_516 [[buffer(4)]], const device Clips& v_557 [[buffer(5)]], const device Poses& v_798 [[buffer(6)]], device Cells& _1086 [[buffer(7)]], device Keys& _1070 [[buffer(8)]], device Instances& _1200 [[buffer(9)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -546,101 +555,101 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _890 [[buff
     }
     uint block = index / plan.block_size;
     bool present = index < plan.characters;
-    uint _810;
+    uint _846;
     if (present)
     {
-        _810 = index;
+        _846 = index;
     }
     else
     {
-        _810 = index - plan.characters;
+        _846 = index - plan.characters;
     }
-    uint param = _810;
-    Character c = read_character(param, plan, v_132, v_173, v_516, v_557, v_761);
+    uint param = _846;
+    Character c = read_character(param, plan, v_132, v_173, v_516, v_557, v_798);
     float largest = -1.0;
     uint param_1 = c.head;
     uint rig = rig_of(param_1);
-    uint _834;
+    uint _870;
     if ((c.details & 4u) != 0u)
     {
-        _834 = v_516.rigs[rig].separable_levels;
+        _870 = v_516.rigs[rig].separable_levels;
     }
     else
     {
-        _834 = 4294967295u;
+        _870 = 4294967295u;
     }
-    uint usable = _834;
+    uint usable = _870;
     float3 stretch = abs(c.scale);
     bool3 flipped = c.scale < float3(0.0);
-    uint _864;
+    uint _900;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _864 = plan.levels;
+        _900 = plan.levels;
     }
     else
     {
-        _864 = 0u;
+        _900 = 0u;
     }
-    uint first_list = v_516.rigs[rig].first_level + _864;
-    uint _956;
-    float _998;
-    uint _1016;
+    uint first_list = v_516.rigs[rig].first_level + _900;
+    uint _992;
+    float _1033;
+    uint _1051;
     for (uint view = 0u; view < plan.views; view++)
     {
-        bool seen = (c.head & _890.frustums[view].mask) != 0u;
+        bool seen = (c.head & _926.frustums[view].mask) != 0u;
         for (int i = 0; i < 6; i++)
         {
-            bool _920;
+            bool _956;
             if (seen)
             {
-                float4 param_2 = _890.frustums[view].planes[i];
+                float4 param_2 = _926.frustums[view].planes[i];
                 Box param_3 = c.bounds;
                 float3x4 param_4 = c.world;
-                _920 = furthest_along(param_2, param_3, param_4) >= 0.0;
+                _956 = furthest_along(param_2, param_3, param_4) >= 0.0;
             }
             else
             {
-                _920 = seen;
+                _956 = seen;
             }
-            seen = _920;
+            seen = _956;
         }
-        float4 param_5 = -_890.frustums[view].w_row;
+        float4 param_5 = -_926.frustums[view].w_row;
         Box param_6 = c.typical;
         float3x4 param_7 = c.world;
         float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
-        float pixels = (_890.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        float pixels = (_926.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
         if (seen)
         {
-            _956 = v_516.rigs[rig].level_count - 1u;
+            _992 = v_516.rigs[rig].level_count - 1u;
         }
         else
         {
-            _956 = 0u;
+            _992 = 0u;
         }
-        uint level0 = _956;
+        uint level0 = _992;
         for (;;)
         {
-            bool _971 = level0 > 0u;
-            bool _994;
-            if (_971)
+            bool _1007 = level0 > 0u;
+            bool _1029;
+            if (_1007)
             {
-                bool _978 = ((usable >> level0) & 1u) != 0u;
-                bool _992;
-                if (_978)
+                bool _1014 = ((usable >> level0) & 1u) != 0u;
+                bool _1027;
+                if (_1014)
                 {
-                    _992 = (v_516.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    _1027 = (v_516.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
                 }
                 else
                 {
-                    _992 = _978;
+                    _1027 = _1014;
                 }
-                _994 = !_992;
+                _1029 = !_1027;
             }
             else
             {
-                _994 = _971;
+                _1029 = _1007;
             }
-            if (_994)
+            if (_1029)
             {
                 level0--;
                 continue;
@@ -652,105 +661,105 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _890 [[buff
         }
         if (seen)
         {
-            _998 = fast::max(largest, pixels);
+            _1033 = fast::max(largest, pixels);
         }
         else
         {
-            _998 = largest;
+            _1033 = largest;
         }
-        largest = _998;
-        bool _1015;
+        largest = _1033;
+        bool _1050;
         if (seen)
         {
-            _1015 = (c.head & 536870912u) == 0u;
+            _1050 = (c.head & 536870912u) == 0u;
         }
         else
         {
-            _1015 = seen;
+            _1050 = seen;
         }
-        if (_1015)
+        if (_1050)
         {
-            _1016 = ((view * plan.lists_per_view) + first_list) + level0;
+            _1051 = ((view * plan.lists_per_view) + first_list) + level0;
         }
         else
         {
-            _1016 = 4294967295u;
+            _1051 = 4294967295u;
         }
-        uint key = _1016;
+        uint key = _1051;
         if (present)
         {
-            _1035.keys[(view * plan.characters) + index] = key;
+            _1070.keys[(view * plan.characters) + index] = key;
             if (key != 4294967295u)
             {
-                uint _1059 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
+                uint _1094 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
             }
         }
     }
     if (!present)
     {
         uint param_8 = index;
-        c = read_character(param_8, plan, v_132, v_173, v_516, v_557, v_761);
+        c = read_character(param_8, plan, v_132, v_173, v_516, v_557, v_798);
     }
     uint pose_key = 4294967295u;
-    bool _1071 = largest >= 0.0;
-    bool _1078;
-    if (_1071)
+    bool _1106 = largest >= 0.0;
+    bool _1113;
+    if (_1106)
     {
-        _1078 = (c.details & 128u) == 0u;
+        _1113 = (c.details & 128u) == 0u;
     }
     else
     {
-        _1078 = _1071;
+        _1113 = _1106;
     }
-    bool _1089;
-    if (_1078)
+    bool _1124;
+    if (_1113)
     {
-        _1089 = !((c.pose_error * largest) < plan.pose_error);
+        _1124 = !((c.pose_error * largest) < plan.pose_error);
     }
     else
     {
-        _1089 = _1078;
+        _1124 = _1113;
     }
-    if (_1089)
+    if (_1124)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
         uint rows = v_516.rigs[rig].pose_rows;
-        uint _1122 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1133 = atomic_fetch_add_explicit((device atomic_uint*)&_1051.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint _1157 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1168 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _1035.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1148 = largest >= 0.0;
-    bool _1157;
-    if (!_1148)
+    _1070.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1183 = largest >= 0.0;
+    bool _1192;
+    if (!_1183)
     {
-        _1157 = (c.head & 1073741824u) != 0u;
+        _1192 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1157 = _1148;
+        _1192 = _1183;
     }
-    if (_1157)
+    if (_1192)
     {
-        spvUnsafeArray<float4, 3> _1173 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1165.instances[index].world, _1173.elements);
-        _1165.instances[index].details = uint4(v_132.states[index].tint[0], v_132.states[index].tint[1], c.pose, c.details);
-        bool _1192 = c.request.y != 0u;
-        bool _1202;
-        if (_1192)
+        spvUnsafeArray<float4, 3> _1208 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1200.instances[index].world, _1208.elements);
+        _1200.instances[index].details = uint4(v_132.states[index].tint[0], v_132.states[index].tint[1], c.pose, c.details);
+        bool _1227 = c.request.y != 0u;
+        bool _1237;
+        if (_1227)
         {
             uint param_9 = c.request.x;
-            _1202 = _1051.cells[request_cell(param_9, plan)] == 0u;
+            _1237 = _1086.cells[request_cell(param_9, plan)] == 0u;
         }
         else
         {
-            _1202 = _1192;
+            _1237 = _1227;
         }
-        if (_1202)
+        if (_1237)
         {
             uint param_10 = c.request.x;
-            _1051.cells[request_cell(param_10, plan)] = c.request.y;
+            _1086.cells[request_cell(param_10, plan)] = c.request.y;
         }
     }
 }

@@ -217,13 +217,27 @@ pub static POSE: Code = Code {
     dxil: Some(include_bytes!("pose.dxil")),
     resources: Resources { samplers: 0, read_buffers: 8, write_buffers: 2, uniforms: 2 },
 };
+pub static POSE_OVERRIDES: Code = Code {
+    name: "pose_overrides",
+    spirv: include_bytes!("pose_overrides.spv"),
+    msl: Some(include_str!("pose_overrides.metal")),
+    dxil: Some(include_bytes!("pose_overrides.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 8, write_buffers: 2, uniforms: 2 },
+};
 
 #[allow(dead_code)]
 pub mod constants {
+    pub const CHANGE_AIM: u32 = 3;
+    pub const CHANGE_AIM_CHAIN: u32 = 4;
+    pub const CHANGE_ROTATION: u32 = 1;
+    pub const CHANGE_TRANSFORM: u32 = 0;
+    pub const CHANGE_TURN: u32 = 2;
+    pub const CHANGE_TWO_BONE_IK: u32 = 5;
     pub const FLAG_BITS: u32 = 8;
     pub const GHOST: u32 = 2;
     pub const GROUP: u32 = 64;
     pub const HAS_EXTRAS: u32 = 8;
+    pub const HAS_OVERRIDES: u32 = 64;
     pub const HIDES_MESHES: u32 = 4;
     pub const HIGHLIGHTED: u32 = 1;
     pub const MAX_LEVELS: u32 = 12;
@@ -233,6 +247,10 @@ pub mod constants {
     pub const MODE_ADDITIVE: u32 = 64;
     pub const MODE_MASK: u32 = 63;
     pub const NONE: u32 = 4294967295;
+    pub const OVERRIDES_COUNTS: u32 = 0;
+    pub const OVERRIDES_ERROR: u32 = 2;
+    pub const OVERRIDES_GROWTH: u32 = 1;
+    pub const OVERRIDES_HEADER_WORDS: u32 = 3;
     pub const POSED_BY_CPU: u32 = 128;
     pub const POSE_CLASSES: u32 = 16;
     pub const READBACK_SIZE: u32 = 2048;
@@ -347,22 +365,23 @@ pub mod layout {
         pub const views: usize = 12;
     }
     pub mod RigRecord {
-        pub const SIZE: usize = 124;
+        pub const SIZE: usize = 128;
         pub const first_clip: usize = 28;
         pub const first_level: usize = 16;
-        pub const inverse_binds: usize = 52;
+        pub const inverse_binds: usize = 56;
         pub const joints: usize = 0;
         pub const level_count: usize = 20;
-        pub const level_errors: usize = 76;
-        pub const masks: usize = 40;
+        pub const level_errors: usize = 80;
+        pub const masks: usize = 44;
         pub const morphs: usize = 4;
         pub const page: usize = 32;
+        pub const parents: usize = 40;
         pub const pose_rows: usize = 12;
-        pub const reach: usize = 56;
+        pub const reach: usize = 60;
         pub const rest_clip: usize = 8;
         pub const separable_levels: usize = 24;
-        pub const timelines: usize = 44;
-        pub const values: usize = 48;
+        pub const timelines: usize = 48;
+        pub const values: usize = 52;
         pub const walk: usize = 36;
     }
     pub mod Scene {

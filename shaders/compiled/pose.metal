@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4e2eb373b67530cf747871aac419d38fb488cdd1789ebc780bfc0be530da4536
+// Written by `cargo shaders`. Digest: 843eeda46aadf71c766950c6d6263ebdec0c0d167cdd62dfc32ff82be41677ff
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -53,6 +53,13 @@ struct Layers
     uint4 modes;
     uint flags;
     uint end;
+};
+
+struct Local
+{
+    float3 translation;
+    float4 rotation;
+    float3 scale;
 };
 
 struct Plan
@@ -113,6 +120,7 @@ struct RigRecord
     uint first_clip;
     uint page;
     uint walk;
+    uint parents;
     uint masks;
     uint timelines;
     uint values;
@@ -206,10 +214,10 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_485, thread uint& rig, thread Layers& layers, device Cells& v_1073, const device Clips& v_1098)
+uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_565, thread uint& rig, thread Layers& layers, device Cells& v_1106, const device Clips& v_1131)
 {
     uint param = shared_pose;
-    uint request = v_1073.cells[request_cell(param, plan)];
+    uint request = v_1106.cells[request_cell(param, plan)];
     if (request == 0u)
     {
         return 4294967295u;
@@ -217,29 +225,29 @@ uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const dev
     uint param_1 = request;
     rig = rig_of(param_1);
     uint clip = request & 65535u;
-    uint _1104 = v_485.rigs[rig].first_clip + clip;
+    uint _1137 = v_565.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_1098.clips[_1104].center);
-    record.error = v_1098.clips[_1104].error;
-    record.half_size = float3(v_1098.clips[_1104].half_size);
-    record.span = v_1098.clips[_1104].span;
-    record.steps = v_1098.clips[_1104].steps;
-    record.first_pose = v_1098.clips[_1104].first_pose;
-    record.first_row = v_1098.clips[_1104].first_row;
-    record.request = v_1098.clips[_1104].request;
+    record.center = float3(v_1131.clips[_1137].center);
+    record.error = v_1131.clips[_1137].error;
+    record.half_size = float3(v_1131.clips[_1137].half_size);
+    record.span = v_1131.clips[_1137].span;
+    record.steps = v_1131.clips[_1137].steps;
+    record.first_pose = v_1131.clips[_1137].first_pose;
+    record.first_row = v_1131.clips[_1137].first_row;
+    record.request = v_1131.clips[_1137].request;
     uint _step = shared_pose - record.first_pose;
-    float _1135;
+    float _1168;
     if (_step < record.steps)
     {
-        _1135 = float(_step) / float(record.steps);
+        _1168 = float(_step) / float(record.steps);
     }
     else
     {
-        _1135 = float(min(_step, 1u));
+        _1168 = float(min(_step, 1u));
     }
-    float along = _1135;
+    float along = _1168;
     layers = Layers{ uint4(clip, 0u, 0u, 0u), float4(1.0, 0.0, 0.0, 0.0), float4(along * record.span), uint4(0u), 0u, 0u };
-    return record.first_row + (_step * v_485.rigs[rig].pose_rows);
+    return record.first_row + (_step * v_565.rigs[rig].pose_rows);
 }
 
 static inline __attribute__((always_inline))
@@ -251,22 +259,22 @@ uint first_pose_list(constant Plan& plan)
 static inline __attribute__((always_inline))
 uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint _169;
+    uint _178;
     if (index < plan.characters)
     {
-        _169 = index / 4096u;
+        _178 = index / 4096u;
     }
     else
     {
-        _169 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _178 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
     }
-    return _169;
+    return _178;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_202, const device Extensions& v_243)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_211, const device Extensions& v_252)
 {
-    uint4 own = uint4(v_202.states[index].layers[0], v_202.states[index].layers[1], v_202.states[index].layers[2], v_202.states[index].layers[3]);
+    uint4 own = uint4(v_211.states[index].layers[0], v_211.states[index].layers[1], v_211.states[index].layers[2], v_211.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
@@ -275,24 +283,24 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
     if ((head & 2147483648u) != 0u)
     {
         uint param = index;
-        uint at = v_243.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint at = v_252.extensions[chunk_of(param, plan)] + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_243.extensions[at];
+        modes = v_252.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_243.extensions[at + 1u];
-            times.y = v_243.extensions[at + 2u];
+            choices.y = v_252.extensions[at + 1u];
+            times.y = v_252.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_243.extensions[at + 3u];
-            times.z = v_243.extensions[at + 4u];
+            choices.z = v_252.extensions[at + 3u];
+            times.z = v_252.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_243.extensions[at + 5u];
-            times.w = v_243.extensions[at + 6u];
+            choices.w = v_252.extensions[at + 5u];
+            times.w = v_252.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -302,79 +310,79 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_202, const device Extensions& v_243, thread uint& rig, thread Layers& layers, const device Lists& v_1177, const device Instances& v_1217)
+uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_211, const device Extensions& v_252, thread uint& rig, thread Layers& layers, const device Lists& v_1210, const device Instances& v_1250)
 {
     uint range = 2u * first_pose_list(plan);
-    uint _1183;
-    if (rank < v_1177.lists[range + 1u])
+    uint _1216;
+    if (rank < v_1210.lists[range + 1u])
     {
-        _1183 = v_1177.lists[v_1177.lists[range] + rank];
+        _1216 = v_1210.lists[v_1210.lists[range] + rank];
     }
     else
     {
-        _1183 = 4294967295u;
+        _1216 = 4294967295u;
     }
-    uint index = _1183;
+    uint index = _1216;
     if (index == 4294967295u)
     {
         return 4294967295u;
     }
-    uint head = v_202.states[index].head;
+    uint head = v_211.states[index].head;
     uint param = head;
     rig = rig_of(param);
     uint param_1 = index;
     uint param_2 = head;
-    layers = layers_of(param_1, param_2, plan, v_202, v_243);
-    return ((device uint*)&v_1217.instances[index].details)[2u];
+    layers = layers_of(param_1, param_2, plan, v_211, v_252);
+    return ((device uint*)&v_1250.instances[index].details)[2u];
 }
 
 static inline __attribute__((always_inline))
 bool in_use(thread const int& layer, thread Layers& layers)
 {
-    bool _757 = layer < 4;
-    bool _765;
-    if (_757)
+    bool _777 = layer < 4;
+    bool _785;
+    if (_777)
     {
-        _765 = layers.weights[min(layer, 3)] > 0.0;
+        _785 = layers.weights[min(layer, 3)] > 0.0;
     }
     else
     {
-        _765 = _757;
+        _785 = _777;
     }
-    return _765;
+    return _785;
 }
 
 static inline __attribute__((always_inline))
-float time_of(thread const uint& word, const device Words& v_470)
+float time_of(thread const uint& word, const device Words& v_550)
 {
-    return as_type<float>(v_470.words[word]);
+    return as_type<float>(v_550.words[word]);
 }
 
 static inline __attribute__((always_inline))
-void locate(thread const int& layer, const device Words& v_470, const device Rigs& v_485, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
+void locate(thread const int& layer, const device Words& v_550, const device Rigs& v_565, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
 {
-    uint base = v_485.rigs[rig].walk;
-    uint clip = v_485.rigs[rig].timelines + (layers.clips[layer] * 6u);
-    uint times = base + v_470.words[clip + 2u];
-    uint last = v_470.words[clip + 3u] - 1u;
+    uint base = v_565.rigs[rig].walk;
+    uint clip = v_565.rigs[rig].timelines + (layers.clips[layer] * 6u);
+    uint times = base + v_550.words[clip + 2u];
+    uint last = v_550.words[clip + 3u] - 1u;
     float time = layers.times[layer];
     uint param = clip + 5u;
-    float shortcut = fast::clamp(time * time_of(param, v_470), 0.0, float((2u * last) + 1u));
-    uint row = v_470.words[(base + v_470.words[clip + 4u]) + uint(shortcut)];
+    float shortcut = fast::clamp(time * time_of(param, v_550), 0.0, float((2u * last) + 1u));
+    uint row = v_550.words[(base + v_550.words[clip + 4u]) + uint(shortcut)];
     for (;;)
     {
-        bool _552 = row < last;
-        bool _563;
-        if (_552)
+        bool _632 = row < last;
+        bool _643;
+        if (_632)
         {
             uint param_1 = (times + row) + 1u;
-            _563 = time_of(param_1, v_470) <= time;
+            _643 = time_of(param_1, v_550) <= time;
         }
         else
         {
-            _563 = _552;
+            _643 = _632;
         }
-        if (_563)
+        if (_643)
         {
             row++;
             continue;
@@ -386,88 +394,94 @@ void locate(thread const int& layer, const device Words& v_470, const device Rig
     }
     uint next = min((row + 1u), last);
     uint param_2 = times + row;
-    float start = time_of(param_2, v_470);
+    float start = time_of(param_2, v_550);
     uint param_3 = times + next;
-    float span = time_of(param_3, v_470) - start;
-    slots[layer] = base + v_470.words[clip + 0u];
-    rows_before[layer] = row * v_470.words[clip + 1u];
-    rows_after[layer] = next * v_470.words[clip + 1u];
-    float _618;
+    float span = time_of(param_3, v_550) - start;
+    slots[layer] = base + v_550.words[clip + 0u];
+    rows_before[layer] = row * v_550.words[clip + 1u];
+    rows_after[layer] = next * v_550.words[clip + 1u];
+    float _698;
     if (span > 0.0)
     {
-        _618 = fast::max((time - start) / span, 0.0);
+        _698 = fast::max((time - start) / span, 0.0);
     }
     else
     {
-        _618 = 0.0;
+        _698 = 0.0;
     }
-    fractions[layer] = _618;
+    fractions[layer] = _698;
 }
 
 static inline __attribute__((always_inline))
 bool is_plain(thread const int& layer, thread Layers& layers)
 {
     int param = layer;
-    bool _770 = in_use(param, layers);
-    bool _778;
-    if (_770)
+    bool _790 = in_use(param, layers);
+    bool _798;
+    if (_790)
     {
-        _778 = layers.modes[min(layer, 3)] == 0u;
+        _798 = layers.modes[min(layer, 3)] == 0u;
     }
     else
     {
-        _778 = _770;
+        _798 = _790;
     }
-    return _778;
+    return _798;
 }
 
 static inline __attribute__((always_inline))
-float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_633, thread uint& values)
+float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_713, thread uint& values)
 {
-    uint _638;
+    uint _718;
     if (slot >= 2147483648u)
     {
-        _638 = (slot - 2147483648u) + row;
+        _718 = (slot - 2147483648u) + row;
     }
     else
     {
-        _638 = slot;
+        _718 = slot;
     }
-    return v_633.vectors[values + _638];
+    return v_713.vectors[values + _718];
 }
 
 static inline __attribute__((always_inline))
-float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_470, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
+float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_550, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_713, thread uint& values)
 {
-    uint slot = v_470.words[slots[layer] + channel];
+    uint slot = v_550.words[slots[layer] + channel];
     uint param = slot;
     uint param_1 = rows_before[layer];
     uint param_2 = slot;
     uint param_3 = rows_after[layer];
-    return mix(value_in_row(param, param_1, v_633, values), value_in_row(param_2, param_3, v_633, values), float4(fractions[layer]));
+    return mix(value_in_row(param, param_1, v_713, values), value_in_row(param_2, param_3, v_713, values), float4(fractions[layer]));
 }
 
 static inline __attribute__((always_inline))
 float4 aligned(thread const float4& rotation, thread const float4& reference)
 {
-    float4 _699;
+    float4 _525;
     if (dot(rotation, reference) < 0.0)
     {
-        _699 = -rotation;
+        _525 = -rotation;
     }
     else
     {
-        _699 = rotation;
+        _525 = rotation;
     }
-    return _699;
+    return _525;
 }
 
 static inline __attribute__((always_inline))
-float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_470, thread uint4& slots, const device Vectors& v_633, thread uint& values)
+float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_550, thread uint4& slots, const device Vectors& v_713, thread uint& values)
 {
-    uint param = v_470.words[slots[layer] + channel];
+    uint param = v_550.words[slots[layer] + channel];
     uint param_1 = 0u;
-    return value_in_row(param, param_1, v_633, values);
+    return value_in_row(param, param_1, v_713, values);
+}
+
+static inline __attribute__((always_inline))
+float4 conjugate(thread const float4& q)
+{
+    return float4(-q.xyz, q.w);
 }
 
 static inline __attribute__((always_inline))
@@ -485,6 +499,108 @@ float4 nlerp(thread const float4& from, thread const float4& to, thread const fl
 }
 
 static inline __attribute__((always_inline))
+Local blend_layers(thread const uint& joint, const device Words& v_550, const device Rigs& v_565, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_713, thread uint& values)
+{
+    uint channel = 3u * joint;
+    float4 rotation = float4(0.0);
+    float4 translation = float4(0.0);
+    float4 scale = float4(0.0);
+    int layer = 0;
+    for (;;)
+    {
+        int param = layer;
+        bool _816 = is_plain(param, layers);
+        if (_816)
+        {
+            float weight = layers.weights[layer];
+            int param_1 = layer;
+            uint param_2 = channel;
+            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_550, slots, rows_before, rows_after, fractions, v_713, values));
+            float4 param_4 = rotation;
+            rotation += (aligned(param_3, param_4) * weight);
+            int param_5 = layer;
+            uint param_6 = channel + 1u;
+            translation += (sample_channel(param_5, param_6, v_550, slots, rows_before, rows_after, fractions, v_713, values) * weight);
+            int param_7 = layer;
+            uint param_8 = channel + 2u;
+            scale += (sample_channel(param_7, param_8, v_550, slots, rows_before, rows_after, fractions, v_713, values) * weight);
+            layer++;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    for (;;)
+    {
+        int param_9 = layer;
+        bool _864 = in_use(param_9, layers);
+        if (_864)
+        {
+            if (layer == 0)
+            {
+                rotation = v_713.vectors[values + channel];
+                translation = v_713.vectors[(values + channel) + 1u];
+                scale = v_713.vectors[(values + channel) + 2u];
+            }
+            uint mask = layers.modes[layer] & 63u;
+            float weight_1 = layers.weights[layer];
+            if (mask != 0u)
+            {
+                weight_1 *= as_type<float>(v_550.words[(v_565.rigs[rig].masks + ((mask - 1u) * v_565.rigs[rig].joints)) + joint]);
+            }
+            int param_10 = layer;
+            uint param_11 = channel;
+            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_550, slots, rows_before, rows_after, fractions, v_713, values));
+            float4 from_translation = translation;
+            float4 from_scale = scale;
+            if (layers.modes[layer] >= 64u)
+            {
+                int param_12 = layer;
+                uint param_13 = channel;
+                float4 param_14 = at_start(param_12, param_13, v_550, slots, v_713, values);
+                float4 param_15 = conjugate(param_14);
+                float4 param_16 = turn;
+                float4 change = product(param_15, param_16);
+                float4 param_17 = float4(0.0, 0.0, 0.0, 1.0);
+                float4 param_18 = change;
+                float param_19 = weight_1;
+                float4 param_20 = rotation;
+                float4 param_21 = nlerp(param_17, param_18, param_19);
+                rotation = product(param_20, param_21);
+                int param_22 = layer;
+                uint param_23 = channel + 1u;
+                from_translation = at_start(param_22, param_23, v_550, slots, v_713, values);
+                int param_24 = layer;
+                uint param_25 = channel + 2u;
+                from_scale = at_start(param_24, param_25, v_550, slots, v_713, values);
+            }
+            else
+            {
+                float4 param_26 = fast::normalize(rotation);
+                float4 param_27 = turn;
+                float param_28 = weight_1;
+                rotation = nlerp(param_26, param_27, param_28);
+            }
+            int param_29 = layer;
+            uint param_30 = channel + 1u;
+            translation += ((sample_channel(param_29, param_30, v_550, slots, rows_before, rows_after, fractions, v_713, values) - from_translation) * weight_1);
+            int param_31 = layer;
+            uint param_32 = channel + 2u;
+            scale += ((sample_channel(param_31, param_32, v_550, slots, rows_before, rows_after, fractions, v_713, values) - from_scale) * weight_1);
+            layer++;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    return Local{ translation.xyz, rotation, scale.xyz };
+}
+
+static inline __attribute__((always_inline))
 float3x4 affine(thread const float3& translation, thread const float4& q, thread const float3& scale)
 {
     float3 twice = q.xyz * (2.0 / dot(q, q));
@@ -497,107 +613,14 @@ float3x4 affine(thread const float3& translation, thread const float4& q, thread
 }
 
 static inline __attribute__((always_inline))
-float3x4 local_matrix(thread const uint& joint, const device Words& v_470, const device Rigs& v_485, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
+float3x4 local_matrix(thread const uint& joint, const device Words& v_550, const device Rigs& v_565, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_713, thread uint& values)
 {
-    uint channel = 3u * joint;
-    float4 rotation = float4(0.0);
-    float4 translation = float4(0.0);
-    float4 scale = float4(0.0);
-    int layer = 0;
-    for (;;)
-    {
-        int param = layer;
-        bool _796 = is_plain(param, layers);
-        if (_796)
-        {
-            float weight = layers.weights[layer];
-            int param_1 = layer;
-            uint param_2 = channel;
-            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_470, slots, rows_before, rows_after, fractions, v_633, values));
-            float4 param_4 = rotation;
-            rotation += (aligned(param_3, param_4) * weight);
-            int param_5 = layer;
-            uint param_6 = channel + 1u;
-            translation += (sample_channel(param_5, param_6, v_470, slots, rows_before, rows_after, fractions, v_633, values) * weight);
-            int param_7 = layer;
-            uint param_8 = channel + 2u;
-            scale += (sample_channel(param_7, param_8, v_470, slots, rows_before, rows_after, fractions, v_633, values) * weight);
-            layer++;
-            continue;
-        }
-        else
-        {
-            break;
-        }
-    }
-    for (;;)
-    {
-        int param_9 = layer;
-        bool _844 = in_use(param_9, layers);
-        if (_844)
-        {
-            if (layer == 0)
-            {
-                rotation = v_633.vectors[values + channel];
-                translation = v_633.vectors[(values + channel) + 1u];
-                scale = v_633.vectors[(values + channel) + 2u];
-            }
-            uint mask = layers.modes[layer] & 63u;
-            float weight_1 = layers.weights[layer];
-            if (mask != 0u)
-            {
-                weight_1 *= as_type<float>(v_470.words[(v_485.rigs[rig].masks + ((mask - 1u) * v_485.rigs[rig].joints)) + joint]);
-            }
-            int param_10 = layer;
-            uint param_11 = channel;
-            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_470, slots, rows_before, rows_after, fractions, v_633, values));
-            float4 from_translation = translation;
-            float4 from_scale = scale;
-            if (layers.modes[layer] >= 64u)
-            {
-                int param_12 = layer;
-                uint param_13 = channel;
-                float4 param_14 = at_start(param_12, param_13, v_470, slots, v_633, values) * float4(-1.0, -1.0, -1.0, 1.0);
-                float4 param_15 = turn;
-                float4 change = product(param_14, param_15);
-                float4 param_16 = float4(0.0, 0.0, 0.0, 1.0);
-                float4 param_17 = change;
-                float param_18 = weight_1;
-                float4 param_19 = rotation;
-                float4 param_20 = nlerp(param_16, param_17, param_18);
-                rotation = product(param_19, param_20);
-                int param_21 = layer;
-                uint param_22 = channel + 1u;
-                from_translation = at_start(param_21, param_22, v_470, slots, v_633, values);
-                int param_23 = layer;
-                uint param_24 = channel + 2u;
-                from_scale = at_start(param_23, param_24, v_470, slots, v_633, values);
-            }
-            else
-            {
-                float4 param_25 = fast::normalize(rotation);
-                float4 param_26 = turn;
-                float param_27 = weight_1;
-                rotation = nlerp(param_25, param_26, param_27);
-            }
-            int param_28 = layer;
-            uint param_29 = channel + 1u;
-            translation += ((sample_channel(param_28, param_29, v_470, slots, rows_before, rows_after, fractions, v_633, values) - from_translation) * weight_1);
-            int param_30 = layer;
-            uint param_31 = channel + 2u;
-            scale += ((sample_channel(param_30, param_31, v_470, slots, rows_before, rows_after, fractions, v_633, values) - from_scale) * weight_1);
-            layer++;
-            continue;
-        }
-        else
-        {
-            break;
-        }
-    }
-    float3 param_32 = translation.xyz;
-    float4 param_33 = rotation;
-    float3 param_34 = scale.xyz;
-    return affine(param_32, param_33, param_34);
+    uint param = joint;
+    Local local = blend_layers(param, v_550, v_565, rig, layers, slots, rows_before, rows_after, fractions, v_713, values);
+    float3 param_1 = local.translation;
+    float4 param_2 = local.rotation;
+    float3 param_3 = local.scale;
+    return affine(param_1, param_2, param_3);
 }
 
 static inline __attribute__((always_inline))
@@ -612,54 +635,54 @@ float3x4 compose(thread const float3x4& outer, thread const float3x4& inner)
 }
 
 static inline __attribute__((always_inline))
-float morph_weight(thread const uint& channel, const device Words& v_470, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_633, thread uint& values)
+float morph_weight(thread const uint& channel, const device Words& v_550, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_713, thread uint& values)
 {
     int param = 0;
-    float _1001;
+    float _1034;
     if (is_plain(param, layers))
     {
-        _1001 = 0.0;
+        _1034 = 0.0;
     }
     else
     {
-        _1001 = ((device float*)&v_633.vectors[values + channel])[0u];
+        _1034 = ((device float*)&v_713.vectors[values + channel])[0u];
     }
-    float weight = _1001;
+    float weight = _1034;
     int layer = 0;
-    float _1039;
+    float _1072;
     for (;;)
     {
         int param_1 = layer;
-        bool _1020 = in_use(param_1, layers);
-        if (_1020)
+        bool _1053 = in_use(param_1, layers);
+        if (_1053)
         {
             bool additive = layers.modes[layer] >= 64u;
-            bool _1034;
+            bool _1067;
             if (!additive)
             {
                 int param_2 = layer;
-                _1034 = is_plain(param_2, layers);
+                _1067 = is_plain(param_2, layers);
             }
             else
             {
-                _1034 = additive;
+                _1067 = additive;
             }
-            if (_1034)
+            if (_1067)
             {
                 if (additive)
                 {
                     int param_3 = layer;
                     uint param_4 = channel;
-                    _1039 = at_start(param_3, param_4, v_470, slots, v_633, values).x;
+                    _1072 = at_start(param_3, param_4, v_550, slots, v_713, values).x;
                 }
                 else
                 {
-                    _1039 = 0.0;
+                    _1072 = 0.0;
                 }
-                float origin = _1039;
+                float origin = _1072;
                 int param_5 = layer;
                 uint param_6 = channel;
-                weight += ((sample_channel(param_5, param_6, v_470, slots, rows_before, rows_after, fractions, v_633, values).x - origin) * layers.weights[layer]);
+                weight += ((sample_channel(param_5, param_6, v_550, slots, rows_before, rows_after, fractions, v_713, values).x - origin) * layers.weights[layer]);
             }
             layer++;
             continue;
@@ -672,7 +695,7 @@ float morph_weight(thread const uint& channel, const device Words& v_470, thread
     return weight;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _1260 [[buffer(1)]], const device States& v_202 [[buffer(2)]], const device Extensions& v_243 [[buffer(3)]], const device Rigs& v_485 [[buffer(4)]], const device Clips& v_1098 [[buffer(5)]], const device Words& v_470 [[buffer(6)]], const device Vectors& v_633 [[buffer(7)]], const device Lists& v_1177 [[buffer(8)]], const device Instances& v_1217 [[buffer(9)]], device Poses& _1389 [[buffer(10)]], device Cells& v_1073 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _1294 [[buffer(1)]], const device States& v_211 [[buffer(2)]], const device Extensions& v_252 [[buffer(3)]], const device Rigs& v_565 [[buffer(4)]], const device Clips& v_1131 [[buffer(5)]], const device Words& v_550 [[buffer(6)]], const device Vectors& v_713 [[buffer(7)]], const device Lists& v_1210 [[buffer(8)]], const device Instances& v_1250 [[buffer(9)]], device Poses& _1423 [[buffer(10)]], device Cells& v_1106 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint thread0 = gl_GlobalInvocationID.x;
     uint rig;
@@ -682,44 +705,44 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _1260 [[buff
     uint4 rows_after;
     float4 fractions;
     uint values;
-    uint _1235;
+    uint _1269;
     if (thread0 < plan.shared_poses)
     {
         uint param = thread0;
-        uint _1240 = begin_shared(param, plan, v_485, rig, layers, v_1073, v_1098);
-        _1235 = _1240;
+        uint _1274 = begin_shared(param, plan, v_565, rig, layers, v_1106, v_1131);
+        _1269 = _1274;
     }
     else
     {
         uint param_1 = thread0 - plan.shared_poses;
-        uint _1247 = begin_own(param_1, plan, v_202, v_243, rig, layers, v_1177, v_1217);
-        _1235 = _1247;
+        uint _1281 = begin_own(param_1, plan, v_211, v_252, rig, layers, v_1210, v_1250);
+        _1269 = _1281;
     }
-    uint pose = _1235;
-    bool _1250 = pose == 4294967295u;
-    bool _1264;
-    if (!_1250)
+    uint pose = _1269;
+    bool _1284 = pose == 4294967295u;
+    bool _1298;
+    if (!_1284)
     {
-        _1264 = v_485.rigs[rig].page != _1260.page;
+        _1298 = v_565.rigs[rig].page != _1294.page;
     }
     else
     {
-        _1264 = _1250;
+        _1298 = _1284;
     }
-    if (_1264)
+    if (_1298)
     {
         return;
     }
-    values = v_485.rigs[rig].values;
+    values = v_565.rigs[rig].values;
     int layer = 0;
     for (;;)
     {
         int param_2 = layer;
-        bool _1280 = in_use(param_2, layers);
-        if (_1280)
+        bool _1314 = in_use(param_2, layers);
+        if (_1314)
         {
             int param_3 = layer;
-            locate(param_3, v_470, v_485, rig, layers, slots, rows_before, rows_after, fractions);
+            locate(param_3, v_550, v_565, rig, layers, slots, rows_before, rows_after, fractions);
             layer++;
             continue;
         }
@@ -728,32 +751,32 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _1260 [[buff
             break;
         }
     }
-    uint joints = v_485.rigs[rig].joints;
-    uint walk = v_485.rigs[rig].walk;
-    uint inverse_binds = v_485.rigs[rig].inverse_binds;
+    uint joints = v_565.rigs[rig].joints;
+    uint walk = v_565.rigs[rig].walk;
+    uint inverse_binds = v_565.rigs[rig].inverse_binds;
     spvUnsafeArray<float3x4, 18> stack;
     stack[0] = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
     for (uint i = 0u; i < joints; i++)
     {
-        uint _step = v_470.words[walk + i];
+        uint _step = v_550.words[walk + i];
         uint joint = _step & 65535u;
         uint param_4 = joint;
         float3x4 param_5 = stack[(_step >> 16u) & 255u];
-        float3x4 param_6 = local_matrix(param_4, v_470, v_485, rig, layers, slots, rows_before, rows_after, fractions, v_633, values);
+        float3x4 param_6 = local_matrix(param_4, v_550, v_565, rig, layers, slots, rows_before, rows_after, fractions, v_713, values);
         float3x4 model = compose(param_5, param_6);
         stack[_step >> 24u] = model;
         uint bind = inverse_binds + (3u * joint);
         float3x4 param_7 = model;
-        float3x4 param_8 = float3x4(float4(v_633.vectors[bind]), float4(v_633.vectors[bind + 1u]), float4(v_633.vectors[bind + 2u]));
+        float3x4 param_8 = float3x4(float4(v_713.vectors[bind]), float4(v_713.vectors[bind + 1u]), float4(v_713.vectors[bind + 2u]));
         float3x4 matrix = compose(param_7, param_8);
         for (uint row = 0u; row < 3u; row++)
         {
-            _1389.poses[(pose + (3u * joint)) + row] = matrix[row];
+            _1423.poses[(pose + (3u * joint)) + row] = matrix[row];
         }
     }
-    for (uint morph = 0u; morph < v_485.rigs[rig].morphs; morph++)
+    for (uint morph = 0u; morph < v_565.rigs[rig].morphs; morph++)
     {
         uint param_9 = (3u * joints) + morph;
-        ((device float*)&_1389.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_9, v_470, layers, slots, rows_before, rows_after, fractions, v_633, values);
+        ((device float*)&_1423.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_9, v_550, layers, slots, rows_before, rows_after, fractions, v_713, values);
     }
 }

@@ -23,6 +23,12 @@ const uint STATES_PER_CHUNK = 4096u;
 // Among an extended state's instance flags. After its layers, its extension has the row of a box and
 // a pose, counted from its chunk's first; or NONE, if there was no room for them.
 const uint POSED_BY_CPU = 128u;
+// Or this: after its layers come a header, its morph weights and its overrides.
+const uint HAS_OVERRIDES = 64u;
+const uint OVERRIDES_COUNTS = 0u; // words of overrides, and from bit 16 the number of morph weights
+const uint OVERRIDES_GROWTH = 1u; // how far past the rig's reach they can take a vertex
+const uint OVERRIDES_ERROR = 2u;  // and how far from where the layers alone put it
+const uint OVERRIDES_HEADER_WORDS = 3u;
 
 struct RigRecord {
     uint joints;
@@ -34,7 +40,8 @@ struct RigRecord {
     uint separable_levels; // a bit for each level at which a character can hide meshes
     uint first_clip;       // in `clips`
     uint page;             // which buffer has its baked clips
-    uint walk;             // in that buffer's words, as are the next two
+    uint walk;             // in that buffer's words, as are the next three
+    uint parents;
     uint masks;
     uint timelines;
     uint values;           // in its vectors, as is the next

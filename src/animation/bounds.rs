@@ -24,6 +24,11 @@ pub(crate) fn character_bounds(
         return rig.bounds.clips[only.clip.index()];
     }
     // A blend can leave the union of its clips' boxes.
-    let additive = mix.overlays().iter().filter(|layer| layer.is_additive()).count();
-    Aabb::around([Vec3::ZERO]).padded(rig.bounds.reach[additive])
+    reach_bounds(rig, state)
+}
+
+/// A model-space box that holds the character however its joints are turned.
+pub(crate) fn reach_bounds(rig: &Rig, state: &CharacterState) -> Aabb {
+    let additive = state.layers().iter().filter(|layer| layer.is_additive() && layer.weight > 0.0);
+    Aabb::around([Vec3::ZERO]).padded(rig.bounds.reach[additive.count()])
 }

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec4};
 
 use crate::rig::bounds::{Bounds, Part};
 use crate::rig::keys::arc;
+use crate::rig::packed::JointReach;
 use crate::rig::skeleton::fill_palette;
 use crate::rig::table::{Cursor, Table};
 use crate::rig::{Aabb, ClipId, Rig};
@@ -52,6 +53,30 @@ impl Bounds {
             *above = above.max(translation + scale * own);
         }
         (total, reaches)
+    }
+
+    /// For each joint and each morph, what bounds the effect of a game's overriding it.
+    pub(super) fn override_reaches(&self, rig: &Rig) -> (Vec<JointReach>, Vec<f32>) {
+        let (ranges, additive) = (ChannelRanges::of(&rig.table), self.reach.len() - 1);
+        let (mut joints, mut scales) = (Vec::new(), Vec::<f32>::new());
+        for (index, reach) in self.reaches(rig, &ranges, additive).1.into_iter().enumerate() {
+            let channel = index * Table::CHANNELS_PER_JOINT + Table::SCALE;
+            let parent_scale =
+                rig.joints[index].parent.map_or(1.0, |parent| scales[parent.index()]);
+            let own = ranges.largest[channel] + additive as f32 * ranges.change[channel];
+            scales.push((parent_scale * own).min(f32::MAX));
+            let reach = (scales[index] * reach.unwrap_or(0.0)).min(f32::MAX);
+            joints.push(JointReach { parent_scale, reach });
+        }
+        let mut morphs = vec![0.0_f32; rig.morphs.len()];
+        for part in &self.parts {
+            let unbind = rig.joints[part.joint].inverse_bind.matrix3.to_cols_array();
+            let scale = scales[part.joint] * unbind.iter().map(|x| x * x).sum::<f32>().sqrt();
+            for &(morph, reach) in &part.morphs {
+                morphs[morph] = morphs[morph].max((scale * reach).min(f32::MAX));
+            }
+        }
+        (joints, morphs)
     }
 
     fn around_clip(&self, rig: &Rig, clip: ClipId, reaches: &[Option<f32>]) -> Aabb {

@@ -16,7 +16,9 @@ const VERTICES_PER_INSTANCE: u32 = 256;
 
 /// `rig` has its levels and its bounds.
 pub(crate) fn pack(rig: &Rig) -> Packed {
-    let mut packed = Packed { sharing: pose_error::measure(rig), ..Packed::default() };
+    let (sharing, (joint_reaches, morph_reaches)) =
+        (pose_error::measure(rig), rig.bounds.override_reaches(rig));
+    let mut packed = Packed { sharing, joint_reaches, morph_reaches, ..Packed::default() };
     for level in 0..rig.drawn_levels() {
         let mut by_material = BTreeMap::<usize, Merged>::new();
         for (id, mesh) in rig.level_meshes(level) {
@@ -240,6 +242,9 @@ mod tests {
             |p| p.vertex_map[0] = 8,
             |p| p.vertex_map.push(0),
             |p| p.sharing.clear(),
+            |p| p.joint_reaches.clear(),
+            |p| p.joint_reaches[0].reach = -1.0,
+            |p| p.morph_reaches[0] = f32::NAN,
             |p| p.sharing[0].steps = u32::MAX,
             |p| p.sharing[0].error = f32::NAN,
         ];

@@ -49,15 +49,15 @@ pub struct FrameStats {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Uploads {
-    /// What the CPU posed, at 48 bytes a joint, with morph weights and the other
-    /// [`Extras`](crate::Extras).
+    /// What the CPU posed, at 48 bytes a joint, with morph weights, user data and hidden meshes.
     pub palettes: u64,
     /// A `SkinnedRenderer`'s transforms and tints, at 64 bytes a character.
     pub instances: u64,
     /// A `Crowd`'s characters, at 60 bytes each.
     pub states: u64,
     /// Layers that do not fit in a state: for a character with more than two, a mask, an additive
-    /// layer or extras, 4 bytes and 8 for each layer after its first.
+    /// layer or extras, 4 bytes and 8 for each layer after its first. Then a `Crowd`'s overrides, at
+    /// 24 to 48 bytes each, and game-set morph weights, at 8, after a header of 12.
     pub extensions: u64,
     /// The order of a `Crowd`'s blended characters.
     pub blended_lists: u64,

@@ -26,6 +26,9 @@ pub(crate) struct Packed {
     pub vertex_map: Vec<u32>,
     /// One for each clip, then one for the rest pose.
     pub sharing: Vec<ClipSharing>,
+    pub joint_reaches: Vec<JointReach>,
+    /// For each morph, the furthest that a weight of one moves a vertex in any pose, in model space.
+    pub morph_reaches: Vec<f32>,
 }
 
 /// How much of each array belongs to one batch: a level's triangles that share a material.
@@ -108,6 +111,16 @@ pub(crate) struct ClipSharing {
 
 impl ClipSharing {
     pub const MAX_STEPS: u32 = 1 << 14;
+}
+
+/// Bounds what overriding one joint can do, under any layers.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct JointReach {
+    /// The most that the joints above it scale by.
+    pub parent_scale: f32,
+    /// The furthest from it that a vertex which it carries gets, in model space.
+    pub reach: f32,
 }
 
 /// One batch's share of a [`Packed`].
@@ -201,6 +214,7 @@ impl Packed {
             batch.check(rig).map_err(|cause| format!("batch {number}: {cause}"))?;
         }
         self.check_vertex_map(rig)?;
+        self.check_reaches(rig)?;
         let is_sound = |clip: &ClipSharing| {
             clip.steps <= ClipSharing::MAX_STEPS && (0.0..=f32::MAX).contains(&clip.error)
         };
@@ -221,6 +235,14 @@ impl Packed {
         let in_order =
             self.batches.is_sorted_by(|a, b| (a.level, a.material) < (b.level, b.material));
         ensure(in_order, "the batches are not in order of level and material")
+    }
+
+    fn check_reaches(&self, rig: &Rig) -> Result<(), String> {
+        let is_whole = self.joint_reaches.len() == rig.joints.len()
+            && self.morph_reaches.len() == rig.morphs.len();
+        ensure(is_whole, "reaches are not one to a joint and one to a morph")?;
+        let mut all = bytemuck::cast_slice(&self.joint_reaches).iter().chain(&self.morph_reaches);
+        ensure(all.all(|reach| (0.0..=f32::MAX).contains(reach)), "a reach is out of range")
     }
 
     fn check_vertex_map(&self, rig: &Rig) -> Result<(), String> {

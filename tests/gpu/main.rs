@@ -6,6 +6,7 @@ mod culling;
 mod detail;
 mod effects;
 mod frames;
+mod overrides;
 mod poses;
 #[path = "../common/random.rs"]
 mod random;

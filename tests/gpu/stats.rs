@@ -27,9 +27,10 @@ fn each_buffer_reports_its_own_bytes() {
     // User data is a row; a crowd adds two of bounds to a pose.
     let cpu = vec![("palettes", 11 * palette + 16), ("instances", 11 * 64)];
     let gpu = vec![
-        ("palettes", 2 * (palette + 2 * 16) + 16),
+        ("palettes", palette + 3 * 16),
         ("states", 11 * 60),
-        ("extensions", 8 + 8 + 8 + 4),
+        // Two words find the chunk. Each extension has its modes, then the override or the pose's row.
+        ("extensions", 8 + (4 + 12 + 24) + 8 + 4),
         ("blended_lists", 3 * 4),
     ];
     for (poses, expected) in BOTH.into_iter().zip([cpu, gpu]) {

@@ -4,11 +4,12 @@ use glam::Affine3A;
 
 use super::CrowdOptions;
 use super::directory::Directory;
+use super::overrides::Margins;
 use super::pack::Packer;
 use super::state::heaviest_clip;
-use crate::animation::bounds::character_bounds;
+use crate::animation::bounds::{character_bounds, reach_bounds};
 use crate::animation::view::Frustum;
-use crate::animation::{Frame, Pose, View};
+use crate::animation::{Extras, Frame, Pose, View};
 use crate::rig::{Aabb, RigId};
 
 /// Neighbours in the order that can share their draws.
@@ -65,11 +66,17 @@ impl Blended {
         self.candidates.clear();
         self.candidates.extend(packer.blended().map(|index| {
             let (state, rig) = (&frame.characters()[index], &resident(index).rig);
-            let posed = frame.extras(index).filter(|_| packer.is_posed_by_cpu(index));
-            let bounds = character_bounds(rig, state, posed, &mut self.pose);
-            let typical = match posed {
-                Some(_) => bounds,
-                None => directory.clip_bounds(state.rig, heaviest_clip(rig, state.layers())),
+            let extras = frame.extras(index).filter(|extras| extras.changes_pose());
+            let clip = directory.clip_bounds(state.rig, heaviest_clip(rig, state.layers()));
+            let mut bounds_with =
+                |extras: Option<&Extras>| character_bounds(rig, state, extras, &mut self.pose);
+            let [bounds, typical] = match (packer.cpu_pose(index), extras) {
+                (Some(pose), _) if pose.has_room => [bounds_with(extras); 2],
+                (None, Some(extras)) => {
+                    let growth = Margins::of(rig, extras).growth;
+                    [reach_bounds(rig, state), clip].map(|bounds| bounds.padded(growth))
+                }
+                _ => [bounds_with(None).union(clip), clip],
             };
             Candidate { index, bounds, typical, world: state.transform().to_affine() }
         }));

@@ -1,4 +1,5 @@
-//! The characters whose pose the CPU uploads, with exact bounds.
+//! The characters whose pose the CPU uploads, with exact bounds: those with a whole palette, or with
+//! too many overrides for the GPU.
 
 use super::pack::{Chunk, Packer};
 use crate::animation::bounds::character_bounds;

@@ -7,6 +7,7 @@ mod directory;
 mod draw;
 mod library;
 mod options;
+mod overrides;
 mod pack;
 mod passes;
 mod prepare;

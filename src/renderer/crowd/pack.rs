@@ -1,16 +1,21 @@
 //! Checking a frame's characters and packing their states, across threads.
 
 use super::cpu_poses::CpuPose;
+use super::overrides;
 use super::state::State;
 use super::usage::{RigUsage, Usage};
 use crate::animation::palettes::{Row, rows_per_pose};
 use crate::animation::{Extras, Frame, Pose};
 use crate::parallel;
 use crate::renderer::instance::push_extras;
+use crate::renderer::sdl::Buffer;
 use crate::renderer::shaders::constants;
 use crate::rig::{Rig, Rigs};
 
 const STATES_PER_CHUNK: usize = constants::STATES_PER_CHUNK as usize;
+/// The most words of extensions that a chunk needs, overrides aside: two to find it, and for each state
+/// its modes, three layers and a pose's row.
+const LAYER_WORDS_PER_CHUNK: usize = 2 + 8 * STATES_PER_CHUNK;
 
 /// Packs frames across threads, and keeps what it finds on the way.
 #[derive(Default)]
@@ -32,6 +37,9 @@ pub(super) struct Chunk {
     blended: Vec<u32>,
     left_out: LeftOut,
     any_mirrored: bool,
+    any_overrides: bool,
+    /// What is left of its share of the extensions' buffer.
+    spare_override_words: usize,
 }
 
 /// Characters that no view sees.
@@ -49,9 +57,11 @@ impl Packer {
         self.per_frame = characters.div_ceil(STATES_PER_CHUNK);
         self.used = frames.len() * self.per_frame;
         self.chunks.resize_with(self.used.max(self.chunks.len()), Chunk::default);
+        let share = Buffer::MAX_STORAGE / size_of::<u32>() / self.used;
         let shares = out.chunks_mut(characters).zip(self.chunks.chunks_mut(self.per_frame));
         for (frame, (out, chunks)) in frames.iter().zip(shares) {
             parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
+                chunk.spare_override_words = share - LAYER_WORDS_PER_CHUNK;
                 chunk.pack(rigs, usage, frame, first, out);
             });
         }
@@ -81,15 +91,19 @@ impl Packer {
         self.present().iter().any(|chunk| chunk.any_mirrored)
     }
 
+    pub fn any_overrides(&self) -> bool {
+        self.chunks().iter().any(|chunk| chunk.any_overrides)
+    }
+
     /// The characters that have something to draw in the blended phase, in frame order.
     pub fn blended(&self) -> impl Iterator<Item = usize> {
         self.present().iter().flat_map(|chunk| &chunk.blended).map(|&index| index as usize)
     }
 
-    /// Whether the GPU gets a pose from the CPU for a character of the present frame.
-    pub fn is_posed_by_cpu(&self, index: usize) -> bool {
+    /// What a character of the present frame asked for, if the CPU is to pose it.
+    pub fn cpu_pose(&self, index: usize) -> Option<&CpuPose> {
         let poses = &self.chunks[index / STATES_PER_CHUNK].cpu_poses;
-        poses.binary_search_by_key(&index, |pose| pose.index).is_ok_and(|at| poses[at].has_room)
+        poses.binary_search_by_key(&index, |pose| pose.index).ok().map(|at| &poses[at])
     }
 
     /// Rows that [`write_rows`](Self::write_rows) needs.
@@ -138,7 +152,7 @@ impl Chunk {
         self.rows.clear();
         self.cpu_poses.clear();
         self.blended.clear();
-        (self.left_out, self.any_mirrored) = Default::default();
+        (self.left_out, self.any_mirrored, self.any_overrides) = Default::default();
         for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
             let used = usage.get(state.rig);
             if let Some(used) = used
@@ -198,6 +212,12 @@ impl Chunk {
         let flags = push_extras(extras, rig.meshes().len(), 0, &mut self.rows);
         if !extras.changes_pose() {
             return flags;
+        }
+        let needed = overrides::words_needed(extras);
+        if let Some(spare) = needed.and_then(|words| self.spare_override_words.checked_sub(words)) {
+            (self.spare_override_words, self.any_overrides) = (spare, true);
+            overrides::write(rig, extras, &mut self.extensions);
+            return flags | constants::HAS_OVERRIDES;
         }
         self.cpu_poses.push(CpuPose::new(index, self.extensions.len(), rows_per_pose(rig)));
         self.extensions.push(constants::NONE);

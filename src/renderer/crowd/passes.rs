@@ -86,6 +86,7 @@ pub(super) struct Inputs<'a> {
     pub extensions: &'a Buffer,
     pub tally: &'a Buffer,
     pub frustums: &'a [Frustum; MAX_VIEWS],
+    pub any_overrides: bool,
 }
 
 pub(super) struct Passes {
@@ -95,6 +96,7 @@ pub(super) struct Passes {
     draws: ComputePipeline,
     scatter: ComputePipeline,
     pose: ComputePipeline,
+    pose_with_overrides: ComputePipeline,
     cells: Scratch,
     keys: Scratch,
     pub instances: Scratch,
@@ -112,6 +114,7 @@ impl Passes {
             draws: ComputePipeline::new(gpu, &shaders::DRAWS)?,
             scatter: ComputePipeline::new(gpu, &shaders::SCATTER)?,
             pose: ComputePipeline::new(gpu, &shaders::POSE)?,
+            pose_with_overrides: ComputePipeline::new(gpu, &shaders::POSE_OVERRIDES)?,
             cells: Scratch::new(c"throng cells", working),
             keys: Scratch::new(c"throng keys", working),
             instances: Scratch::new(c"throng instances", working | Buffer::DRAW_READS),
@@ -141,7 +144,8 @@ impl Passes {
             .commands
             .reserve(gpu, Plan::command_offset(plan.views * plan.sides() * plan.batches))?;
 
-        let Inputs { directory, poses, states, extensions, tally, frustums } = *inputs;
+        let Inputs { directory, poses, states, extensions, tally, frustums, any_overrides } =
+            *inputs;
         let (rigs, clips) = (directory.rig_buffer.buffer(), directory.clip_buffer.buffer());
         let groups = |threads: usize, rows| {
             Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
@@ -180,17 +184,12 @@ impl Passes {
             [cells, lists, instances, tally],
             each_block,
         )?;
+        let pose = if any_overrides { &self.pose_with_overrides } else { &self.pose };
         for (number, page) in (0_u32..).zip(&directory.pages) {
             let baked = page.buffer();
             let read = [states, extensions, rigs, clips, &baked, &baked, lists, instances];
             on.compute_uniform(1, &number);
-            on.compute(
-                c"throng: pose",
-                &self.pose,
-                read,
-                [poses, cells],
-                Groups::Indirect(commands),
-            )?;
+            on.compute(c"throng: pose", pose, read, [poses, cells], Groups::Indirect(commands))?;
         }
         Ok(())
     }

@@ -46,6 +46,7 @@ impl Crowd {
                 extensions: self.extensions.buffer(),
                 tally: &self.counter.tally,
                 frustums: &frustums,
+                any_overrides: self.packer.any_overrides(),
             };
             self.passes.record(&self.gpu, commands, &plan, &inputs)?;
             self.count_blended(&mut known);

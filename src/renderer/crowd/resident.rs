@@ -29,6 +29,7 @@ shader_struct!(RigRecord {
     first_clip: u32,
     page: u32,
     walk: u32,
+    parents: u32,
     masks: u32,
     timelines: u32,
     values: u32,
@@ -116,6 +117,8 @@ fn add_clips<'a>(
     let step =
         |step: &Step| u32::from(step.joint) | u32::from(step.from) << 16 | u32::from(step.to) << 24;
     let walk = words.append(&Vec::from_iter(rig.walk.iter().map(step)));
+    let parents = rig.joints().iter().map(|joint| joint.parent.map_or(0, |id| u32::from(id.0)));
+    let parents = words.append(&Vec::from_iter(parents));
     let masks = rig.masks().iter().flat_map(|mask| mask.weights.iter().copied());
     let masks = words.append(&Vec::from_iter(masks));
     let inverse_binds = rig.joints().iter().map(|joint| Matrix3x4::from(joint.inverse_bind));
@@ -157,6 +160,7 @@ fn add_clips<'a>(
         level_count: rig.drawn_levels() as u32,
         separable_levels: separable.fold(1, |bits, (level, _)| bits | 1 << level),
         walk: base + walk,
+        parents: base + parents,
         masks: base + masks,
         timelines: base + timelines,
         values: (base + values) / 4,

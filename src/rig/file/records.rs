@@ -8,7 +8,7 @@ use crate::rig::customization::Customization;
 use crate::rig::keys::Target;
 use crate::rig::mesh::Level;
 use crate::rig::packed::{
-    BatchHeader, ClipSharing, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
+    BatchHeader, ClipSharing, JointReach, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
 };
 use crate::rig::table::{Slot, Timeline};
 use crate::rig::{
@@ -103,7 +103,16 @@ impl Wire for Influences {
 
 // In derived sections. A change here, or in what the numbers mean, raises `DERIVED_VERSION`.
 
-plain!(Slot, BatchHeader, MeshRange, PackedVertex, WideVertex, PackedDelta, ClipSharing);
+plain!(
+    Slot,
+    BatchHeader,
+    MeshRange,
+    PackedVertex,
+    WideVertex,
+    PackedDelta,
+    ClipSharing,
+    JointReach
+);
 record!(MeshId { 0 });
 record!(Aabb { min, max });
 record!(Part { joint, unmorphed, morphs });
@@ -121,5 +130,7 @@ record!(Packed {
     morph_deltas,
     indices,
     vertex_map,
-    sharing
+    sharing,
+    joint_reaches,
+    morph_reaches
 });

@@ -53,7 +53,7 @@ const FILES: &[(&str, Axes)] = &[
     ("sum.comp", &[]),
     ("draws.comp", &[]),
     ("scatter.comp", &[]),
-    ("pose.comp", &[]),
+    ("pose.comp", &[&[&[], &["OVERRIDES"]]]),
 ];
 
 pub fn folders() -> Result<Vec<Folder>> {
