@@ -126,6 +126,10 @@ struct EngineGuide;
 #[doc = include_str!("../docs/rigs.md")]
 struct RigsGuide;
 
+#[cfg(all(doctest, feature = "hecs"))]
+#[doc = include_str!("../docs/appearance.md")]
+struct AppearanceGuide;
+
 #[cfg(all(doctest, feature = "renderer"))]
 #[doc = include_str!("../docs/check.md")]
 struct CheckGuide;

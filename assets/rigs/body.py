@@ -3,12 +3,13 @@
 Each garment is its own closed shell, so colour edges stay crisp without splitting any vertex.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import cos, pi, sin, tau
 
 from mathutils import Vector
 
-from shell import Colour, Ring, Shell, Weights, blob, cage, ellipse
+from shell import Colour, Paint, Ring, Shell, Weights, blob, cage, ellipse, rigid
 from skeleton import (
     ALONG_ARM,
     ANKLE,
@@ -50,6 +51,36 @@ SKULL = (
     (1.778, 0.038, 0.043, -0.045),
     (1.7835, 0.014, 0.015, -0.017),
 )
+# Height, half width, half depth and centre Z, from the hem up.
+SHIRT = (
+    (0.940, 0.176, 0.124, -0.006),
+    (0.946, 0.181, 0.128, -0.006),
+    (1.090, 0.142, 0.102, 0.004),
+    (1.210, 0.158, 0.114, 0.008),
+    (1.305, 0.166, 0.126, 0.008),
+    (1.432, 0.172, 0.104, -0.006),
+    (1.488, 0.082, 0.068, -0.012),
+    (1.510, 0.060, 0.064, -0.008),
+)
+# Distance from the shoulder, offset from the arm's axis, and radius.
+SLEEVE = (
+    (0.068, 0.003, 0.059),
+    (0.200, 0.0, 0.051),
+    (ELBOW, 0.0, 0.043),
+    (0.345, 0.0, 0.048),
+    (0.505, 0.0, 0.032),
+    (0.520, 0.0, 0.034),
+)
+# Height, centre X and Z, half width and half depth, from the top down.
+TROUSER_LEG = (
+    (0.750, 0.094, 0.002, 0.080, 0.092),
+    (0.600, 0.095, 0.006, 0.066, 0.072),
+    (0.510, 0.095, 0.008, 0.056, 0.060),
+    (0.400, 0.097, -0.010, 0.060, 0.068),
+    (0.130, 0.098, -0.010, 0.046, 0.052),
+    (0.075, 0.098, -0.008, 0.052, 0.066),
+)
+Rows = Sequence[Sequence[float]]
 
 
 def blend(a: Weights, b: Weights, t: float) -> Weights:
@@ -93,22 +124,11 @@ def trunk_ring(y: float, half_width: float, half_depth: float, z: float) -> Ring
     return [centre + (p - centre) * (1.06 if i % 2 else 0.985) for i, p in enumerate(ring)]
 
 
-def shirt() -> Shell:
-    shell = Shell("suit", lambda _: WHITE, shirt_weights, subdivide=True)
-    rings = [
-        trunk_ring(*row)
-        for row in (
-            (0.940, 0.176, 0.124, -0.006),
-            (0.946, 0.181, 0.128, -0.006),
-            (1.090, 0.142, 0.102, 0.004),
-            (1.210, 0.158, 0.114, 0.008),
-            (1.305, 0.166, 0.126, 0.008),
-            (1.432, 0.172, 0.104, -0.006),
-            (1.488, 0.082, 0.068, -0.012),
-            (1.510, 0.060, 0.064, -0.008),
-        )
-    ]
-    armpit = 4
+def shirt(paint: Paint, trunk: Rows = SHIRT, arm: Rows = SLEEVE) -> Shell:
+    """The sleeves join `trunk` between its fourth and third rows from the top."""
+    shell = Shell(paint[0], lambda _: paint[1], shirt_weights, subdivide=True)
+    rings = [trunk_ring(*row) for row in trunk]
+    armpit = len(rings) - 4
     for i in (2, 6):
         rings[armpit + 1][i].y += 0.044
     loops = [shell.add(ring) for ring in rings]
@@ -116,17 +136,7 @@ def shirt() -> Shell:
     for row, (low, high) in enumerate(pairwise(loops)):
         shell.bridge(low, high, skip=(1, 2, 5, 6) if row == armpit else ())
 
-    sleeve = [
-        cage(on_arm(distance, out), OUT_OF_ARM * radius, Z * radius * 1.05, 6)
-        for distance, out, radius in (
-            (0.068, 0.003, 0.059),
-            (0.200, 0.0, 0.051),
-            (ELBOW, 0.0, 0.043),
-            (0.345, 0.0, 0.048),
-            (0.505, 0.0, 0.032),
-            (0.520, 0.0, 0.034),
-        )
-    ]
+    sleeve = [cage(on_arm(distance, out), OUT_OF_ARM * radius, Z * radius * 1.05, 6) for distance, out, radius in arm]
     low, high = loops[armpit], loops[armpit + 1]
     for sign, (front, middle, back) in ((1, (1, 2, 3)), (-1, (7, 6, 5))):
         socket = [high[middle], high[front], low[front], low[middle], low[back], high[back]]
@@ -134,34 +144,24 @@ def shirt() -> Shell:
     return shell
 
 
-def trousers() -> Shell:
-    shell = Shell("suit", lambda _: TROUSERS, trouser_weights, subdivide=True)
+def trousers(paint: Paint, rows: Rows = TROUSER_LEG) -> Shell:
+    shell = Shell(paint[0], lambda _: paint[1], trouser_weights, subdivide=True)
     waist = shell.add(trunk_ring(1.03, 0.140, 0.095, -0.002))
     seat = shell.add(trunk_ring(0.90, 0.172, 0.116, -0.010))
     (crotch,) = shell.add([Vector((0, 0.80, -0.004))])
     shell.faces.append(waist)
     shell.bridge(waist, seat)
-    leg = [
-        cage(Vector((x, y, z)), X * -half_width, Z * half_depth, 6)
-        for y, x, z, half_width, half_depth in (
-            (0.750, 0.094, 0.002, 0.080, 0.092),
-            (0.600, 0.095, 0.006, 0.066, 0.072),
-            (0.510, 0.095, 0.008, 0.056, 0.060),
-            (0.400, 0.097, -0.010, 0.060, 0.068),
-            (0.130, 0.098, -0.010, 0.046, 0.052),
-            (0.075, 0.098, -0.008, 0.052, 0.066),
-        )
-    ]
+    leg = [cage(Vector((x, y, z)), X * -half_width, Z * half_depth, 6) for y, x, z, half_width, half_depth in rows]
     for sign in SIDES.values():
         socket = [crotch, *(seat[sign * i] for i in range(5))]
         shell.extend(socket, [[sided(p, sign) for p in ring] for ring in leg])
     return shell
 
 
-def shoe() -> Shell:
+def shoe(upper: Paint, sole: Colour) -> Shell:
     shell = Shell(
-        "suit",
-        lambda p: SOLE if p.y < 0.022 else SHOE,
+        upper[0],
+        lambda p: sole if p.y < 0.022 else upper[1],
         lambda p: chain(p.z, "foot.L", ("toe.L", BALL.z - 0.035, BALL.z + 0.015)),
     )
     # (Fraction of the width, fraction of the length), with points at the ball so that the sole bends there.
@@ -250,9 +250,9 @@ def hair() -> list[Ring]:
     return rings
 
 
-def head() -> list[Shell]:
+def head(eye: Paint, brow: Paint, *scalp: Shell) -> list[Shell]:
     def part(material: str, colour: Colour, rings: list[Ring]) -> Shell:
-        return Shell(material, lambda _: colour, lambda _: {"head": 1.0}).loft(rings)
+        return rigid((material, colour), "head", rings)
 
     def stroke(radius: float, *path: tuple[float, float]) -> list[Ring]:
         return [ellipse(on_skull(y, angle, -0.0005), Z * 0.004, Y * radius, 3) for y, angle in path]
@@ -266,8 +266,8 @@ def head() -> list[Shell]:
         for y, half_width, depth in ((1.606, 0.009, 0.012), (1.617, 0.017, 0.025), (1.660, 0.007, 0.005))
     ]
     paired = [
-        part("suit", EYE, blob(on_skull(1.660, 0.42, -0.001), (0.009, 0.012, 0.005), count=8)),
-        part("suit", HAIR, stroke(0.004, (1.688, 0.22), (1.692, 0.42), (1.686, 0.64))),
+        part(*eye, blob(on_skull(1.660, 0.42, -0.001), (0.009, 0.012, 0.005), count=8)),
+        part(*brow, stroke(0.004, (1.688, 0.22), (1.692, 0.42), (1.686, 0.64))),
         part("skin", WHITE, blob(Vector((0.093, 1.642, -0.004)), (0.012, 0.026, 0.017))),
     ]
     return [
@@ -275,12 +275,19 @@ def head() -> list[Shell]:
         part("skin", WHITE, [[on_skull(row[0], tau * i / 16) for i in range(16)] for row in SKULL]),
         part("skin", WHITE, nose),
         part("skin", LIPS, stroke(0.003, (1.584, -0.33), (1.578, -0.13), (1.578, 0.13), (1.584, 0.33))),
-        part("suit", HAIR, hair()),
+        *scalp,
         *paired,
         *(shell.mirrored() for shell in paired),
     ]
 
 
 def shells() -> list[Shell]:
-    paired = [shoe(), *hand()]
-    return [shirt(), trousers(), *head(), *paired, *(shell.mirrored() for shell in paired)]
+    paired = [shoe(("suit", SHOE), SOLE), *hand()]
+    face = head(("suit", EYE), ("suit", HAIR), rigid(("suit", HAIR), "head", hair()))
+    return [
+        shirt(("suit", WHITE)),
+        trousers(("suit", TROUSERS)),
+        *face,
+        *paired,
+        *(shell.mirrored() for shell in paired),
+    ]

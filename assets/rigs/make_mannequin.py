@@ -7,113 +7,21 @@ from pathlib import Path
 from unittest.mock import patch
 from zlib import crc32
 
-import bmesh
 import bpy
 from io_scene_fbx import export_fbx_bin
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Quaternion, Vector
 
 # Blender leaves the script's folder off the module path.
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from body import shells
 from clips import CLIPS, FPS
-from shell import Shell, Weights
-from skeleton import JOINTS
+from scene import TO_BLENDER, make_material, make_mesh, make_rig
 
 FOLDER = Path(__file__).resolve().parent
 FBX_TIME = datetime.fromisoformat("2000-01-01T00:00+00:00")
-# The model is described Y-up; Blender is Z-up, and the exporters turn it back.
-TO_BLENDER = Matrix(((1, 0, 0), (0, 0, -1), (0, 1, 0)))
 # Name to (linear base colour, roughness).
 MATERIALS = {"suit": ((0.9, 0.9, 0.9, 1.0), 0.8), "skin": ((0.78, 0.5, 0.35, 1.0), 0.6)}
-
-
-def new_object(name: str, data: bpy.types.ID) -> bpy.types.Object:
-    obj = bpy.data.objects.new(name, data)
-    bpy.context.collection.objects.link(obj)
-    return obj
-
-
-def make_rig() -> bpy.types.Object:
-    rig = new_object("mannequin", bpy.data.armatures.new("mannequin"))
-    bpy.context.view_layer.objects.active = rig
-    bpy.ops.object.mode_set(mode="EDIT")
-    for name, (parent, head, tail) in JOINTS.items():
-        bone = rig.data.edit_bones.new(name)
-        bone.head, bone.tail = TO_BLENDER @ head, TO_BLENDER @ tail
-        bone.parent = rig.data.edit_bones[parent] if parent else None
-    bpy.ops.object.mode_set(mode="OBJECT")
-    return rig
-
-
-def make_material(name: str) -> bpy.types.Material:
-    colour, roughness = MATERIALS[name]
-    material = bpy.data.materials.new(name)
-    material.use_nodes = True
-    material.use_backface_culling = True
-    inputs = material.node_tree.nodes["Principled BSDF"].inputs
-    inputs["Base Color"].default_value = material.diffuse_color = colour
-    inputs["Roughness"].default_value = roughness
-    inputs["Metallic"].default_value = 0
-    return material
-
-
-def surface(shell: Shell) -> bmesh.types.BMesh:
-    """The shell as outward-facing triangles."""
-    mesh = bpy.data.meshes.new("shell")
-    mesh.from_pydata(shell.points, [], shell.faces)
-    bm = bmesh.new()
-    bm.from_mesh(mesh)
-    bmesh.ops.recalc_face_normals(bm, faces=bm.faces)
-    if shell.subdivide:
-        bm.to_mesh(mesh)
-        bm.clear()
-        obj = new_object("shell", mesh)
-        obj.modifiers.new("smooth", "SUBSURF").levels = 1
-        bm.from_object(obj, bpy.context.evaluated_depsgraph_get())
-        bpy.data.objects.remove(obj)
-    bpy.data.meshes.remove(mesh)
-    bmesh.ops.triangulate(bm, faces=bm.faces)
-    if not all(edge.is_contiguous for edge in bm.edges):
-        raise ValueError("a shell is not closed")
-    bm.verts.index_update()
-    return bm
-
-
-def strongest_four(weights: Weights) -> Weights:
-    kept = sorted(((w, name) for name, w in weights.items() if w > 0.005), reverse=True)[:4]
-    total = sum(w for w, _ in kept)
-    return {name: w / total for w, name in kept}
-
-
-def make_body(rig: bpy.types.Object) -> None:
-    points: list[tuple[Shell, Vector]] = []
-    triangles: list[tuple[Shell, list[int]]] = []
-    for shell in shells():
-        bm = surface(shell)
-        triangles += [(shell, [len(points) + v.index for v in face.verts]) for face in bm.faces]
-        points += [(shell, v.co.copy()) for v in bm.verts]
-        bm.free()
-
-    mesh = bpy.data.meshes.new("body")
-    mesh.from_pydata([TO_BLENDER @ p for _, p in points], [], [corners for _, corners in triangles])
-    for name in MATERIALS:
-        mesh.materials.append(make_material(name))
-    for polygon, (shell, _) in zip(mesh.polygons, triangles, strict=True):
-        polygon.material_index = list(MATERIALS).index(shell.material)
-        polygon.use_smooth = True
-
-    colours = mesh.color_attributes.new("colour", "FLOAT_COLOR", "POINT")
-    colours.data.foreach_set("color", [c for shell, point in points for c in (*shell.colour(point), 1)])
-    mesh.color_attributes.render_color_index = 0
-
-    body = new_object("body", mesh)
-    groups = {name: body.vertex_groups.new(name=name) for name in JOINTS}
-    for index, (shell, point) in enumerate(points):
-        for name, weight in strongest_four(shell.weights(point)).items():
-            groups[name].add([index], weight, "REPLACE")
-    body.parent = rig
-    body.modifiers.new("skin", "ARMATURE").object = rig
 
 
 def add_keys(action: bpy.types.Action, joint: str, channel: str, values: list[Vector] | list[Quaternion]) -> None:
@@ -171,7 +79,9 @@ def main() -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = FPS
     rig = make_rig()
-    make_body(rig)
+    for name, (colour, roughness) in MATERIALS.items():
+        make_material(name, colour, roughness)
+    make_mesh("body", shells(), rig)
     make_clips(rig)
     export_glb()
     export_fbx()

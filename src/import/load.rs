@@ -1,7 +1,6 @@
 //! The ways to load a rig: from a path, from bytes, or from the host's files.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use super::files::{self, Files};
 use super::format::Format;
@@ -10,13 +9,7 @@ use crate::cook::hash::Origin;
 use crate::cook::{self, RigBuilder};
 use crate::rig::error::within;
 use crate::rig::source::Kept;
-use crate::rig::{FileSource, LoadOptions, Rig, RigError, RigHash, file};
-
-/// The built-in rig's files. With a manifest, it can be embedded in a recording like any other.
-const MANNEQUIN: [(&str, &[u8]); 2] = [
-    ("mannequin.toml", b"model = 'mannequin.glb'\nmaterials.skin.tinting = 'none'\n"),
-    ("mannequin.glb", include_bytes!("../../assets/rigs/mannequin.glb")),
-];
+use crate::rig::{FileSource, LoadOptions, Rig, RigError, file};
 
 impl Rig {
     /// Loads a glTF file, an FBX file, a rig manifest or a cooked rig; the content says which. For
@@ -34,11 +27,6 @@ impl Rig {
     /// Loads the file `name`, and all that it refers to, from the host's `files`.
     pub fn load_from(files: &dyn FileSource, name: &str) -> Result<Self, RigError> {
         Self::from_source(files, name, &LoadOptions::default())
-    }
-
-    /// The built-in humanoid, with the clips `idle`, `walk`, `run` and `wave`.
-    pub fn mannequin() -> Self {
-        RigBuilder::mannequin().build().expect("the built-in rig is sound")
     }
 
     /// [`load_from`](Self::load_from), with options.
@@ -88,25 +76,11 @@ impl RigBuilder {
     ) -> Result<Self, RigError> {
         Ok(Loaded::from_host(files, name, options)?.into_builder(options))
     }
-
-    /// The parts of [`Rig::mannequin`].
-    pub fn mannequin() -> Self {
-        let options = &LoadOptions::default();
-        let files = MANNEQUIN.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
-        let loaded = Loaded::from_memory(files.into(), options);
-        loaded.expect("the built-in rig is sound").into_builder(options)
-    }
-
-    /// The hash of [`Rig::mannequin`], without cooking it.
-    pub(crate) fn mannequin_hash() -> RigHash {
-        static HASH: OnceLock<RigHash> = OnceLock::new();
-        *HASH.get_or_init(|| cook::hash::of(&Self::mannequin()))
-    }
 }
 
 /// What a rig's files gave.
 #[expect(clippy::large_enum_variant, reason = "there is one for each load")]
-enum Loaded {
+pub(super) enum Loaded {
     Parts(RigBuilder),
     Cooked(Rig),
 }
@@ -135,7 +109,10 @@ impl Loaded {
         }
     }
 
-    fn from_memory(files: Vec<(String, Vec<u8>)>, options: &LoadOptions) -> Result<Self, RigError> {
+    pub fn from_memory(
+        files: Vec<(String, Vec<u8>)>,
+        options: &LoadOptions,
+    ) -> Result<Self, RigError> {
         let files = Files::in_memory(files, options);
         let name = files.first.clone();
         Self::read(Ok(files), name.as_ref(), options)
@@ -181,7 +158,7 @@ impl Loaded {
         }
     }
 
-    fn into_builder(self, options: &LoadOptions) -> RigBuilder {
+    pub fn into_builder(self, options: &LoadOptions) -> RigBuilder {
         let rig = match self {
             Self::Parts(builder) => return builder,
             Self::Cooked(rig) => rig,
@@ -214,7 +191,7 @@ mod tests {
         let (manifest, model) = (folder.path().join("a.toml"), folder.path().join("art/b.glb"));
         std::fs::create_dir(folder.path().join("art")).unwrap();
         std::fs::write(&manifest, "model = 'art/b.glb'\nkeep_clips = ['walk']").unwrap();
-        std::fs::write(&model, MANNEQUIN[1].1).unwrap();
+        std::fs::write(&model, include_bytes!("../../assets/rigs/mannequin.glb")).unwrap();
         let rig = Rig::load(&manifest).unwrap();
         assert_eq!(round_trip(&rig), ["a.toml", "art/b.glb"]);
 

@@ -1,6 +1,7 @@
 //! Files into a [`RigBuilder`]: what every importer shares, and the choice among them.
 
 mod budget;
+pub(crate) mod built_in;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod files;

@@ -4,7 +4,7 @@ use super::bytes::Parsed;
 use super::declaration::Files;
 use super::error::within;
 use super::{RigDeclaration, limits};
-use crate::cook::RigBuilder;
+use crate::import::built_in::BuiltIn;
 use crate::rig::Rig;
 
 /// Of one recording's embedded files. The rest of the format's limit is left for rigs' names.
@@ -16,10 +16,10 @@ pub(super) struct Embedder {
 }
 
 impl Embedder {
-    /// Puts the files of `rig` into a declaration. Every reader has the mannequin, so the
-    /// declaration of that needs none.
+    /// Puts the files of `rig` into a declaration. Every reader has the built-in rigs, so
+    /// their declarations need none.
     pub fn embed(&mut self, rig: &Rig, declaration: &mut RigDeclaration) -> Parsed<()> {
-        let is_built_in = rig.hash() == RigBuilder::mannequin_hash()
+        let is_built_in = BuiltIn::with_hash(rig.hash()).is_some()
             && declaration.hash.is_none_or(|hash| hash == rig.hash());
         if is_built_in {
             declaration.hash = Some(rig.hash());

@@ -210,3 +210,23 @@ fn mistakes_are_refused_by_place() {
         assert_refused(builder.build(), words);
     }
 }
+
+#[test]
+fn no_two_of_a_thousand_pedestrians_look_alike() {
+    let [rig, mannequin] =
+        [RigBuilder::pedestrian(), RigBuilder::mannequin()].map(|mut builder| {
+            builder.options_mut().levels_of_detail = false;
+            builder.build().unwrap()
+        });
+    let joints = |rig: &Rig| Vec::from_iter(rig.joints().iter().map(|j| (j.name.clone(), j.rest)));
+    assert_eq!((joints(&rig), rig.clips()), (joints(&mannequin), mannequin.clips()));
+    assert_eq!(rig.warnings(), []);
+    assert_eq!(Vec::from_iter(mesh_parts(&rig).into_iter().filter(|p| p.is_empty())).len(), 3);
+
+    let all =
+        std::collections::HashSet::<_>::from_iter((0..1000).map(|i| rig.random_appearance(i)));
+    assert_eq!(all.len(), 1000);
+    for part in (0..rig.parts().len()).map(throng::PartId::new) {
+        assert!(all.iter().any(|each| each.shows(part)));
+    }
+}

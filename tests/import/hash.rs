@@ -52,6 +52,9 @@ fn it_covers_every_change_made_in_code() {
         |rig| _ = rig.clip_mut("clip0").unwrap().add_event("step", 0.0),
         |rig| _ = rig.clip_mut("clip0").unwrap().extract_root_motion(TIP),
         |rig| _ = rig.add_clips_from(&rig.clone(), |_| Some("new".into())),
+        |rig| {
+            rig.add_meshes_from(&rig.clone(), |name| (name != "hat").then(|| "new".into())).unwrap()
+        },
     ];
     let mut file = crate::materials::textured();
     file.show(serde_json::json!({"name": "hat", "mesh": 0}));

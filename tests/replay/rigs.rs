@@ -105,6 +105,18 @@ fn a_rig_is_found_once_it_has_been_cooked() {
 }
 
 #[test]
+fn the_pedestrian_is_known_by_its_hash() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("a.throng");
+    let mut builder = RigBuilder::pedestrian();
+    builder.options_mut().levels_of_detail = false;
+    let rig = builder.build().unwrap();
+    record(rig.clone(), &path, true);
+    assert!(!Recording::open(&path).unwrap().rigs()[0].is_embedded());
+    assert_eq!(loaded(&path, &[]).hash(), rig.hash());
+}
+
+#[test]
 fn the_mannequin_is_known_by_its_hash_and_not_by_its_name() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("a.throng");

@@ -1,10 +1,11 @@
-//! The places that a browser does not have: the disk, and the built-in rig.
+//! The places that a browser does not have: the disk, and the built-in rigs.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{BUILT_IN, Resolver, portable_path, tails};
 use crate::cook::RigBuilder;
+use crate::import::built_in::{BuiltIn, MANNEQUIN};
 use crate::replay::RigDeclaration;
 use crate::replay::declaration::absolute;
 use crate::rig::{Rig, RigError, Rigs};
@@ -26,20 +27,20 @@ impl Resolver {
         })
     }
 
-    /// The mannequin, if that has the declared hash.
+    /// The built-in rig with the declared hash.
     pub(super) fn built_in(&self, wanted: &RigDeclaration) -> Option<Arc<Rig>> {
-        (wanted.hash? == RigBuilder::mannequin_hash()).then(|| self.mannequin())
+        BuiltIn::with_hash(wanted.hash?).map(|rig| self.cook(rig))
     }
 
     /// The mannequin, for text that asks for it by name, or for an edit of it that is lost.
     pub(super) fn stand_in(&self, wanted: &RigDeclaration) -> Option<Arc<Rig>> {
-        let rig = has_built_in_name(wanted).then(|| self.mannequin())?;
+        let rig = has_built_in_name(wanted).then(|| self.cook(&MANNEQUIN))?;
         let has_skeleton = rig.joints().iter().all(|own| wanted.names.joints.contains(&own.name));
         (wanted.hash.is_none() || has_skeleton).then_some(rig)
     }
 
-    fn mannequin(&self) -> Arc<Rig> {
-        let mut builder = RigBuilder::mannequin();
+    fn cook(&self, rig: &BuiltIn) -> Arc<Rig> {
+        let mut builder = rig.builder();
         builder.options_mut().levels_of_detail = self.search.options.levels_of_detail;
         builder.build().expect("the built-in rig is sound").into()
     }
