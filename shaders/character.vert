@@ -5,6 +5,7 @@
 //   HOST: adds user data and motion, for the host's fragment shader.
 //   READBACK: puts each vertex on a pixel of its own, so that it can be read back.
 
+#include "include/appearance.glsl"
 #include "include/instance.glsl"
 
 struct MorphDelta {
@@ -14,11 +15,12 @@ struct MorphDelta {
 
 layout(set = 0, binding = 0, std430) readonly buffer Poses { uvec4 poses[]; };
 layout(set = 0, binding = 1, std430) readonly buffer Instances { Instance instances[]; };
+layout(set = 0, binding = 2, std430) readonly buffer Appearances { ShownAppearance appearances[]; };
 #ifdef CROWD
-layout(set = 0, binding = 2, std430) readonly buffer Lists { uint lists[]; };
-#define MORPH_BINDING 3
+layout(set = 0, binding = 3, std430) readonly buffer Lists { uint lists[]; };
+#define MORPH_BINDING 4
 #else
-#define MORPH_BINDING 2
+#define MORPH_BINDING 3
 #endif
 #ifdef WIDE
 layout(set = 0, binding = MORPH_BINDING, std430) readonly buffer Morphs { MorphDelta morph_deltas[]; };
@@ -38,7 +40,13 @@ layout(set = 1, binding = 1, std140) uniform Draw {
     uint previous;    // from a character's instance to that of a frame ago
     uint skipped;     // flags of characters to leave out
     uint first_delta; // WIDE
+    uint part;        // with the next, a Condition that its list does not already meet
+    uint absent_from_sets;
+    uint color;       // one more than the named colour that applies, or WEIGHTS_IN_UV
+    uint is_aggregate;
 } draw;
+
+const uint WEIGHTS_IN_UV = 5u;
 
 #include "include/skinning.glsl"
 
@@ -90,6 +98,37 @@ Vertex read_vertex() {
     return vertex;
 }
 
+// Every test here is the same for a whole draw, so a rig without appearances pays for none of it.
+void apply_appearance(uint character, inout bool shown) {
+    if (draw.part != 0u || draw.absent_from_sets != 0u) {
+        uvec2 choices = uvec2(appearances[character].choices[0], appearances[character].choices[1]);
+        shown = shown && meets(choices, Condition(draw.part, draw.absent_from_sets));
+    }
+    if (draw.color != 0u) {
+        mat4x3 colors = named_colors(uvec3(appearances[character].colors[0], appearances[character].colors[1], appearances[character].colors[2]));
+        if (draw.color == WEIGHTS_IN_UV) {
+            uvec2 pairs = uvec2(in_uv);
+            v_color.rgb = apply_colors(v_color.rgb, vec4(uvec4(pairs, pairs >> 12u).xzyw & 4095u) / 4095.0, colors);
+            v_uv = vec2(0.0);
+        } else {
+            v_color.rgb *= colors * vec4(equal(uvec4(draw.color), uvec4(1u, 2u, 3u, 4u)));
+        }
+    }
+    if (draw.is_aggregate != 0u) {
+        vec4 gain = vec4(unpackHalf2x16(appearances[character].gain[0]), unpackHalf2x16(appearances[character].gain[1]));
+        v_color = min(v_color * gain, 1.0);
+    }
+}
+
+// An aggregate level is scaled to the area of the parts that its character shows.
+vec3 corrected(vec3 position, uint character, Instance instance) {
+    if (draw.is_aggregate == 0u) {
+        return position;
+    }
+    vec4 pivot = vec4(appearances[character].pivot[0], appearances[character].pivot[1], appearances[character].pivot[2], 1.0);
+    return mix(pivot * mat3x4(instance.world[0], instance.world[1], instance.world[2]), position, appearances[character].scale);
+}
+
 void main() {
 #ifdef CROWD
     // A tiny mesh is stored several times over, because GPUs fill a wave from one instance.
@@ -114,14 +153,17 @@ void main() {
         shown = shown && (hidden >> (mesh % 32u) & 1u) == 0u;
     }
 
+    v_uv = in_uv;
+    apply_appearance(character, shown);
+
     Vertex vertex = read_vertex();
     Skinned skinned = skin(vertex, instance, draw.weights_row);
+    skinned.position = corrected(skinned.position, character, instance);
     vec4 clip = camera.view_projection * vec4(skinned.position, 1.0);
     uvec2 tint = instance.details.xy;
 
     v_position = skinned.position;
     v_normal = skinned.normal;
-    v_uv = in_uv;
     v_tint = uintBitsToFloat(uvec4(tint.x << 16u, tint.x & 0xffff0000u, tint.y << 16u, tint.y & 0xffff0000u));
     v_flags = flags & (HIGHLIGHTED | GHOST) | (skinned.mirrored ? MIRRORED : 0u) | draw.level << FLAG_BITS;
 #ifdef HOST
@@ -129,7 +171,8 @@ void main() {
     if ((flags & HAS_EXTRAS) != 0u) {
         v_user_data = uintBitsToFloat(poses[extras]);
     }
-    vec3 before = skin(vertex, instances[character + draw.previous], draw.weights_row).position;
+    Instance previous = instances[character + draw.previous];
+    vec3 before = corrected(skin(vertex, previous, draw.weights_row).position, character, previous);
     v_clip = clip;
     v_previous_clip = camera.previous_view_projection * vec4(before, 1.0);
 #endif

@@ -2,9 +2,13 @@
 // Step 2, for each character: culls it in each view, picks its levels, and decides whether a shared
 // pose is close enough.
 
+#include "include/appearance.glsl"
 #include "include/instance.glsl"
 #include "include/plan.glsl"
 #include "include/library.glsl"
+#define TABLES_BINDING 6
+#include "include/parts.glsl"
+#include "include/regions.glsl"
 
 struct Frustum {
     vec4 planes[6];
@@ -15,10 +19,12 @@ struct Frustum {
 
 layout(local_size_x = GROUP) in;
 layout(set = 0, binding = 4, std430) readonly buffer Poses { vec4 poses[]; };
+layout(set = 0, binding = 5, std430) readonly buffer Appearances { uint appearances[]; };
 layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
 // Each view's keys, then each state's pose class with its rows above that.
 layout(set = 1, binding = 1, std430) writeonly buffer Keys { uint keys[]; };
 layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 3, std430) writeonly buffer Shown { ShownAppearance shown_appearances[]; };
 layout(set = 2, binding = 1, std140) uniform Views { Frustum frustums[MAX_VIEWS]; };
 
 struct Box {
@@ -103,6 +109,29 @@ Character read_character(uint index) {
     return c;
 }
 
+ShownAppearance read_appearance(uint index, uint rig) {
+    bool is_own = index < plan.appearances && appearances[5u * index + 1u] >> SET_SHIFT != NO_APPEARANCE;
+    uint words[5];
+    for (uint i = 0u; i < 5u; i++) {
+        if (is_own) {
+            words[i] = appearances[5u * index + i];
+        } else {
+            words[i] = rigs[rig].appearance[i];
+        }
+    }
+    uint ones = packHalf2x16(vec2(1.0));
+    return ShownAppearance(uint[2](words[0], words[1]), uint[3](words[2], words[3], words[4]), uint[2](ones, ones), 1.0, float[3](0.0, 0.0, 0.0));
+}
+
+void correct_aggregate(inout ShownAppearance shown, uint rig, vec3 pivot) {
+    uint set = shown.choices[1] >> SET_SHIFT, count = rigs[rig].regions_per_set;
+    if (count > 0u) {
+        correct(shown, rigs[rig].first_region + (set < rigs[rig].texture_sets ? set : 0u) * count * REGION_VECTORS, count);
+        shown.scale = min(shown.scale, rigs[rig].largest_scale);
+        shown.pivot = float[3](pivot.x, pivot.y, pivot.z);
+    }
+}
+
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states) {
@@ -111,13 +140,29 @@ void main() {
     uint block = index / plan.block_size;
     // A frame-old state is needed exactly where the present one is, so that is the one judged.
     bool present = index < plan.characters;
-    Character c = read_character(present ? index : index - plan.characters);
+    uint judged = present ? index : index - plan.characters;
+    Character c = read_character(judged);
     float largest = -1.0; // pixels to a unit of model space
     uint rig = rig_of(c.head);
     uint usable = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
     vec3 stretch = abs(c.scale);
     bvec3 flipped = lessThan(c.scale, vec3(0.0));
-    uint first_list = rigs[rig].first_level + (flipped.x != flipped.y != flipped.z ? plan.levels : 0u);
+    uint first_list = flipped.x != flipped.y != flipped.z ? plan.lists_per_side : 0u;
+
+    uint finest = 0u, coarsest = rigs[rig].whole_levels - 1u, picked = 0u, with_parts = 0u;
+    bool uses_appearance = rigs[rig].uses_appearance != 0u;
+    ShownAppearance shown;
+    uvec2 choices = uvec2(0u);
+    if (uses_appearance) {
+        shown = read_appearance(judged, rig);
+        choices = uvec2(shown.choices[0], shown.choices[1]);
+        with_parts = rigs[rig].levels_with_parts;
+        if (any(notEqual(uvec2(rigs[rig].appearance[0], rigs[rig].appearance[1]) & ~choices, uvec2(0u)))) {
+            finest = rigs[rig].modular_levels[0], coarsest = rigs[rig].modular_levels[1] - 1u;
+        }
+        float scale = rigs[rig].largest_scale;
+        c.bounds = Box(mix(c.typical.center, c.bounds.center, scale), c.bounds.half_size * scale);
+    }
 
     for (uint view = 0u; view < plan.views; view++) {
         bool seen = (c.head & frustums[view].mask) != 0u;
@@ -128,19 +173,34 @@ void main() {
         float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
 
         // From the coarsest up: nearly everybody in a large crowd stops at once.
-        uint level = seen ? rigs[rig].level_count - 1u : 0u;
-        while (level > 0u && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
+        uint level = seen ? coarsest : finest;
+        while (level > finest && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
             level--;
         }
         largest = seen ? max(largest, pixels) : largest;
+        picked |= seen ? 1u << level : 0u;
 
-        uint key = seen && (c.head & STATE_GHOST) == 0u ? view * plan.lists_per_view + first_list + level : NONE;
+        bool listed = seen && (c.head & STATE_GHOST) == 0u;
+        uint list = view * plan.lists_per_view + first_list + rigs[rig].level_lists[level];
+        bool has_parts = (with_parts >> level & 1u) != 0u;
         if (present) {
-            keys[view * plan.characters + index] = key;
-            if (key != NONE) {
-                atomicAdd(cells[key * plan.blocks + block], 1u);
+            keys[view * plan.characters + index] = listed ? list | (has_parts ? KEY_HAS_PARTS : 0u) : NONE;
+            if (listed) {
+                atomicAdd(cells[list * plan.blocks + block], 1u);
+            }
+            if (listed && has_parts) {
+                for (list = next_list(list, choices); list != NONE; list = next_list(list, choices)) {
+                    atomicAdd(cells[list * plan.blocks + block], 1u);
+                }
             }
         }
+    }
+    bool is_blended = (c.head & STATE_BLENDED) != 0u;
+    if (uses_appearance && present && (largest >= 0.0 || is_blended)) {
+        if ((picked & rigs[rig].aggregate_levels) != 0u || is_blended) {
+            correct_aggregate(shown, rig, c.typical.center);
+        }
+        shown_appearances[index] = shown;
     }
     if (!present) {
         c = read_character(index);

@@ -6,7 +6,7 @@
 
 struct BatchRecord {
     uint list;  // within a view
-    uint level; // within its rig; NONE but for a level's first batch, so that characters count once
+    uint level; // within its chain; NONE but for one of a level's records, so that characters count once
     uint first_index;
     uint index_count;
     uint copies;
@@ -48,11 +48,11 @@ void sum_segments(uint thread) {
     barrier();
 }
 
-// Stores the range of lists `list` to `end` under the first one's number, and returns its length.
-uint write_range(uint list, uint end) {
-    uint start = sum_before(list * plan.blocks);
-    uint count = sum_before(end * plan.blocks) - start;
-    lists[2u * list] = plan.first_entry + start;
+// Stores the range of one of a view's lists, and returns its length.
+uint write_range(uint list) {
+    uint start = min(sum_before(list * plan.blocks), plan.view_entries);
+    uint count = min(sum_before((list + 1u) * plan.blocks), plan.view_entries) - start;
+    lists[2u * list] = first_view_entry() + start;
     lists[2u * list + 1u] = count;
     return count;
 }
@@ -68,12 +68,12 @@ void main() {
     uint thread = gl_LocalInvocationID.x;
     sum_segments(thread);
 
-    uint sides = plan.lists_per_view / plan.levels;
+    uint sides = plan.lists_per_view / plan.lists_per_side;
     for (uint draw = thread; draw < plan.views * sides * plan.batches; draw += GROUP) {
         BatchRecord batch = batches[draw % plan.batches];
         uint side = draw / plan.batches; // counted over all views
-        uint list = side * plan.levels + batch.list;
-        uint count = write_range(list, list + 1u);
+        uint list = side * plan.lists_per_side + batch.list;
+        uint count = write_range(list);
 
         uint at = 3u + 5u * draw;
         commands[at] = batch.index_count * min(count, batch.copies);
@@ -88,8 +88,12 @@ void main() {
         }
     }
     if (thread == 0u) {
-        uint wanted = write_range(first_pose_list(), first_rows_list());
-        lists[2u * first_rows_list()] = sum_before(first_rows_list() * plan.blocks);
+        uint entries_before = sum_before(first_pose_list() * plan.blocks);
+        uint rows_before = sum_before(first_rows_list() * plan.blocks), wanted = rows_before - entries_before;
+        lists[2u * first_pose_list()] = plan.first_entry;
+        lists[2u * first_pose_list() + 1u] = wanted;
+        lists[2u * first_rows_list()] = rows_before;
+        lists[2u * first_rows_list() + 1u] = entries_before;
         tally.poses_wanted = wanted;
         commands[0] = (plan.shared_poses + wanted + GROUP - 1u) / GROUP;
         commands[1] = 1u;

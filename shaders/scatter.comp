@@ -2,11 +2,15 @@
 // Step 5: one thread for each block in each view writes its characters into their lists, in order.
 // One more for each block hands out memory for poses, while it lasts.
 
+#include "include/appearance.glsl"
 #include "include/instance.glsl"
 #include "include/plan.glsl"
+#define TABLES_BINDING 2
+#include "include/parts.glsl"
 
 layout(local_size_x = GROUP) in;
 layout(set = 0, binding = 0, std430) readonly buffer Keys { uint keys[]; };
+layout(set = 0, binding = 1, std430) readonly buffer Shown { ShownAppearance shown_appearances[]; };
 layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
 layout(set = 1, binding = 1, std430) buffer Lists { uint lists[]; };
 layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
@@ -22,6 +26,13 @@ uint take(uint list, uint block, uint count) {
     return place;
 }
 
+void append(uint list, uint block, uint character) {
+    uint place = take(list, block, 1u);
+    if (place < plan.view_entries) {
+        lists[first_view_entry() + place] = character;
+    }
+}
+
 void main() {
     uint block = gl_GlobalInvocationID.x, view = gl_WorkGroupID.y;
     uint first = block * plan.block_size;
@@ -29,12 +40,20 @@ void main() {
 
     for (uint index = first; view < plan.views && index < min(end, plan.characters); index++) {
         uint key = keys[view * plan.characters + index];
-        if (key != NONE) {
-            lists[plan.first_entry + take(key, block, 1u)] = index;
+        if (key == NONE) {
+            continue;
+        }
+        uint list = key & ~KEY_HAS_PARTS;
+        append(list, block, index);
+        if (list != key) {
+            uvec2 choices = uvec2(shown_appearances[index].choices[0], shown_appearances[index].choices[1]);
+            for (list = next_list(list, choices); list != NONE; list = next_list(list, choices)) {
+                append(list, block, index);
+            }
         }
     }
 
-    uint rows_before = lists[2u * first_rows_list()];
+    uint rows_before = lists[2u * first_rows_list()], entries_before = lists[2u * first_rows_list() + 1u];
     uint refused = 0u;
     for (uint index = first; view == plan.views && index < min(end, plan.states); index++) {
         uint key = keys[view * plan.characters + index];
@@ -44,7 +63,7 @@ void main() {
         uint size_class = key % POSE_CLASSES, rows = key / POSE_CLASSES;
         uint row = take(first_rows_list() + size_class, block, rows) - rows_before;
         bool fits = row + rows <= plan.own_rows;
-        lists[plan.first_entry + take(first_pose_list() + size_class, block, 1u)] = fits ? index : NONE;
+        lists[plan.first_entry + take(first_pose_list() + size_class, block, 1u) - entries_before] = fits ? index : NONE;
         if (fits) {
             instances[index].details.z = plan.first_own_row + row;
         } else {

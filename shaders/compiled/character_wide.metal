@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 622815465723ad7f8eb85b0e469762d40232b271ef38a723b1a2bb0509541168
+// Written by `cargo shaders`. Digest: b19e064e594b928a47b18ec99c60cb7c2dee6eb043c7e49a24215a1bc356119e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -43,6 +43,12 @@ struct spvUnsafeArray
     {
         return elements[pos];
     }
+};
+
+struct Condition
+{
+    uint part;
+    uint absent_from_sets;
 };
 
 struct Vertex
@@ -101,6 +107,24 @@ struct Draw
     uint previous;
     uint skipped;
     uint first_delta;
+    uint part;
+    uint absent_from_sets;
+    uint color;
+    uint is_aggregate;
+};
+
+struct ShownAppearance
+{
+    uint choices[2];
+    uint colors[3];
+    uint gain[2];
+    float scale;
+    float pivot[3];
+};
+
+struct Appearances
+{
+    ShownAppearance appearances[1];
 };
 
 struct Instance_1
@@ -145,6 +169,126 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
+bool meets(thread const uint2& choices, thread const Condition& condition)
+{
+    uint part = condition.part - 1u;
+    bool _92 = condition.part == 0u;
+    bool _114;
+    if (!_92)
+    {
+        uint _99;
+        if (part < 32u)
+        {
+            _99 = choices.x;
+        }
+        else
+        {
+            _99 = choices.y;
+        }
+        _114 = ((_99 >> (part & 31u)) & 1u) != 0u;
+    }
+    else
+    {
+        _114 = _92;
+    }
+    bool shown = _114;
+    bool _129;
+    if (shown)
+    {
+        _129 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+    }
+    else
+    {
+        _129 = shown;
+    }
+    return _129;
+}
+
+static inline __attribute__((always_inline))
+float4x3 named_colors(thread const uint3& words)
+{
+    float4 a = unpack_unorm4x8_to_float(words.x);
+    float4 b = unpack_unorm4x8_to_float(words.y);
+    float4 c = unpack_unorm4x8_to_float(words.z);
+    float4 _147 = a * a;
+    float4 _150 = b * b;
+    float4 _153 = c * c;
+    return float4x3(float3(_147.xyz), float3(_147.w, _150.xy), float3(_150.zw, _153.x), float3(_153.yzw));
+}
+
+static inline __attribute__((always_inline))
+float3 apply_colors(thread const float3& albedo, thread const float4& weights, thread const float4x3& colors)
+{
+    float3 sum = albedo;
+    for (int i = 0; i < 4; i++)
+    {
+        sum += (fast::min(albedo, float3(weights[i])) * (colors[i] - float3(1.0)));
+    }
+    return fast::max(sum, float3(0.0));
+}
+
+static inline __attribute__((always_inline))
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_579, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+{
+    bool _559 = draw.part != 0u;
+    bool _567;
+    if (!_559)
+    {
+        _567 = draw.absent_from_sets != 0u;
+    }
+    else
+    {
+        _567 = _559;
+    }
+    if (_567)
+    {
+        uint2 choices = uint2(v_579.appearances[character].choices[0], v_579.appearances[character].choices[1]);
+        bool _599;
+        if (shown)
+        {
+            uint2 param = choices;
+            Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
+            _599 = meets(param, param_1);
+        }
+        else
+        {
+            _599 = shown;
+        }
+        shown = _599;
+    }
+    if (draw.color != 0u)
+    {
+        uint3 param_2 = uint3(v_579.appearances[character].colors[0], v_579.appearances[character].colors[1], v_579.appearances[character].colors[2]);
+        float4x3 colors = named_colors(param_2);
+        if (draw.color == 5u)
+        {
+            uint2 pairs = uint2(in_uv);
+            float3 param_3 = v_color.xyz;
+            float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
+            float4x3 param_5 = colors;
+            float3 _657 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _657.x;
+            v_color.y = _657.y;
+            v_color.z = _657.z;
+            v_uv = float2(0.0);
+        }
+        else
+        {
+            float4 _680 = v_color;
+            float3 _682 = _680.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _682.x;
+            v_color.y = _682.y;
+            v_color.z = _682.z;
+        }
+    }
+    if (draw.is_aggregate != 0u)
+    {
+        float4 gain = float4(float2(as_type<half2>(v_579.appearances[character].gain[0])), float2(as_type<half2>(v_579.appearances[character].gain[1])));
+        v_color = fast::min(v_color * gain, float4(1.0));
+    }
+}
+
+static inline __attribute__((always_inline))
 Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, constant Draw& draw, thread float3& in_normal, thread float4& in_weights)
 {
     Vertex vertex0;
@@ -159,21 +303,21 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_54)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_217)
 {
     uint row = pose + (3u * joint);
-    return float3x4(float4(as_type<float4>(v_54.poses[row])), float4(as_type<float4>(v_54.poses[row + 1u])), float4(as_type<float4>(v_54.poses[row + 2u])));
+    return float3x4(float4(as_type<float4>(v_217.poses[row])), float4(as_type<float4>(v_217.poses[row + 1u])), float4(as_type<float4>(v_217.poses[row + 2u])));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_54)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_217)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _112 = joint_matrix(param, param_1, v_54) * weights.x;
-        sum = float3x4(sum[0] + _112[0], sum[1] + _112[1], sum[2] + _112[2]);
+        float3x4 _267 = joint_matrix(param, param_1, v_217) * weights.x;
+        sum = float3x4(sum[0] + _267[0], sum[1] + _267[1], sum[2] + _267[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -181,31 +325,31 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_54, const device Morphs& v_204)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_217, const device Morphs& v_357)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_54) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_217) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _167 = add_influences(param_2, param_3, param_4, param_5, v_54);
-    matrix = _167;
+    float3x4 _321 = add_influences(param_2, param_3, param_4, param_5, v_217);
+    matrix = _321;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _180 = add_influences(param_6, param_7, param_8, param_9, v_54);
-    matrix = _180;
+    float3x4 _333 = add_influences(param_6, param_7, param_8, param_9, v_217);
+    matrix = _333;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_204.morph_deltas[i].position;
-        delta.normal = v_204.morph_deltas[i].normal;
+        delta.position = v_357.morph_deltas[i].position;
+        delta.normal = v_357.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
-        float weight = as_type<float>(((device uint*)&v_54.poses[(pose + weights_row) + (morph / 4u)])[morph % 4u]);
+        float weight = as_type<float>(((device uint*)&v_217.poses[(pose + weights_row) + (morph / 4u)])[morph % 4u]);
         vertex0.position += (delta.position.xyz * weight);
         vertex0.normal += (delta.normal.xyz * weight);
     }
@@ -218,7 +362,18 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
     return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_54 [[buffer(2)]], const device Instances& _429 [[buffer(3)]], const device Morphs& v_204 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+static inline __attribute__((always_inline))
+float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_579)
+{
+    if (draw.is_aggregate == 0u)
+    {
+        return position;
+    }
+    float4 pivot = float4(v_579.appearances[character].pivot[0], v_579.appearances[character].pivot[1], v_579.appearances[character].pivot[2], 1.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_579.appearances[character].scale));
+}
+
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _786 [[buffer(3)]], const device Appearances& v_579 [[buffer(4)]], const device Morphs& v_357 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -226,51 +381,59 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _429.instances[character].world[0];
-    instance.world[1] = _429.instances[character].world[1];
-    instance.world[2] = _429.instances[character].world[2];
-    instance.details = _429.instances[character].details;
+    instance.world[0] = _786.instances[character].world[0];
+    instance.world[1] = _786.instances[character].world[1];
+    instance.world[2] = _786.instances[character].world[2];
+    instance.details = _786.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _463;
+    bool _820;
     if (shown)
     {
-        _463 = (flags & draw.skipped) == 0u;
+        _820 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _463 = shown;
+        _820 = shown;
     }
-    shown = _463;
+    shown = _820;
     if ((flags & 4u) != 0u)
     {
-        uint hidden = ((device uint*)&v_54.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _491;
+        uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
+        bool _847;
         if (shown)
         {
-            _491 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _847 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _491 = shown;
+            _847 = shown;
         }
-        shown = _491;
+        shown = _847;
     }
+    out.v_uv = in.in_uv;
+    uint param = character;
+    bool param_1 = shown;
+    apply_appearance(param, param_1, draw, v_579, in.in_uv, out.v_color, out.v_uv);
+    shown = param_1;
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
-    Vertex param = vertex0;
-    Instance param_1 = instance;
-    uint param_2 = draw.weights_row;
-    Skinned _503 = skin(param, param_1, param_2, v_54, v_204);
-    Skinned skinned = _503;
+    Vertex param_2 = vertex0;
+    Instance param_3 = instance;
+    uint param_4 = draw.weights_row;
+    Skinned _866 = skin(param_2, param_3, param_4, v_217, v_357);
+    Skinned skinned = _866;
+    float3 param_5 = skinned.position;
+    uint param_6 = character;
+    Instance param_7 = instance;
+    skinned.position = corrected(param_5, param_6, param_7, draw, v_579);
     float4 clip = camera.view_projection * float4(skinned.position, 1.0);
     uint2 tint = instance.details.xy;
     out.v_position = skinned.position;
     out.v_normal = skinned.normal;
-    out.v_uv = in.in_uv;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
-    bool4 _574 = bool4(shown);
-    float4 _575 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _574);
-    out.gl_Position = _575;
+    bool4 _939 = bool4(shown);
+    float4 _940 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _939);
+    out.gl_Position = _940;
     return out;
 }

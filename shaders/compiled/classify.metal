@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 76ec19de8feb173923f219cc53e1992239191008e7fade9446d501b168645c6d
+// Written by `cargo shaders`. Digest: 13fb8f8e44de2d1aac58c634f8bcb9da3b392f73510870f007bfd36f4887c7c2
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -155,6 +155,12 @@ inline void spvArrayCopyFromDeviceToThreadGroup1(threadgroup T (&dst)[A], device
     }
 }
 
+struct Condition
+{
+    uint part;
+    uint absent_from_sets;
+};
+
 struct Layers
 {
     uint4 clips;
@@ -163,6 +169,22 @@ struct Layers
     uint4 modes;
     uint flags;
     uint end;
+};
+
+struct Surface
+{
+    float area;
+    float4 albedo;
+    float4 color_weights;
+};
+
+struct ShownAppearance
+{
+    spvUnsafeArray<uint, 2> choices;
+    spvUnsafeArray<uint, 3> colors;
+    spvUnsafeArray<uint, 2> gain;
+    float scale;
+    spvUnsafeArray<float, 3> pivot;
 };
 
 struct Box
@@ -189,8 +211,9 @@ struct Plan
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -198,6 +221,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;
@@ -225,15 +249,28 @@ struct Extensions
     uint extensions[1];
 };
 
+struct Tables
+{
+    uint4 tables[1];
+};
+
 struct RigRecord
 {
     uint joints;
     uint morphs;
     uint rest_clip;
     uint pose_rows;
-    uint first_level;
-    uint level_count;
+    uint whole_levels;
+    uint modular_levels[2];
     uint separable_levels;
+    uint aggregate_levels;
+    uint levels_with_parts;
+    uint uses_appearance;
+    uint appearance[5];
+    uint first_region;
+    uint regions_per_set;
+    uint texture_sets;
+    float largest_scale;
     uint first_clip;
     uint page;
     uint walk;
@@ -243,7 +280,8 @@ struct RigRecord
     uint values;
     uint inverse_binds;
     float reach[5];
-    float level_errors[12];
+    float level_errors[24];
+    uint level_lists[24];
 };
 
 struct Rigs
@@ -285,6 +323,11 @@ struct Poses
     float4 poses[1];
 };
 
+struct Appearances
+{
+    uint appearances[1];
+};
+
 struct Frustum
 {
     float4 planes[6];
@@ -309,6 +352,20 @@ struct Cells
     uint cells[1];
 };
 
+struct ShownAppearance_1
+{
+    uint choices[2];
+    uint colors[3];
+    uint gain[2];
+    float scale;
+    float pivot[3];
+};
+
+struct Shown
+{
+    ShownAppearance_1 shown_appearances[1];
+};
+
 struct Instance
 {
     float4 world[3];
@@ -321,6 +378,8 @@ struct Instances
 };
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
+
+constant spvUnsafeArray<float, 3> _1283 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
 
 static inline __attribute__((always_inline))
 float3x4 affine(thread const float3& translation, thread const float4& q, thread const float3& scale)
@@ -343,22 +402,22 @@ uint rig_of(thread const uint& head)
 static inline __attribute__((always_inline))
 uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint _98;
+    uint _289;
     if (index < plan.characters)
     {
-        _98 = index / 4096u;
+        _289 = index / 4096u;
     }
     else
     {
-        _98 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _289 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
     }
-    return _98;
+    return _289;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_132, const device Extensions& v_173)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_321, const device Extensions& v_362)
 {
-    uint4 own = uint4(v_132.states[index].layers[0], v_132.states[index].layers[1], v_132.states[index].layers[2], v_132.states[index].layers[3]);
+    uint4 own = uint4(v_321.states[index].layers[0], v_321.states[index].layers[1], v_321.states[index].layers[2], v_321.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
@@ -367,24 +426,24 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
     if ((head & 2147483648u) != 0u)
     {
         uint param = index;
-        uint at = v_173.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint at = v_362.extensions[chunk_of(param, plan)] + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_173.extensions[at];
+        modes = v_362.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_173.extensions[at + 1u];
-            times.y = v_173.extensions[at + 2u];
+            choices.y = v_362.extensions[at + 1u];
+            times.y = v_362.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_173.extensions[at + 3u];
-            times.z = v_173.extensions[at + 4u];
+            choices.z = v_362.extensions[at + 3u];
+            times.z = v_362.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_173.extensions[at + 5u];
-            times.w = v_173.extensions[at + 6u];
+            choices.w = v_362.extensions[at + 5u];
+            times.w = v_362.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -394,29 +453,29 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_173)
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_362)
 {
     uint param = index;
-    return v_173.extensions[plan.chunks + chunk_of(param, plan)];
+    return v_362.extensions[plan.chunks + chunk_of(param, plan)];
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, constant Plan& plan, const device States& v_132, const device Extensions& v_173, const device Rigs& v_516, const device Clips& v_557, const device Poses& v_798)
+Character read_character(thread const uint& index, constant Plan& plan, const device States& v_321, const device Extensions& v_362, const device Rigs& v_918, const device Clips& v_957, const device Poses& v_1195)
 {
     Character c;
-    c.head = v_132.states[index].head;
-    c.scale = float3(v_132.states[index].scale[0], v_132.states[index].scale[1], v_132.states[index].scale[2]);
-    float3 param = float3(v_132.states[index].position[0], v_132.states[index].position[1], v_132.states[index].position[2]);
-    float4 param_1 = float4(unpack_snorm2x16_to_float(v_132.states[index].rotation[0]), unpack_snorm2x16_to_float(v_132.states[index].rotation[1]));
+    c.head = v_321.states[index].head;
+    c.scale = float3(v_321.states[index].scale[0], v_321.states[index].scale[1], v_321.states[index].scale[2]);
+    float3 param = float3(v_321.states[index].position[0], v_321.states[index].position[1], v_321.states[index].position[2]);
+    float4 param_1 = float4(unpack_snorm2x16_to_float(v_321.states[index].rotation[0]), unpack_snorm2x16_to_float(v_321.states[index].rotation[1]));
     float3 param_2 = c.scale;
     c.world = affine(param, param_1, param_2);
     uint param_3 = c.head;
     uint rig = rig_of(param_3);
     uint param_4 = index;
     uint param_5 = c.head;
-    Layers layers = layers_of(param_4, param_5, plan, v_132, v_173);
+    Layers layers = layers_of(param_4, param_5, plan, v_321, v_362);
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
-    uint clip = v_516.rigs[rig].rest_clip;
+    uint clip = v_918.rigs[rig].rest_clip;
     float weight = 0.0;
     float time = 0.0;
     for (int i = 0; i < 4; i++)
@@ -428,66 +487,66 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
             time = layers.times[i];
         }
     }
-    uint _563 = v_516.rigs[rig].first_clip + clip;
+    uint _963 = v_918.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_557.clips[_563].center);
-    record.error = v_557.clips[_563].error;
-    record.half_size = float3(v_557.clips[_563].half_size);
-    record.span = v_557.clips[_563].span;
-    record.steps = v_557.clips[_563].steps;
-    record.first_pose = v_557.clips[_563].first_pose;
-    record.first_row = v_557.clips[_563].first_row;
-    record.request = v_557.clips[_563].request;
+    record.center = float3(v_957.clips[_963].center);
+    record.error = v_957.clips[_963].error;
+    record.half_size = float3(v_957.clips[_963].half_size);
+    record.span = v_957.clips[_963].span;
+    record.steps = v_957.clips[_963].steps;
+    record.first_pose = v_957.clips[_963].first_pose;
+    record.first_row = v_957.clips[_963].first_row;
+    record.request = v_957.clips[_963].request;
     float along = fast::clamp(time, 0.0, record.span) / record.span;
     uint nearest = min(uint(round(along * float(record.steps))), record.steps);
-    c.pose = record.first_row + (nearest * v_516.rigs[rig].pose_rows);
+    c.pose = record.first_row + (nearest * v_918.rigs[rig].pose_rows);
     c.request = uint2(record.first_pose + nearest, record.request);
-    bool _624 = record.steps > 0u;
-    bool _637;
-    if (_624)
+    bool _1023 = record.steps > 0u;
+    bool _1036;
+    if (_1023)
     {
-        bool _628 = time == 0.0;
-        bool _636;
-        if (!_628)
+        bool _1027 = time == 0.0;
+        bool _1035;
+        if (!_1027)
         {
-            _636 = time >= record.span;
+            _1035 = time >= record.span;
         }
         else
         {
-            _636 = _628;
+            _1035 = _1027;
         }
-        _637 = _636;
+        _1036 = _1035;
     }
     else
     {
-        _637 = _624;
+        _1036 = _1023;
     }
-    float _638;
-    if (_637)
+    float _1037;
+    if (_1036)
     {
-        _638 = 0.0;
+        _1037 = 0.0;
     }
     else
     {
-        _638 = record.error;
+        _1037 = record.error;
     }
-    c.pose_error = _638;
-    Box _650 = Box{ record.center, record.half_size };
-    c.bounds = _650;
-    c.typical = _650;
+    c.pose_error = _1037;
+    Box _1049 = Box{ record.center, record.half_size };
+    c.bounds = _1049;
+    c.typical = _1049;
     float others = dot(layers.weights, float4(1.0)) - weight;
     bool has_overrides = (layers.flags & 64u) != 0u;
     if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_516.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        float reach = v_918.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
         c.pose_error += ((2.0 * reach) * fast::min(others, 1.0));
         if (has_overrides)
         {
-            float growth = as_type<float>(v_173.extensions[layers.end + 1u]);
+            float growth = as_type<float>(v_362.extensions[layers.end + 1u]);
             reach += growth;
             c.typical.half_size += float3(growth);
-            c.pose_error += as_type<float>(v_173.extensions[layers.end + 2u]);
+            c.pose_error += as_type<float>(v_362.extensions[layers.end + 2u]);
         }
         c.bounds = Box{ float3(0.0), float3(reach) };
     }
@@ -495,26 +554,26 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
     if ((c.details & 8u) != 0u)
     {
         uint param_6 = index;
-        c.details += (first_row_of_chunk(param_6, plan, v_173) << 8u);
+        c.details += (first_row_of_chunk(param_6, plan, v_362) << 8u);
     }
     c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
-    bool _774 = (c.details & 128u) != 0u;
-    bool _783;
-    if (_774)
+    bool _1172 = (c.details & 128u) != 0u;
+    bool _1180;
+    if (_1172)
     {
-        _783 = v_173.extensions[layers.end] != 4294967295u;
+        _1180 = v_362.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _783 = _774;
+        _1180 = _1172;
     }
-    if (_783)
+    if (_1180)
     {
         uint param_7 = index;
-        uint row = first_row_of_chunk(param_7, plan, v_173) + v_173.extensions[layers.end];
-        Box _809 = Box{ v_798.poses[row].xyz, v_798.poses[row + 1u].xyz };
-        c.bounds = _809;
-        c.typical = _809;
+        uint row = first_row_of_chunk(param_7, plan, v_362) + v_362.extensions[layers.end];
+        Box _1206 = Box{ v_1195.poses[row].xyz, v_1195.poses[row + 1u].xyz };
+        c.bounds = _1206;
+        c.typical = _1206;
         c.pose = row + 2u;
         c.request = uint2(0u);
     }
@@ -522,10 +581,220 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
 }
 
 static inline __attribute__((always_inline))
+ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_918, const device Appearances& v_1226)
+{
+    bool _1220 = index < plan.appearances;
+    bool _1234;
+    if (_1220)
+    {
+        _1234 = (v_1226.appearances[(5u * index) + 1u] >> 24u) != 255u;
+    }
+    else
+    {
+        _1234 = _1220;
+    }
+    bool is_own = _1234;
+    spvUnsafeArray<uint, 5> words;
+    for (uint i = 0u; i < 5u; i++)
+    {
+        if (is_own)
+        {
+            words[i] = v_1226.appearances[(5u * index) + i];
+        }
+        else
+        {
+            words[i] = v_918.rigs[rig].appearance[i];
+        }
+    }
+    uint ones = as_type<uint>(half2(float2(1.0)));
+    spvUnsafeArray<uint, 2> _1272 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
+    spvUnsafeArray<uint, 3> _1279 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
+    spvUnsafeArray<uint, 2> _1282 = spvUnsafeArray<uint, 2>({ ones, ones });
+    return ShownAppearance{ _1272, _1279, _1282, 1.0, _1283 };
+}
+
+static inline __attribute__((always_inline))
 float furthest_along(thread const float4& plane, thread const Box& box, thread const float3x4& world)
 {
     float4 local = world * plane.xyz;
     return ((plane.w + local.w) + dot(local.xyz, box.center)) + dot(abs(local.xyz), box.half_size);
+}
+
+static inline __attribute__((always_inline))
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_587)
+{
+    uint2 words = v_587.tables[list % plan.lists_per_side].xy;
+    return Condition{ words.x, words.y };
+}
+
+static inline __attribute__((always_inline))
+bool meets(thread const uint2& choices, thread const Condition& condition)
+{
+    uint part = condition.part - 1u;
+    bool _139 = condition.part == 0u;
+    bool _161;
+    if (!_139)
+    {
+        uint _146;
+        if (part < 32u)
+        {
+            _146 = choices.x;
+        }
+        else
+        {
+            _146 = choices.y;
+        }
+        _161 = ((_146 >> (part & 31u)) & 1u) != 0u;
+    }
+    else
+    {
+        _161 = _139;
+    }
+    bool shown = _161;
+    bool _176;
+    if (shown)
+    {
+        _176 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+    }
+    else
+    {
+        _176 = shown;
+    }
+    return _176;
+}
+
+static inline __attribute__((always_inline))
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_587)
+{
+    for (;;)
+    {
+        uint _608 = list;
+        uint _609 = _608 + uint(1);
+        list = _609;
+        uint param = _609;
+        Condition condition = condition_of(param, plan, v_587);
+        bool _614 = condition.part == 0u;
+        bool _620;
+        if (_614)
+        {
+            _620 = condition.absent_from_sets == 0u;
+        }
+        else
+        {
+            _620 = _614;
+        }
+        if (_620)
+        {
+            return 4294967295u;
+        }
+        uint2 param_1 = choices;
+        Condition param_2 = condition;
+        if (meets(param_1, param_2))
+        {
+            return list;
+        }
+        continue;
+    }
+}
+
+static inline __attribute__((always_inline))
+Surface surface_of(thread const uint& region, const device Tables& v_587)
+{
+    return Surface{ as_type<float>(((device uint*)&v_587.tables[region])[3u]), as_type<float4>(v_587.tables[region + 1u]), as_type<float4>(v_587.tables[region + 2u]) };
+}
+
+static inline __attribute__((always_inline))
+float4x3 named_colors(thread const uint3& words)
+{
+    float4 a = unpack_unorm4x8_to_float(words.x);
+    float4 b = unpack_unorm4x8_to_float(words.y);
+    float4 c = unpack_unorm4x8_to_float(words.z);
+    float4 _193 = a * a;
+    float4 _196 = b * b;
+    float4 _199 = c * c;
+    return float4x3(float3(_193.xyz), float3(_193.w, _196.xy), float3(_196.zw, _199.x), float3(_199.yzw));
+}
+
+static inline __attribute__((always_inline))
+float3 apply_colors(thread const float3& albedo, thread const float4& weights, thread const float4x3& colors)
+{
+    float3 sum = albedo;
+    for (int i = 0; i < 4; i++)
+    {
+        sum += (fast::min(albedo, float3(weights[i])) * (colors[i] - float3(1.0)));
+    }
+    return fast::max(sum, float3(0.0));
+}
+
+static inline __attribute__((always_inline))
+float4 mean_color(thread const Surface& surface, thread const float4x3& colors)
+{
+    float3 param = surface.albedo.xyz;
+    float4 param_1 = surface.color_weights;
+    float4x3 param_2 = colors;
+    float3 sum = apply_colors(param, param_1, param_2);
+    return (float4(sum, surface.albedo.w) / float4(fast::max(surface.area, 1.0000000031710768509710513471353e-30))) + float4(0.00390625);
+}
+
+static inline __attribute__((always_inline))
+void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_587)
+{
+    uint2 choices = uint2(shown.choices[0], shown.choices[1]);
+    uint2 parts = choices & uint2(4294967295u, 16777215u);
+    Surface own = Surface{ 0.0, float4(0.0), float4(0.0) };
+    uint _697 = first + 3u;
+    for (uint region = _697; region < (first + (count * 3u)); region += 3u)
+    {
+        uint3 test = v_587.tables[region].xyz;
+        bool _721 = all((parts & test.xy) == uint2(0u));
+        bool _732;
+        if (_721)
+        {
+            uint2 param = choices;
+            Condition param_1 = Condition{ test.z + 1u, 0u };
+            _732 = meets(param, param_1);
+        }
+        else
+        {
+            _732 = _721;
+        }
+        if (_732)
+        {
+            uint param_2 = region;
+            Surface seen = surface_of(param_2, v_587);
+            own = Surface{ own.area + seen.area, own.albedo + seen.albedo, own.color_weights + seen.color_weights };
+        }
+    }
+    uint param_3 = first;
+    Surface mean = surface_of(param_3, v_587);
+    uint3 param_4 = uint3(shown.colors[0], shown.colors[1], shown.colors[2]);
+    float4x3 colors = named_colors(param_4);
+    Surface param_5 = own;
+    float4x3 param_6 = colors;
+    Surface param_7 = mean;
+    float4x3 param_8 = colors;
+    float4 gain = mean_color(param_5, param_6) / mean_color(param_7, param_8);
+    spvUnsafeArray<uint, 2> _790 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
+    shown.gain = _790;
+    shown.scale = sqrt(own.area / fast::max(mean.area, 1.0000000031710768509710513471353e-30));
+}
+
+static inline __attribute__((always_inline))
+void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Tables& v_587, const device Rigs& v_918)
+{
+    uint set = shown.choices[1] >> 24u;
+    uint count = v_918.rigs[rig].regions_per_set;
+    if (count > 0u)
+    {
+        ShownAppearance param = shown;
+        uint param_1 = v_918.rigs[rig].first_region + ((((set < v_918.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
+        uint param_2 = count;
+        correct(param, param_1, param_2, v_587);
+        shown = param;
+        shown.scale = fast::min(shown.scale, v_918.rigs[rig].largest_scale);
+        spvUnsafeArray<float, 3> _1337 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
+        shown.pivot = _1337;
+    }
 }
 
 static inline __attribute__((always_inline))
@@ -546,7 +815,7 @@ uint request_cell(thread const uint& shared_pose, constant Plan& plan)
     return plan.cells + shared_pose;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _926 [[buffer(1)]], const device States& v_132 [[buffer(2)]], const device Extensions& v_173 [[buffer(3)]], const device Rigs& v_516 [[buffer(4)]], const device Clips& v_557 [[buffer(5)]], const device Poses& v_798 [[buffer(6)]], device Cells& _1086 [[buffer(7)]], device Keys& _1070 [[buffer(8)]], device Instances& _1200 [[buffer(9)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1513 [[buffer(1)]], const device States& v_321 [[buffer(2)]], const device Extensions& v_362 [[buffer(3)]], const device Rigs& v_918 [[buffer(4)]], const device Clips& v_957 [[buffer(5)]], const device Poses& v_1195 [[buffer(6)]], const device Appearances& v_1226 [[buffer(7)]], const device Tables& v_587 [[buffer(8)]], device Cells& _1693 [[buffer(9)]], device Keys& _1669 [[buffer(10)]], device Instances& _1921 [[buffer(11)]], device Shown& _1779 [[buffer(12)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -555,101 +824,118 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _926 [[buff
     }
     uint block = index / plan.block_size;
     bool present = index < plan.characters;
-    uint _846;
+    uint _1365;
     if (present)
     {
-        _846 = index;
+        _1365 = index;
     }
     else
     {
-        _846 = index - plan.characters;
+        _1365 = index - plan.characters;
     }
-    uint param = _846;
-    Character c = read_character(param, plan, v_132, v_173, v_516, v_557, v_798);
+    uint judged = _1365;
+    uint param = judged;
+    Character c = read_character(param, plan, v_321, v_362, v_918, v_957, v_1195);
     float largest = -1.0;
     uint param_1 = c.head;
     uint rig = rig_of(param_1);
-    uint _870;
+    uint _1391;
     if ((c.details & 4u) != 0u)
     {
-        _870 = v_516.rigs[rig].separable_levels;
+        _1391 = v_918.rigs[rig].separable_levels;
     }
     else
     {
-        _870 = 4294967295u;
+        _1391 = 4294967295u;
     }
-    uint usable = _870;
+    uint usable = _1391;
     float3 stretch = abs(c.scale);
     bool3 flipped = c.scale < float3(0.0);
-    uint _900;
+    uint _1418;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _900 = plan.levels;
+        _1418 = plan.lists_per_side;
     }
     else
     {
-        _900 = 0u;
+        _1418 = 0u;
     }
-    uint first_list = v_516.rigs[rig].first_level + _900;
-    uint _992;
-    float _1033;
-    uint _1051;
+    uint first_list = _1418;
+    uint finest = 0u;
+    uint coarsest = v_918.rigs[rig].whole_levels - 1u;
+    uint picked = 0u;
+    uint with_parts = 0u;
+    bool uses_appearance = v_918.rigs[rig].uses_appearance != 0u;
+    uint2 choices = uint2(0u);
+    ShownAppearance shown;
+    if (uses_appearance)
+    {
+        uint param_2 = judged;
+        uint param_3 = rig;
+        shown = read_appearance(param_2, param_3, plan, v_918, v_1226);
+        choices = uint2(shown.choices[0], shown.choices[1]);
+        with_parts = v_918.rigs[rig].levels_with_parts;
+        if (any((uint2(v_918.rigs[rig].appearance[0], v_918.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
+        {
+            finest = v_918.rigs[rig].modular_levels[0];
+            coarsest = v_918.rigs[rig].modular_levels[1] - 1u;
+        }
+        float scale = v_918.rigs[rig].largest_scale;
+        c.bounds = Box{ mix(c.typical.center, c.bounds.center, float3(scale)), c.bounds.half_size * scale };
+    }
+    float _1616;
+    uint _1626;
+    uint _1677;
+    uint param_12;
+    uint2 param_13;
     for (uint view = 0u; view < plan.views; view++)
     {
-        bool seen = (c.head & _926.frustums[view].mask) != 0u;
+        bool seen = (c.head & _1513.frustums[view].mask) != 0u;
         for (int i = 0; i < 6; i++)
         {
-            bool _956;
+            bool _1543;
             if (seen)
             {
-                float4 param_2 = _926.frustums[view].planes[i];
-                Box param_3 = c.bounds;
-                float3x4 param_4 = c.world;
-                _956 = furthest_along(param_2, param_3, param_4) >= 0.0;
+                float4 param_4 = _1513.frustums[view].planes[i];
+                Box param_5 = c.bounds;
+                float3x4 param_6 = c.world;
+                _1543 = furthest_along(param_4, param_5, param_6) >= 0.0;
             }
             else
             {
-                _956 = seen;
+                _1543 = seen;
             }
-            seen = _956;
+            seen = _1543;
         }
-        float4 param_5 = -_926.frustums[view].w_row;
-        Box param_6 = c.typical;
-        float3x4 param_7 = c.world;
-        float depth = fast::max(-furthest_along(param_5, param_6, param_7), 9.9999999747524270787835121154785e-07);
-        float pixels = (_926.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
-        if (seen)
-        {
-            _992 = v_516.rigs[rig].level_count - 1u;
-        }
-        else
-        {
-            _992 = 0u;
-        }
-        uint level0 = _992;
+        float4 param_7 = -_1513.frustums[view].w_row;
+        Box param_8 = c.typical;
+        float3x4 param_9 = c.world;
+        float depth = fast::max(-furthest_along(param_7, param_8, param_9), 9.9999999747524270787835121154785e-07);
+        float pixels = (_1513.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        uint level0 = seen ? coarsest : finest;
         for (;;)
         {
-            bool _1007 = level0 > 0u;
-            bool _1029;
-            if (_1007)
+            bool _1589 = level0 > finest;
+            bool _1612;
+            if (_1589)
             {
-                bool _1014 = ((usable >> level0) & 1u) != 0u;
-                bool _1027;
-                if (_1014)
+                bool _1596 = ((usable >> level0) & 1u) != 0u;
+                bool _1610;
+                if (_1596)
                 {
-                    _1027 = (v_516.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    _1610 = (v_918.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
                 }
                 else
                 {
-                    _1027 = _1014;
+                    _1610 = _1596;
                 }
-                _1029 = !_1027;
+                _1612 = !_1610;
             }
             else
             {
-                _1029 = _1007;
+                _1612 = _1589;
             }
-            if (_1029)
+            if (_1612)
             {
                 level0--;
                 continue;
@@ -661,105 +947,161 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _926 [[buff
         }
         if (seen)
         {
-            _1033 = fast::max(largest, pixels);
+            _1616 = fast::max(largest, pixels);
         }
         else
         {
-            _1033 = largest;
+            _1616 = largest;
         }
-        largest = _1033;
-        bool _1050;
+        largest = _1616;
         if (seen)
         {
-            _1050 = (c.head & 536870912u) == 0u;
+            _1626 = 1u << level0;
         }
         else
         {
-            _1050 = seen;
+            _1626 = 0u;
         }
-        if (_1050)
+        picked |= _1626;
+        bool _1643;
+        if (seen)
         {
-            _1051 = ((view * plan.lists_per_view) + first_list) + level0;
+            _1643 = (c.head & 536870912u) == 0u;
         }
         else
         {
-            _1051 = 4294967295u;
+            _1643 = seen;
         }
-        uint key = _1051;
+        bool listed = _1643;
+        uint list = ((view * plan.lists_per_view) + first_list) + v_918.rigs[rig].level_lists[level0];
+        bool has_parts = ((with_parts >> level0) & 1u) != 0u;
         if (present)
         {
-            _1070.keys[(view * plan.characters) + index] = key;
-            if (key != 4294967295u)
+            if (listed)
             {
-                uint _1094 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[(key * plan.blocks) + block], 1u, memory_order_relaxed);
+                _1677 = list | (has_parts ? 2147483648u : 0u);
+            }
+            else
+            {
+                _1677 = 4294967295u;
+            }
+            _1669.keys[(view * plan.characters) + index] = _1677;
+            if (listed)
+            {
+                uint _1701 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
+            }
+            if (listed && has_parts)
+            {
+                uint param_10 = list;
+                uint2 param_11 = choices;
+                uint _1711 = next_list(param_10, param_11, plan, v_587);
+                list = _1711;
+                uint _1731;
+                for (; list != 4294967295u; param_12 = list, param_13 = choices, _1731 = next_list(param_12, param_13, plan, v_587), list = _1731)
+                {
+                    uint _1726 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
+                }
             }
         }
     }
+    bool is_blended = (c.head & 1073741824u) != 0u;
+    bool _1742 = uses_appearance && present;
+    bool _1749;
+    if (_1742)
+    {
+        _1749 = (largest >= 0.0) || is_blended;
+    }
+    else
+    {
+        _1749 = _1742;
+    }
+    if (_1749)
+    {
+        if (((picked & v_918.rigs[rig].aggregate_levels) != 0u) || is_blended)
+        {
+            ShownAppearance param_14 = shown;
+            uint param_15 = rig;
+            float3 param_16 = c.typical.center;
+            correct_aggregate(param_14, param_15, param_16, v_587, v_918);
+            shown = param_14;
+        }
+        _1779.shown_appearances[index].choices[0] = shown.choices[0];
+        _1779.shown_appearances[index].choices[1] = shown.choices[1];
+        _1779.shown_appearances[index].colors[0] = shown.colors[0];
+        _1779.shown_appearances[index].colors[1] = shown.colors[1];
+        _1779.shown_appearances[index].colors[2] = shown.colors[2];
+        _1779.shown_appearances[index].gain[0] = shown.gain[0];
+        _1779.shown_appearances[index].gain[1] = shown.gain[1];
+        _1779.shown_appearances[index].scale = shown.scale;
+        _1779.shown_appearances[index].pivot[0] = shown.pivot[0];
+        _1779.shown_appearances[index].pivot[1] = shown.pivot[1];
+        _1779.shown_appearances[index].pivot[2] = shown.pivot[2];
+    }
     if (!present)
     {
-        uint param_8 = index;
-        c = read_character(param_8, plan, v_132, v_173, v_516, v_557, v_798);
+        uint param_17 = index;
+        c = read_character(param_17, plan, v_321, v_362, v_918, v_957, v_1195);
     }
     uint pose_key = 4294967295u;
-    bool _1106 = largest >= 0.0;
-    bool _1113;
-    if (_1106)
+    bool _1827 = largest >= 0.0;
+    bool _1834;
+    if (_1827)
     {
-        _1113 = (c.details & 128u) == 0u;
+        _1834 = (c.details & 128u) == 0u;
     }
     else
     {
-        _1113 = _1106;
+        _1834 = _1827;
     }
-    bool _1124;
-    if (_1113)
+    bool _1846;
+    if (_1834)
     {
-        _1124 = !((c.pose_error * largest) < plan.pose_error);
+        _1846 = !((c.pose_error * largest) < plan.pose_error);
     }
     else
     {
-        _1124 = _1113;
+        _1846 = _1834;
     }
-    if (_1124)
+    if (_1846)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
-        uint rows = v_516.rigs[rig].pose_rows;
-        uint _1157 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1168 = atomic_fetch_add_explicit((device atomic_uint*)&_1086.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint rows = v_918.rigs[rig].pose_rows;
+        uint _1879 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1890 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _1070.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1183 = largest >= 0.0;
-    bool _1192;
-    if (!_1183)
+    _1669.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1905 = largest >= 0.0;
+    bool _1913;
+    if (!_1905)
     {
-        _1192 = (c.head & 1073741824u) != 0u;
+        _1913 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1192 = _1183;
+        _1913 = _1905;
     }
-    if (_1192)
+    if (_1913)
     {
-        spvUnsafeArray<float4, 3> _1208 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1200.instances[index].world, _1208.elements);
-        _1200.instances[index].details = uint4(v_132.states[index].tint[0], v_132.states[index].tint[1], c.pose, c.details);
-        bool _1227 = c.request.y != 0u;
-        bool _1237;
-        if (_1227)
+        spvUnsafeArray<float4, 3> _1929 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1921.instances[index].world, _1929.elements);
+        _1921.instances[index].details = uint4(v_321.states[index].tint[0], v_321.states[index].tint[1], c.pose, c.details);
+        bool _1947 = c.request.y != 0u;
+        bool _1957;
+        if (_1947)
         {
-            uint param_9 = c.request.x;
-            _1237 = _1086.cells[request_cell(param_9, plan)] == 0u;
+            uint param_18 = c.request.x;
+            _1957 = _1693.cells[request_cell(param_18, plan)] == 0u;
         }
         else
         {
-            _1237 = _1227;
+            _1957 = _1947;
         }
-        if (_1237)
+        if (_1957)
         {
-            uint param_10 = c.request.x;
-            _1086.cells[request_cell(param_10, plan)] = c.request.y;
+            uint param_19 = c.request.x;
+            _1693.cells[request_cell(param_19, plan)] = c.request.y;
         }
     }
 }

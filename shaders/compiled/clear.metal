@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b096081c3646730c2f9580a99a98dce5da2d17dd4a8d5b57811cf98199bd5c49
+// Written by `cargo shaders`. Digest: ba2a7401532979df026ea9126329e6a647b9921754aa7a7eda280b5109b0abb0
 #include <metal_stdlib>
 #include <simd/simd.h>
 
@@ -9,8 +9,9 @@ struct Plan
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -18,6 +19,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: cda47de87a45757c96346292c0ddd5c4739e1c8abb32344144f8bb8b46651f1e
+// Written by `cargo shaders`. Digest: 472962a854f055867e8570b989718d48c9bb5bacd3a34ed376fdd12ac7880d13
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -13,8 +13,9 @@ struct Plan
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -22,6 +23,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;
@@ -109,7 +111,7 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_82, threadgroup uint (&shares)[64])
+void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_92, threadgroup uint (&shares)[64])
 {
     uint segments = plan.cells / 256u;
     uint each = ((segments + 64u) - 1u) / 64u;
@@ -120,7 +122,7 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
     {
         uint param = segment;
         uint param_1 = total;
-        uint param_2 = v_82.cells[segment_total(param, plan)];
+        uint param_2 = v_92.cells[segment_total(param, plan)];
         total = saturating_add(param_1, param_2);
     }
     shares[thread0] = total;
@@ -135,9 +137,9 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
     for (uint segment_1 = first; segment_1 < end; segment_1++)
     {
         uint param_5 = segment_1;
-        uint own = v_82.cells[segment_total(param_5, plan)];
+        uint own = v_92.cells[segment_total(param_5, plan)];
         uint param_6 = segment_1;
-        v_82.cells[segment_total(param_6, plan)] = total;
+        v_92.cells[segment_total(param_6, plan)] = total;
         uint param_7 = total;
         uint param_8 = own;
         total = saturating_add(param_7, param_8);
@@ -146,40 +148,46 @@ void sum_segments(thread const uint& thread0, constant Plan& plan, volatile devi
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_82)
+uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_92)
 {
     uint param = cell / 256u;
-    uint param_1 = v_82.cells[cell];
-    uint param_2 = v_82.cells[segment_total(param, plan)];
+    uint param_1 = v_92.cells[cell];
+    uint param_2 = v_92.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint write_range(thread const uint& list, thread const uint& end, constant Plan& plan, volatile device Cells& v_82, device Lists& v_221)
+uint first_view_entry(constant Plan& plan)
+{
+    return plan.first_entry + plan.states;
+}
+
+static inline __attribute__((always_inline))
+uint write_range(thread const uint& list, constant Plan& plan, volatile device Cells& v_92, device Lists& v_238)
 {
     uint param = list * plan.blocks;
-    uint start = sum_before(param, plan, v_82);
-    uint param_1 = end * plan.blocks;
-    uint count = sum_before(param_1, plan, v_82) - start;
-    v_221.lists[2u * list] = plan.first_entry + start;
-    v_221.lists[(2u * list) + 1u] = count;
+    uint start = min(sum_before(param, plan, v_92), plan.view_entries);
+    uint param_1 = (list + 1u) * plan.blocks;
+    uint count = min(sum_before(param_1, plan, v_92), plan.view_entries) - start;
+    v_238.lists[2u * list] = first_view_entry(plan) + start;
+    v_238.lists[(2u * list) + 1u] = count;
     return count;
 }
 
 static inline __attribute__((always_inline))
-void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_254)
+void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_269)
 {
-    ResType _243;
-    _243._m0 = characters * each;
-    _243._m1 = mulhi(characters, each);
-    uint low = _243._m0;
-    uint high = _243._m1;
-    uint _258 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[view].triangles[0], low, memory_order_relaxed);
-    ResType _261;
-    _261._m0 = _258 + low;
-    _261._m1 = select(uint(1), uint(0), _261._m0 >= max(_258, low));
-    uint carry = _261._m1;
-    uint _269 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
+    ResType _258;
+    _258._m0 = characters * each;
+    _258._m1 = mulhi(characters, each);
+    uint low = _258._m0;
+    uint high = _258._m1;
+    uint _274 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[view].triangles[0], low, memory_order_relaxed);
+    ResType _277;
+    _277._m0 = _274 + low;
+    _277._m1 = select(uint(1), uint(0), _277._m0 >= max(_274, low));
+    uint carry = _277._m1;
+    uint _285 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
 }
 
 static inline __attribute__((always_inline))
@@ -194,55 +202,57 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _311 [[buffer(1)]], volatile device Cells& v_82 [[buffer(2)]], device Lists& v_221 [[buffer(3)]], device Commands& _361 [[buffer(4)]], device Counts& v_254 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 [[buffer(1)]], volatile device Cells& v_92 [[buffer(2)]], device Lists& v_238 [[buffer(3)]], device Commands& _374 [[buffer(4)]], device Counts& v_269 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
 {
     threadgroup uint shares[64];
     uint thread0 = gl_LocalInvocationID.x;
     uint param = thread0;
-    sum_segments(param, plan, v_82, shares);
-    uint sides = plan.lists_per_view / plan.levels;
+    sum_segments(param, plan, v_92, shares);
+    uint sides = plan.lists_per_view / plan.lists_per_side;
     BatchRecord batch;
     for (uint draw = thread0; draw < ((plan.views * sides) * plan.batches); draw += 64u)
     {
-        uint _315 = draw % plan.batches;
-        batch.list = _311.batches[_315].list;
-        batch.level0 = _311.batches[_315].level0;
-        batch.first_index = _311.batches[_315].first_index;
-        batch.index_count = _311.batches[_315].index_count;
-        batch.copies = _311.batches[_315].copies;
-        batch.opaque_triangles = _311.batches[_315].opaque_triangles;
+        uint _331 = draw % plan.batches;
+        batch.list = _327.batches[_331].list;
+        batch.level0 = _327.batches[_331].level0;
+        batch.first_index = _327.batches[_331].first_index;
+        batch.index_count = _327.batches[_331].index_count;
+        batch.copies = _327.batches[_331].copies;
+        batch.opaque_triangles = _327.batches[_331].opaque_triangles;
         uint side = draw / plan.batches;
-        uint list = (side * plan.levels) + batch.list;
+        uint list = (side * plan.lists_per_side) + batch.list;
         uint param_1 = list;
-        uint param_2 = list + 1u;
-        uint _351 = write_range(param_1, param_2, plan, v_82, v_221);
-        uint count = _351;
+        uint _364 = write_range(param_1, plan, v_92, v_238);
+        uint count = _364;
         uint at = 3u + (5u * draw);
-        _361.commands[at] = batch.index_count * min(count, batch.copies);
-        _361.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
-        _361.commands[at + 2u] = batch.first_index;
-        _361.commands[at + 3u] = 0u;
-        _361.commands[at + 4u] = 0u;
-        uint param_3 = side / sides;
-        uint param_4 = count;
-        uint param_5 = batch.opaque_triangles;
-        add_triangles(param_3, param_4, param_5, v_254);
+        _374.commands[at] = batch.index_count * min(count, batch.copies);
+        _374.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+        _374.commands[at + 2u] = batch.first_index;
+        _374.commands[at + 3u] = 0u;
+        _374.commands[at + 4u] = 0u;
+        uint param_2 = side / sides;
+        uint param_3 = count;
+        uint param_4 = batch.opaque_triangles;
+        add_triangles(param_2, param_3, param_4, v_269);
         if (batch.level0 != 4294967295u)
         {
-            uint _416 = atomic_fetch_add_explicit((device atomic_uint*)&v_254.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
+            uint _429 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
         }
     }
     if (thread0 == 0u)
     {
-        uint param_6 = first_pose_list(plan);
-        uint param_7 = first_rows_list(plan);
-        uint _428 = write_range(param_6, param_7, plan, v_82, v_221);
-        uint wanted = _428;
-        uint param_8 = first_rows_list(plan) * plan.blocks;
-        v_221.lists[2u * first_rows_list(plan)] = sum_before(param_8, plan, v_82);
-        v_254.tally.poses_wanted = wanted;
-        _361.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
-        _361.commands[1] = 1u;
-        _361.commands[2] = 1u;
+        uint param_5 = first_pose_list(plan) * plan.blocks;
+        uint entries_before = sum_before(param_5, plan, v_92);
+        uint param_6 = first_rows_list(plan) * plan.blocks;
+        uint rows_before = sum_before(param_6, plan, v_92);
+        uint wanted = rows_before - entries_before;
+        v_238.lists[2u * first_pose_list(plan)] = plan.first_entry;
+        v_238.lists[(2u * first_pose_list(plan)) + 1u] = wanted;
+        v_238.lists[2u * first_rows_list(plan)] = rows_before;
+        v_238.lists[(2u * first_rows_list(plan)) + 1u] = entries_before;
+        v_269.tally.poses_wanted = wanted;
+        _374.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
+        _374.commands[1] = 1u;
+        _374.commands[2] = 1u;
     }
 }

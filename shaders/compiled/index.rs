@@ -5,84 +5,84 @@ pub static CHARACTER: Code = Code {
     spirv: include_bytes!("character.spv"),
     msl: Some(include_str!("character.metal")),
     dxil: Some(include_bytes!("character.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_HOST: Code = Code {
     name: "character_host",
     spirv: include_bytes!("character_host.spv"),
     msl: Some(include_str!("character_host.metal")),
     dxil: Some(include_bytes!("character_host.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_READBACK: Code = Code {
     name: "character_readback",
     spirv: include_bytes!("character_readback.spv"),
     msl: Some(include_str!("character_readback.metal")),
     dxil: Some(include_bytes!("character_readback.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 2, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE: Code = Code {
     name: "character_wide",
     spirv: include_bytes!("character_wide.spv"),
     msl: Some(include_str!("character_wide.metal")),
     dxil: Some(include_bytes!("character_wide.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_HOST: Code = Code {
     name: "character_wide_host",
     spirv: include_bytes!("character_wide_host.spv"),
     msl: Some(include_str!("character_wide_host.metal")),
     dxil: Some(include_bytes!("character_wide_host.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_READBACK: Code = Code {
     name: "character_wide_readback",
     spirv: include_bytes!("character_wide_readback.spv"),
     msl: Some(include_str!("character_wide_readback.metal")),
     dxil: Some(include_bytes!("character_wide_readback.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD: Code = Code {
     name: "character_crowd",
     spirv: include_bytes!("character_crowd.spv"),
     msl: Some(include_str!("character_crowd.metal")),
     dxil: Some(include_bytes!("character_crowd.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_HOST: Code = Code {
     name: "character_crowd_host",
     spirv: include_bytes!("character_crowd_host.spv"),
     msl: Some(include_str!("character_crowd_host.metal")),
     dxil: Some(include_bytes!("character_crowd_host.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_READBACK: Code = Code {
     name: "character_crowd_readback",
     spirv: include_bytes!("character_crowd_readback.spv"),
     msl: Some(include_str!("character_crowd_readback.metal")),
     dxil: Some(include_bytes!("character_crowd_readback.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE: Code = Code {
     name: "character_crowd_wide",
     spirv: include_bytes!("character_crowd_wide.spv"),
     msl: Some(include_str!("character_crowd_wide.metal")),
     dxil: Some(include_bytes!("character_crowd_wide.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_HOST: Code = Code {
     name: "character_crowd_wide_host",
     spirv: include_bytes!("character_crowd_wide_host.spv"),
     msl: Some(include_str!("character_crowd_wide_host.metal")),
     dxil: Some(include_bytes!("character_crowd_wide_host.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {
     name: "character_crowd_wide_readback",
     spirv: include_bytes!("character_crowd_wide_readback.spv"),
     msl: Some(include_str!("character_crowd_wide_readback.metal")),
     dxil: Some(include_bytes!("character_crowd_wide_readback.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT: Code = Code {
     name: "lit",
@@ -187,7 +187,7 @@ pub static CLASSIFY: Code = Code {
     spirv: include_bytes!("classify.spv"),
     msl: Some(include_str!("classify.metal")),
     dxil: Some(include_bytes!("classify.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 3, uniforms: 2 },
+    resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 4, uniforms: 2 },
 };
 pub static SUM: Code = Code {
     name: "sum",
@@ -208,7 +208,7 @@ pub static SCATTER: Code = Code {
     spirv: include_bytes!("scatter.spv"),
     msl: Some(include_str!("scatter.metal")),
     dxil: Some(include_bytes!("scatter.dxil")),
-    resources: Resources { samplers: 0, read_buffers: 1, write_buffers: 4, uniforms: 1 },
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 4, uniforms: 1 },
 };
 pub static POSE: Code = Code {
     name: "pose",
@@ -240,6 +240,8 @@ pub mod constants {
     pub const HAS_OVERRIDES: u32 = 64;
     pub const HIDES_MESHES: u32 = 4;
     pub const HIGHLIGHTED: u32 = 1;
+    pub const KEY_HAS_PARTS: u32 = 2147483648;
+    pub const MAX_COLORS: u32 = 4;
     pub const MAX_LEVELS: u32 = 12;
     pub const MAX_RIGS: u32 = 4096;
     pub const MAX_VIEWS: u32 = 16;
@@ -247,6 +249,7 @@ pub mod constants {
     pub const MODE_ADDITIVE: u32 = 64;
     pub const MODE_MASK: u32 = 63;
     pub const NONE: u32 = 4294967295;
+    pub const NO_APPEARANCE: u32 = 255;
     pub const OVERRIDES_COUNTS: u32 = 0;
     pub const OVERRIDES_ERROR: u32 = 2;
     pub const OVERRIDES_GROWTH: u32 = 1;
@@ -254,9 +257,11 @@ pub mod constants {
     pub const POSED_BY_CPU: u32 = 128;
     pub const POSE_CLASSES: u32 = 16;
     pub const READBACK_SIZE: u32 = 2048;
+    pub const REGION_VECTORS: u32 = 3;
     pub const REQUESTED: u32 = 2147483648;
     pub const RIG_SHIFT: u32 = 16;
     pub const SEGMENT: u32 = 256;
+    pub const SET_SHIFT: u32 = 24;
     pub const SLOT_MOVES: u32 = 2147483648;
     pub const STATES_PER_CHUNK: u32 = 4096;
     pub const STATE_BLENDED: u32 = 1073741824;
@@ -271,6 +276,7 @@ pub mod constants {
     pub const TIMELINE_TIMES: u32 = 2;
     pub const TIMELINE_WORDS: u32 = 6;
     pub const WALK_SLOTS: u32 = 18;
+    pub const WEIGHTS_IN_UV: u32 = 5;
 }
 
 #[allow(dead_code, non_snake_case, non_upper_case_globals)]
@@ -301,12 +307,16 @@ pub mod layout {
         pub const steps: usize = 32;
     }
     pub mod Draw {
-        pub const SIZE: usize = 32;
+        pub const SIZE: usize = 48;
+        pub const absent_from_sets: usize = 36;
+        pub const color: usize = 40;
         pub const copies: usize = 4;
         pub const first: usize = 0;
         pub const first_delta: usize = 28;
+        pub const is_aggregate: usize = 44;
         pub const level: usize = 12;
         pub const mesh: usize = 8;
+        pub const part: usize = 32;
         pub const previous: usize = 20;
         pub const skipped: usize = 24;
         pub const weights_row: usize = 16;
@@ -345,44 +355,55 @@ pub mod layout {
         pub const page: usize = 0;
     }
     pub mod Plan {
-        pub const SIZE: usize = 68;
-        pub const batches: usize = 24;
-        pub const block_size: usize = 28;
-        pub const blocks: usize = 32;
-        pub const cells: usize = 36;
+        pub const SIZE: usize = 76;
+        pub const appearances: usize = 12;
+        pub const batches: usize = 28;
+        pub const block_size: usize = 32;
+        pub const blocks: usize = 36;
+        pub const cells: usize = 40;
         pub const characters: usize = 0;
         pub const chunks: usize = 8;
-        pub const first_entry: usize = 44;
-        pub const first_own_row: usize = 48;
-        pub const level_error: usize = 64;
-        pub const levels: usize = 16;
-        pub const lists_per_view: usize = 20;
-        pub const own_rows: usize = 52;
-        pub const pose_error: usize = 60;
-        pub const serial: usize = 56;
-        pub const shared_poses: usize = 40;
+        pub const first_entry: usize = 48;
+        pub const first_own_row: usize = 56;
+        pub const level_error: usize = 72;
+        pub const lists_per_side: usize = 20;
+        pub const lists_per_view: usize = 24;
+        pub const own_rows: usize = 60;
+        pub const pose_error: usize = 68;
+        pub const serial: usize = 64;
+        pub const shared_poses: usize = 44;
         pub const states: usize = 4;
-        pub const views: usize = 12;
+        pub const view_entries: usize = 52;
+        pub const views: usize = 16;
     }
     pub mod RigRecord {
-        pub const SIZE: usize = 128;
-        pub const first_clip: usize = 28;
-        pub const first_level: usize = 16;
-        pub const inverse_binds: usize = 56;
+        pub const SIZE: usize = 324;
+        pub const aggregate_levels: usize = 32;
+        pub const appearance: usize = 44;
+        pub const first_clip: usize = 80;
+        pub const first_region: usize = 64;
+        pub const inverse_binds: usize = 108;
         pub const joints: usize = 0;
-        pub const level_count: usize = 20;
-        pub const level_errors: usize = 80;
-        pub const masks: usize = 44;
+        pub const largest_scale: usize = 76;
+        pub const level_errors: usize = 132;
+        pub const level_lists: usize = 228;
+        pub const levels_with_parts: usize = 36;
+        pub const masks: usize = 96;
+        pub const modular_levels: usize = 20;
         pub const morphs: usize = 4;
-        pub const page: usize = 32;
-        pub const parents: usize = 40;
+        pub const page: usize = 84;
+        pub const parents: usize = 92;
         pub const pose_rows: usize = 12;
-        pub const reach: usize = 60;
+        pub const reach: usize = 112;
+        pub const regions_per_set: usize = 68;
         pub const rest_clip: usize = 8;
-        pub const separable_levels: usize = 24;
-        pub const timelines: usize = 48;
-        pub const values: usize = 52;
-        pub const walk: usize = 36;
+        pub const separable_levels: usize = 28;
+        pub const texture_sets: usize = 72;
+        pub const timelines: usize = 100;
+        pub const uses_appearance: usize = 40;
+        pub const values: usize = 104;
+        pub const walk: usize = 88;
+        pub const whole_levels: usize = 16;
     }
     pub mod Scene {
         pub const SIZE: usize = 192;
@@ -398,6 +419,14 @@ pub mod layout {
         pub const sun_color: usize = 96;
         pub const to_shadow: usize = 0;
         pub const to_sun: usize = 80;
+    }
+    pub mod ShownAppearance {
+        pub const SIZE: usize = 44;
+        pub const choices: usize = 0;
+        pub const colors: usize = 8;
+        pub const gain: usize = 20;
+        pub const pivot: usize = 32;
+        pub const scale: usize = 28;
     }
     pub mod State {
         pub const SIZE: usize = 60;

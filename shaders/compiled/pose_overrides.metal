@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: c89985daac1eb1e849f3640e0fa8a4a6862be518e3fdef4f12762888553e41dc
+// Written by `cargo shaders`. Digest: 29d54524aad1a66a2acdd8bfbe4ff960ce2d0fd2c849119e8273755675157132
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -67,8 +67,9 @@ struct Plan
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -76,6 +77,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;
@@ -114,9 +116,17 @@ struct RigRecord
     uint morphs;
     uint rest_clip;
     uint pose_rows;
-    uint first_level;
-    uint level_count;
+    uint whole_levels;
+    uint modular_levels[2];
     uint separable_levels;
+    uint aggregate_levels;
+    uint levels_with_parts;
+    uint uses_appearance;
+    uint appearance[5];
+    uint first_region;
+    uint regions_per_set;
+    uint texture_sets;
+    float largest_scale;
     uint first_clip;
     uint page;
     uint walk;
@@ -126,7 +136,8 @@ struct RigRecord
     uint values;
     uint inverse_binds;
     float reach[5];
-    float level_errors[12];
+    float level_errors[24];
+    uint level_lists[24];
 };
 
 struct Rigs
@@ -214,10 +225,10 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_757, thread uint& rig, thread Layers& layers, device Cells& v_2515, const device Clips& v_2540)
+uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_761, thread uint& rig, thread Layers& layers, device Cells& v_2519, const device Clips& v_2544)
 {
     uint param = shared_pose;
-    uint request = v_2515.cells[request_cell(param, plan)];
+    uint request = v_2519.cells[request_cell(param, plan)];
     if (request == 0u)
     {
         return 4294967295u;
@@ -225,29 +236,29 @@ uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const dev
     uint param_1 = request;
     rig = rig_of(param_1);
     uint clip = request & 65535u;
-    uint _2546 = v_757.rigs[rig].first_clip + clip;
+    uint _2550 = v_761.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_2540.clips[_2546].center);
-    record.error = v_2540.clips[_2546].error;
-    record.half_size = float3(v_2540.clips[_2546].half_size);
-    record.span = v_2540.clips[_2546].span;
-    record.steps = v_2540.clips[_2546].steps;
-    record.first_pose = v_2540.clips[_2546].first_pose;
-    record.first_row = v_2540.clips[_2546].first_row;
-    record.request = v_2540.clips[_2546].request;
+    record.center = float3(v_2544.clips[_2550].center);
+    record.error = v_2544.clips[_2550].error;
+    record.half_size = float3(v_2544.clips[_2550].half_size);
+    record.span = v_2544.clips[_2550].span;
+    record.steps = v_2544.clips[_2550].steps;
+    record.first_pose = v_2544.clips[_2550].first_pose;
+    record.first_row = v_2544.clips[_2550].first_row;
+    record.request = v_2544.clips[_2550].request;
     uint _step = shared_pose - record.first_pose;
-    float _2577;
+    float _2581;
     if (_step < record.steps)
     {
-        _2577 = float(_step) / float(record.steps);
+        _2581 = float(_step) / float(record.steps);
     }
     else
     {
-        _2577 = float(min(_step, 1u));
+        _2581 = float(min(_step, 1u));
     }
-    float along = _2577;
+    float along = _2581;
     layers = Layers{ uint4(clip, 0u, 0u, 0u), float4(1.0, 0.0, 0.0, 0.0), float4(along * record.span), uint4(0u), 0u, 0u };
-    return record.first_row + (_step * v_757.rigs[rig].pose_rows);
+    return record.first_row + (_step * v_761.rigs[rig].pose_rows);
 }
 
 static inline __attribute__((always_inline))
@@ -259,22 +270,22 @@ uint first_pose_list(constant Plan& plan)
 static inline __attribute__((always_inline))
 uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint _295;
+    uint _296;
     if (index < plan.characters)
     {
-        _295 = index / 4096u;
+        _296 = index / 4096u;
     }
     else
     {
-        _295 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _296 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
     }
-    return _295;
+    return _296;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_328, const device Extensions& v_369)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_329, const device Extensions& v_371)
 {
-    uint4 own = uint4(v_328.states[index].layers[0], v_328.states[index].layers[1], v_328.states[index].layers[2], v_328.states[index].layers[3]);
+    uint4 own = uint4(v_329.states[index].layers[0], v_329.states[index].layers[1], v_329.states[index].layers[2], v_329.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
@@ -283,24 +294,24 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
     if ((head & 2147483648u) != 0u)
     {
         uint param = index;
-        uint at = v_369.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint at = v_371.extensions[chunk_of(param, plan)] + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_369.extensions[at];
+        modes = v_371.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_369.extensions[at + 1u];
-            times.y = v_369.extensions[at + 2u];
+            choices.y = v_371.extensions[at + 1u];
+            times.y = v_371.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_369.extensions[at + 3u];
-            times.z = v_369.extensions[at + 4u];
+            choices.z = v_371.extensions[at + 3u];
+            times.z = v_371.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_369.extensions[at + 5u];
-            times.w = v_369.extensions[at + 6u];
+            choices.w = v_371.extensions[at + 5u];
+            times.w = v_371.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -310,79 +321,79 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_328, const device Extensions& v_369, thread uint& rig, thread Layers& layers, const device Lists& v_2618, const device Instances& v_2658)
+uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_329, const device Extensions& v_371, thread uint& rig, thread Layers& layers, const device Lists& v_2622, const device Instances& v_2662)
 {
     uint range = 2u * first_pose_list(plan);
-    uint _2624;
-    if (rank < v_2618.lists[range + 1u])
+    uint _2628;
+    if (rank < v_2622.lists[range + 1u])
     {
-        _2624 = v_2618.lists[v_2618.lists[range] + rank];
+        _2628 = v_2622.lists[v_2622.lists[range] + rank];
     }
     else
     {
-        _2624 = 4294967295u;
+        _2628 = 4294967295u;
     }
-    uint index = _2624;
+    uint index = _2628;
     if (index == 4294967295u)
     {
         return 4294967295u;
     }
-    uint head = v_328.states[index].head;
+    uint head = v_329.states[index].head;
     uint param = head;
     rig = rig_of(param);
     uint param_1 = index;
     uint param_2 = head;
-    layers = layers_of(param_1, param_2, plan, v_328, v_369);
-    return ((device uint*)&v_2658.instances[index].details)[2u];
+    layers = layers_of(param_1, param_2, plan, v_329, v_371);
+    return ((device uint*)&v_2662.instances[index].details)[2u];
 }
 
 static inline __attribute__((always_inline))
 bool in_use(thread const int& layer, thread Layers& layers)
 {
-    bool _969 = layer < 4;
-    bool _977;
-    if (_969)
+    bool _973 = layer < 4;
+    bool _981;
+    if (_973)
     {
-        _977 = layers.weights[min(layer, 3)] > 0.0;
+        _981 = layers.weights[min(layer, 3)] > 0.0;
     }
     else
     {
-        _977 = _969;
+        _981 = _973;
     }
-    return _977;
+    return _981;
 }
 
 static inline __attribute__((always_inline))
-float time_of(thread const uint& word, const device Words& v_742)
+float time_of(thread const uint& word, const device Words& v_744)
 {
-    return as_type<float>(v_742.words[word]);
+    return as_type<float>(v_744.words[word]);
 }
 
 static inline __attribute__((always_inline))
-void locate(thread const int& layer, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
+void locate(thread const int& layer, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
 {
-    uint base = v_757.rigs[rig].walk;
-    uint clip = v_757.rigs[rig].timelines + (layers.clips[layer] * 6u);
-    uint times = base + v_742.words[clip + 2u];
-    uint last = v_742.words[clip + 3u] - 1u;
+    uint base = v_761.rigs[rig].walk;
+    uint clip = v_761.rigs[rig].timelines + (layers.clips[layer] * 6u);
+    uint times = base + v_744.words[clip + 2u];
+    uint last = v_744.words[clip + 3u] - 1u;
     float time = layers.times[layer];
     uint param = clip + 5u;
-    float shortcut = fast::clamp(time * time_of(param, v_742), 0.0, float((2u * last) + 1u));
-    uint row = v_742.words[(base + v_742.words[clip + 4u]) + uint(shortcut)];
+    float shortcut = fast::clamp(time * time_of(param, v_744), 0.0, float((2u * last) + 1u));
+    uint row = v_744.words[(base + v_744.words[clip + 4u]) + uint(shortcut)];
     for (;;)
     {
-        bool _824 = row < last;
-        bool _835;
-        if (_824)
+        bool _829 = row < last;
+        bool _840;
+        if (_829)
         {
             uint param_1 = (times + row) + 1u;
-            _835 = time_of(param_1, v_742) <= time;
+            _840 = time_of(param_1, v_744) <= time;
         }
         else
         {
-            _835 = _824;
+            _840 = _829;
         }
-        if (_835)
+        if (_840)
         {
             row++;
             continue;
@@ -394,28 +405,28 @@ void locate(thread const int& layer, const device Words& v_742, const device Rig
     }
     uint next = min((row + 1u), last);
     uint param_2 = times + row;
-    float start = time_of(param_2, v_742);
+    float start = time_of(param_2, v_744);
     uint param_3 = times + next;
-    float span = time_of(param_3, v_742) - start;
-    slots[layer] = base + v_742.words[clip + 0u];
-    rows_before[layer] = row * v_742.words[clip + 1u];
-    rows_after[layer] = next * v_742.words[clip + 1u];
-    float _890;
+    float span = time_of(param_3, v_744) - start;
+    slots[layer] = base + v_744.words[clip + 0u];
+    rows_before[layer] = row * v_744.words[clip + 1u];
+    rows_after[layer] = next * v_744.words[clip + 1u];
+    float _895;
     if (span > 0.0)
     {
-        _890 = fast::max((time - start) / span, 0.0);
+        _895 = fast::max((time - start) / span, 0.0);
     }
     else
     {
-        _890 = 0.0;
+        _895 = 0.0;
     }
-    fractions[layer] = _890;
+    fractions[layer] = _895;
 }
 
 static inline __attribute__((always_inline))
-uint joint_of(thread const uint& at, const device Extensions& v_369)
+uint joint_of(thread const uint& at, const device Extensions& v_371)
 {
-    return v_369.extensions[at] & 65535u;
+    return v_371.extensions[at] & 65535u;
 }
 
 static inline __attribute__((always_inline))
@@ -425,25 +436,25 @@ uint bit_of(thread const uint& joint)
 }
 
 static inline __attribute__((always_inline))
-uint kind_of(thread const uint& at, const device Extensions& v_369)
+uint kind_of(thread const uint& at, const device Extensions& v_371)
 {
-    return (v_369.extensions[at] >> 16u) & 255u;
+    return (v_371.extensions[at] >> 16u) & 255u;
 }
 
 static inline __attribute__((always_inline))
-uint parent_of(thread const uint& joint, const device Words& v_742, const device Rigs& v_757, thread uint& rig)
+uint parent_of(thread const uint& joint, const device Words& v_744, const device Rigs& v_761, thread uint& rig)
 {
-    return v_742.words[v_757.rigs[rig].parents + joint];
+    return v_744.words[v_761.rigs[rig].parents + joint];
 }
 
 static inline __attribute__((always_inline))
-uint after(thread const uint& at, const device Extensions& v_369)
+uint after(thread const uint& at, const device Extensions& v_371)
 {
-    return at + (v_369.extensions[at] >> 24u);
+    return at + (v_371.extensions[at] >> 24u);
 }
 
 static inline __attribute__((always_inline))
-void begin_overrides(const device Extensions& v_369, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+void begin_overrides(const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     touched = 0u;
     overrides_end = 0u;
@@ -451,30 +462,30 @@ void begin_overrides(const device Extensions& v_369, const device Words& v_742, 
     first_weight = 0u;
     if ((layers.flags & 64u) != 0u)
     {
-        uint counts = v_369.extensions[layers.end + 0u];
+        uint counts = v_371.extensions[layers.end + 0u];
         first_weight = layers.end + 3u;
         first_override = first_weight + (2u * (counts >> 16u));
         overrides_end = first_override + (counts & 65535u);
     }
-    uint _1846;
+    uint _1850;
     uint param_4;
     uint param_5;
-    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_369))
+    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_371))
     {
         uint param = at;
-        uint top = joint_of(param, v_369);
+        uint top = joint_of(param, v_371);
         uint param_1 = top;
         touched |= bit_of(param_1);
         uint param_2 = at;
-        if (kind_of(param_2, v_369) >= 4u)
+        if (kind_of(param_2, v_371) >= 4u)
         {
-            _1846 = v_369.extensions[at + 2u] & 65535u;
+            _1850 = v_371.extensions[at + 2u] & 65535u;
         }
         else
         {
-            _1846 = top;
+            _1850 = top;
         }
-        for (uint joint = _1846; joint != top; param_4 = joint, joint = parent_of(param_4, v_742, v_757, rig))
+        for (uint joint = _1850; joint != top; param_4 = joint, joint = parent_of(param_4, v_744, v_761, rig))
         {
             uint param_3 = joint;
             touched |= bit_of(param_3);
@@ -486,66 +497,66 @@ static inline __attribute__((always_inline))
 bool is_plain(thread const int& layer, thread Layers& layers)
 {
     int param = layer;
-    bool _982 = in_use(param, layers);
-    bool _990;
-    if (_982)
+    bool _986 = in_use(param, layers);
+    bool _994;
+    if (_986)
     {
-        _990 = layers.modes[min(layer, 3)] == 0u;
+        _994 = layers.modes[min(layer, 3)] == 0u;
     }
     else
     {
-        _990 = _982;
+        _994 = _986;
     }
-    return _990;
+    return _994;
 }
 
 static inline __attribute__((always_inline))
-float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_905, thread uint& values)
+float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_910, thread uint& values)
 {
-    uint _910;
+    uint _915;
     if (slot >= 2147483648u)
     {
-        _910 = (slot - 2147483648u) + row;
+        _915 = (slot - 2147483648u) + row;
     }
     else
     {
-        _910 = slot;
+        _915 = slot;
     }
-    return v_905.vectors[values + _910];
+    return v_910.vectors[values + _915];
 }
 
 static inline __attribute__((always_inline))
-float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_742, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values)
+float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_744, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
 {
-    uint slot = v_742.words[slots[layer] + channel];
+    uint slot = v_744.words[slots[layer] + channel];
     uint param = slot;
     uint param_1 = rows_before[layer];
     uint param_2 = slot;
     uint param_3 = rows_after[layer];
-    return mix(value_in_row(param, param_1, v_905, values), value_in_row(param_2, param_3, v_905, values), float4(fractions[layer]));
+    return mix(value_in_row(param, param_1, v_910, values), value_in_row(param_2, param_3, v_910, values), float4(fractions[layer]));
 }
 
 static inline __attribute__((always_inline))
 float4 aligned(thread const float4& rotation, thread const float4& reference)
 {
-    float4 _673;
+    float4 _675;
     if (dot(rotation, reference) < 0.0)
     {
-        _673 = -rotation;
+        _675 = -rotation;
     }
     else
     {
-        _673 = rotation;
+        _675 = rotation;
     }
-    return _673;
+    return _675;
 }
 
 static inline __attribute__((always_inline))
-float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_742, thread uint4& slots, const device Vectors& v_905, thread uint& values)
+float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_744, thread uint4& slots, const device Vectors& v_910, thread uint& values)
 {
-    uint param = v_742.words[slots[layer] + channel];
+    uint param = v_744.words[slots[layer] + channel];
     uint param_1 = 0u;
-    return value_in_row(param, param_1, v_905, values);
+    return value_in_row(param, param_1, v_910, values);
 }
 
 static inline __attribute__((always_inline))
@@ -569,7 +580,7 @@ float4 nlerp(thread const float4& from, thread const float4& to, thread const fl
 }
 
 static inline __attribute__((always_inline))
-Local blend_layers(thread const uint& joint, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values)
+Local blend_layers(thread const uint& joint, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
 {
     uint channel = 3u * joint;
     float4 rotation = float4(0.0);
@@ -579,21 +590,21 @@ Local blend_layers(thread const uint& joint, const device Words& v_742, const de
     for (;;)
     {
         int param = layer;
-        bool _1008 = is_plain(param, layers);
-        if (_1008)
+        bool _1012 = is_plain(param, layers);
+        if (_1012)
         {
             float weight = layers.weights[layer];
             int param_1 = layer;
             uint param_2 = channel;
-            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_742, slots, rows_before, rows_after, fractions, v_905, values));
+            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_744, slots, rows_before, rows_after, fractions, v_910, values));
             float4 param_4 = rotation;
             rotation += (aligned(param_3, param_4) * weight);
             int param_5 = layer;
             uint param_6 = channel + 1u;
-            translation += (sample_channel(param_5, param_6, v_742, slots, rows_before, rows_after, fractions, v_905, values) * weight);
+            translation += (sample_channel(param_5, param_6, v_744, slots, rows_before, rows_after, fractions, v_910, values) * weight);
             int param_7 = layer;
             uint param_8 = channel + 2u;
-            scale += (sample_channel(param_7, param_8, v_742, slots, rows_before, rows_after, fractions, v_905, values) * weight);
+            scale += (sample_channel(param_7, param_8, v_744, slots, rows_before, rows_after, fractions, v_910, values) * weight);
             layer++;
             continue;
         }
@@ -605,31 +616,31 @@ Local blend_layers(thread const uint& joint, const device Words& v_742, const de
     for (;;)
     {
         int param_9 = layer;
-        bool _1056 = in_use(param_9, layers);
-        if (_1056)
+        bool _1060 = in_use(param_9, layers);
+        if (_1060)
         {
             if (layer == 0)
             {
-                rotation = v_905.vectors[values + channel];
-                translation = v_905.vectors[(values + channel) + 1u];
-                scale = v_905.vectors[(values + channel) + 2u];
+                rotation = v_910.vectors[values + channel];
+                translation = v_910.vectors[(values + channel) + 1u];
+                scale = v_910.vectors[(values + channel) + 2u];
             }
             uint mask = layers.modes[layer] & 63u;
             float weight_1 = layers.weights[layer];
             if (mask != 0u)
             {
-                weight_1 *= as_type<float>(v_742.words[(v_757.rigs[rig].masks + ((mask - 1u) * v_757.rigs[rig].joints)) + joint]);
+                weight_1 *= as_type<float>(v_744.words[(v_761.rigs[rig].masks + ((mask - 1u) * v_761.rigs[rig].joints)) + joint]);
             }
             int param_10 = layer;
             uint param_11 = channel;
-            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_742, slots, rows_before, rows_after, fractions, v_905, values));
+            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_744, slots, rows_before, rows_after, fractions, v_910, values));
             float4 from_translation = translation;
             float4 from_scale = scale;
             if (layers.modes[layer] >= 64u)
             {
                 int param_12 = layer;
                 uint param_13 = channel;
-                float4 param_14 = at_start(param_12, param_13, v_742, slots, v_905, values);
+                float4 param_14 = at_start(param_12, param_13, v_744, slots, v_910, values);
                 float4 param_15 = conjugate(param_14);
                 float4 param_16 = turn;
                 float4 change = product(param_15, param_16);
@@ -641,10 +652,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_742, const de
                 rotation = product(param_20, param_21);
                 int param_22 = layer;
                 uint param_23 = channel + 1u;
-                from_translation = at_start(param_22, param_23, v_742, slots, v_905, values);
+                from_translation = at_start(param_22, param_23, v_744, slots, v_910, values);
                 int param_24 = layer;
                 uint param_25 = channel + 2u;
-                from_scale = at_start(param_24, param_25, v_742, slots, v_905, values);
+                from_scale = at_start(param_24, param_25, v_744, slots, v_910, values);
             }
             else
             {
@@ -655,10 +666,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_742, const de
             }
             int param_29 = layer;
             uint param_30 = channel + 1u;
-            translation += ((sample_channel(param_29, param_30, v_742, slots, rows_before, rows_after, fractions, v_905, values) - from_translation) * weight_1);
+            translation += ((sample_channel(param_29, param_30, v_744, slots, rows_before, rows_after, fractions, v_910, values) - from_translation) * weight_1);
             int param_31 = layer;
             uint param_32 = channel + 2u;
-            scale += ((sample_channel(param_31, param_32, v_742, slots, rows_before, rows_after, fractions, v_905, values) - from_scale) * weight_1);
+            scale += ((sample_channel(param_31, param_32, v_744, slots, rows_before, rows_after, fractions, v_910, values) - from_scale) * weight_1);
             layer++;
             continue;
         }
@@ -678,26 +689,26 @@ uint first_override_of(thread const uint& joint, thread uint& first_override, th
 }
 
 static inline __attribute__((always_inline))
-float number_at(thread const uint& word, const device Extensions& v_369)
+float number_at(thread const uint& word, const device Extensions& v_371)
 {
-    return as_type<float>(v_369.extensions[word]);
+    return as_type<float>(v_371.extensions[word]);
 }
 
 static inline __attribute__((always_inline))
-float3 vector_at(thread const uint& word, const device Extensions& v_369)
+float3 vector_at(thread const uint& word, const device Extensions& v_371)
 {
     uint param = word;
     uint param_1 = word + 1u;
     uint param_2 = word + 2u;
-    return float3(number_at(param, v_369), number_at(param_1, v_369), number_at(param_2, v_369));
+    return float3(number_at(param, v_371), number_at(param_1, v_371), number_at(param_2, v_371));
 }
 
 static inline __attribute__((always_inline))
-float4 rotation_at(thread const uint& word, const device Extensions& v_369)
+float4 rotation_at(thread const uint& word, const device Extensions& v_371)
 {
     uint param = word;
     uint param_1 = word + 3u;
-    return float4(vector_at(param, v_369), number_at(param_1, v_369));
+    return float4(vector_at(param, v_371), number_at(param_1, v_371));
 }
 
 static inline __attribute__((always_inline))
@@ -728,44 +739,44 @@ float3x4 affine(thread const float3& translation, thread const float4& q, thread
 }
 
 static inline __attribute__((always_inline))
-float3x4 local_matrix(thread const uint& joint, const device Extensions& v_369, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 local_matrix(thread const uint& joint, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    Local local = blend_layers(param, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions, v_905, values);
+    Local local = blend_layers(param, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values);
     uint param_1 = joint;
-    uint _1895 = first_override_of(param_1, first_override, overrides_end, touched);
+    uint _1899 = first_override_of(param_1, first_override, overrides_end, touched);
     uint param_12;
-    for (uint at = _1895; at < overrides_end; param_12 = at, at = after(param_12, v_369))
+    for (uint at = _1899; at < overrides_end; param_12 = at, at = after(param_12, v_371))
     {
         uint param_2 = at;
-        bool _1908 = joint_of(param_2, v_369) == joint;
-        bool _1915;
-        if (_1908)
+        bool _1912 = joint_of(param_2, v_371) == joint;
+        bool _1919;
+        if (_1912)
         {
             uint param_3 = at;
-            _1915 = kind_of(param_3, v_369) <= 1u;
+            _1919 = kind_of(param_3, v_371) <= 1u;
         }
         else
         {
-            _1915 = _1908;
+            _1919 = _1912;
         }
-        if (_1915)
+        if (_1919)
         {
             uint param_4 = at + 1u;
-            float weight = number_at(param_4, v_369);
+            float weight = number_at(param_4, v_371);
             uint param_5 = at + 2u;
             float4 param_6 = fast::normalize(local.rotation);
-            float4 param_7 = rotation_at(param_5, v_369);
+            float4 param_7 = rotation_at(param_5, v_371);
             float param_8 = weight;
-            float4 _1934 = slerp(param_6, param_7, param_8);
-            local.rotation = _1934;
+            float4 _1938 = slerp(param_6, param_7, param_8);
+            local.rotation = _1938;
             uint param_9 = at;
-            if (kind_of(param_9, v_369) == 0u)
+            if (kind_of(param_9, v_371) == 0u)
             {
                 uint param_10 = at + 6u;
-                local.translation = mix(local.translation, vector_at(param_10, v_369), float3(weight));
+                local.translation = mix(local.translation, vector_at(param_10, v_371), float3(weight));
                 uint param_11 = at + 9u;
-                local.scale = mix(local.scale, vector_at(param_11, v_369), float3(weight));
+                local.scale = mix(local.scale, vector_at(param_11, v_371), float3(weight));
             }
         }
     }
@@ -808,16 +819,16 @@ static inline __attribute__((always_inline))
 float3 normalize_or(thread const float3& v, thread const float3& otherwise)
 {
     float squared = dot(v, v);
-    float3 _1217;
+    float3 _1221;
     if ((squared > 9.9999999109757896545014425234895e-38) && (squared < 9.9999996802856924650656260769173e+37))
     {
-        _1217 = v * rsqrt(squared);
+        _1221 = v * rsqrt(squared);
     }
     else
     {
-        _1217 = otherwise;
+        _1221 = otherwise;
     }
-    return _1217;
+    return _1221;
 }
 
 static inline __attribute__((always_inline))
@@ -830,16 +841,16 @@ static inline __attribute__((always_inline))
 float3 across(thread const float3& direction, thread const float3& along, thread const float3& otherwise)
 {
     float3 rest = direction - (along * dot(direction, along));
-    float3 _1474;
+    float3 _1478;
     if (dot(rest, rest) > 9.9999999392252902907785028219223e-09)
     {
-        _1474 = fast::normalize(rest);
+        _1478 = fast::normalize(rest);
     }
     else
     {
-        _1474 = otherwise;
+        _1478 = otherwise;
     }
-    return _1474;
+    return _1478;
 }
 
 static inline __attribute__((always_inline))
@@ -860,17 +871,17 @@ float4 arc(thread float3& from, thread float3& to)
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float cosine = dot(from, to);
-    float4 _1300;
+    float4 _1304;
     if (cosine < (-0.9999997615814208984375))
     {
         float3 param_4 = from;
-        _1300 = float4(any_orthonormal(param_4), 0.0);
+        _1304 = float4(any_orthonormal(param_4), 0.0);
     }
     else
     {
-        _1300 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
+        _1304 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
     }
-    return _1300;
+    return _1304;
 }
 
 static inline __attribute__((always_inline))
@@ -882,16 +893,16 @@ float3 rotate(thread const float4& q, thread const float3& v)
 static inline __attribute__((always_inline))
 float angle_of(thread const float& y, thread const float& x)
 {
-    float _1241;
+    float _1245;
     if ((x == 0.0) && (y == 0.0))
     {
-        _1241 = 0.0;
+        _1245 = 0.0;
     }
     else
     {
-        _1241 = precise::atan2(y, x);
+        _1245 = precise::atan2(y, x);
     }
-    return _1241;
+    return _1245;
 }
 
 static inline __attribute__((always_inline))
@@ -912,27 +923,27 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_1 = float3(0.0);
     float3 along = normalize_or(param, param_1);
     float3 param_2 = along;
-    bool _1513 = is_zero(param_2);
-    bool _1529;
-    if (!_1513)
+    bool _1517 = is_zero(param_2);
+    bool _1533;
+    if (!_1517)
     {
-        bool _1520 = (a * b) > 9.9999999109757896545014425234895e-38;
-        bool _1527;
-        if (_1520)
+        bool _1524 = (a * b) > 9.9999999109757896545014425234895e-38;
+        bool _1531;
+        if (_1524)
         {
-            _1527 = (a * b) < 9.9999996802856924650656260769173e+37;
+            _1531 = (a * b) < 9.9999996802856924650656260769173e+37;
         }
         else
         {
-            _1527 = _1520;
+            _1531 = _1524;
         }
-        _1529 = !_1527;
+        _1533 = !_1531;
     }
     else
     {
-        _1529 = _1513;
+        _1533 = _1517;
     }
-    if (_1529)
+    if (_1533)
     {
         return float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
     }
@@ -959,8 +970,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 new_lower = (along * (c - x)) - (side * y);
     float3 param_15 = upper;
     float3 param_16 = new_upper;
-    float4 _1644 = arc(param_15, param_16);
-    float4 swing = _1644;
+    float4 _1648 = arc(param_15, param_16);
+    float4 swing = _1648;
     float3 param_17 = new_upper;
     float3 param_18 = along;
     float3 bone = normalize_or(param_17, param_18);
@@ -981,8 +992,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_28 = lower;
     float3 param_29 = rotate(param_27, param_28);
     float3 param_30 = new_lower;
-    float4 _1710 = arc(param_29, param_30);
-    return float2x4(float4(upper_turn), float4(_1710));
+    float4 _1714 = arc(param_29, param_30);
+    return float2x4(float4(upper_turn), float4(_1714));
 }
 
 static inline __attribute__((always_inline))
@@ -995,52 +1006,52 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float3 param_4 = from;
-    bool _1334 = is_zero(param_4);
-    bool _1341;
-    if (!_1334)
+    bool _1338 = is_zero(param_4);
+    bool _1345;
+    if (!_1338)
     {
         float3 param_5 = to;
-        _1341 = is_zero(param_5);
+        _1345 = is_zero(param_5);
     }
     else
     {
-        _1341 = _1334;
+        _1345 = _1338;
     }
-    if (_1341)
+    if (_1345)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     bool from_has_heading = dot(from.zx, from.zx) > 9.9999999392252902907785028219223e-09;
     bool to_has_heading = dot(to.zx, to.zx) > 9.9999999392252902907785028219223e-09;
-    float2 _1363;
+    float2 _1367;
     if (from_has_heading)
     {
-        _1363 = fast::normalize(from.zx);
+        _1367 = fast::normalize(from.zx);
     }
     else
     {
-        float2 _1371;
+        float2 _1375;
         if (to_has_heading)
         {
-            _1371 = fast::normalize(to.zx);
+            _1375 = fast::normalize(to.zx);
         }
         else
         {
-            _1371 = float2(1.0, 0.0);
+            _1375 = float2(1.0, 0.0);
         }
-        _1363 = _1371;
+        _1367 = _1375;
     }
-    float2 heading = _1363;
-    float2 _1383;
+    float2 heading = _1367;
+    float2 _1387;
     if (to_has_heading)
     {
-        _1383 = fast::normalize(to.zx);
+        _1387 = fast::normalize(to.zx);
     }
     else
     {
-        _1383 = heading;
+        _1387 = heading;
     }
-    float2 end_heading = _1383;
+    float2 end_heading = _1387;
     float param_6 = (heading.x * end_heading.y) - (heading.y * end_heading.x);
     float param_7 = dot(heading, end_heading);
     float yaw = angle_of(param_6, param_7);
@@ -1061,35 +1072,35 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
 }
 
 static inline __attribute__((always_inline))
-float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_369, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = at;
-    bool is_limb = kind_of(param, v_369) == 5u;
-    uint end = v_369.extensions[at + 2u] & 65535u;
-    uint middle_or_length = v_369.extensions[at + 2u] >> 16u;
+    bool is_limb = kind_of(param, v_371) == 5u;
+    uint end = v_371.extensions[at + 2u] & 65535u;
+    uint middle_or_length = v_371.extensions[at + 2u] >> 16u;
     uint param_1 = at + 1u;
-    float weight = number_at(param_1, v_369);
+    float weight = number_at(param_1, v_371);
     uint levels_below = 0u;
     uint reached = end;
     uint param_3;
     for (;;)
     {
-        bool _2075 = reached > joint;
-        bool _2083;
-        if (_2075)
+        bool _2079 = reached > joint;
+        bool _2087;
+        if (_2079)
         {
             uint param_2 = at;
-            _2083 = joint >= joint_of(param_2, v_369);
+            _2087 = joint >= joint_of(param_2, v_371);
         }
         else
         {
-            _2083 = _2075;
+            _2087 = _2079;
         }
-        if (_2083)
+        if (_2087)
         {
             levels_below++;
             param_3 = reached;
-            reached = parent_of(param_3, v_742, v_757, rig);
+            reached = parent_of(param_3, v_744, v_761, rig);
             continue;
         }
         else
@@ -1098,37 +1109,37 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         }
     }
     uint param_4 = at;
-    bool _2097 = (joint < joint_of(param_4, v_369)) || (reached != joint);
-    bool _2113;
-    if (!_2097)
+    bool _2101 = (joint < joint_of(param_4, v_371)) || (reached != joint);
+    bool _2117;
+    if (!_2101)
     {
-        bool _2112;
+        bool _2116;
         if (is_limb)
         {
             uint param_5 = at;
-            _2112 = (joint != joint_of(param_5, v_369)) || (weight == 0.0);
+            _2116 = (joint != joint_of(param_5, v_371)) || (weight == 0.0);
         }
         else
         {
-            _2112 = is_limb;
+            _2116 = is_limb;
         }
-        _2113 = _2112;
+        _2117 = _2116;
     }
     else
     {
-        _2113 = _2097;
+        _2117 = _2101;
     }
-    if (_2113)
+    if (_2117)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     float3x4 to_end = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
     float3 middle = float3(0.0);
     uint param_9;
-    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_742, v_757, rig))
+    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_744, v_761, rig))
     {
         uint param_6 = below;
-        float3x4 local = local_matrix(param_6, v_369, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions, v_905, values, first_override, overrides_end, touched);
+        float3x4 local = local_matrix(param_6, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
         float3x4 param_7 = local;
         float3x4 param_8 = to_end;
         to_end = compose(param_7, param_8);
@@ -1146,8 +1157,8 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         float3 param_16 = origin_of(param_12);
         float3 param_17 = float4(middle, 1.0) * model;
         float3 param_18 = origin_of(param_13);
-        float3 param_19 = vector_at(param_14, v_369);
-        float3 param_20 = vector_at(param_15, v_369);
+        float3 param_19 = vector_at(param_14, v_371);
+        float3 param_20 = vector_at(param_15, v_371);
         float param_21 = weight;
         float2x4 turns = two_bone(param_16, param_17, param_18, param_19, param_20, param_21);
         float4 param_22 = turns[1];
@@ -1160,39 +1171,39 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
     float done = (count - 1.0) - float(levels_below);
     uint param_25 = at + 9u;
     uint param_26 = at + 10u;
-    float2 limit = (float2(number_at(param_25, v_369), number_at(param_26, v_369)) * weight) / float2(count);
+    float2 limit = (float2(number_at(param_25, v_371), number_at(param_26, v_371)) * weight) / float2(count);
     uint param_27 = at + 3u;
-    float3 axis = float4(vector_at(param_27, v_369), 0.0) * to_end;
+    float3 axis = float4(vector_at(param_27, v_371), 0.0) * to_end;
     uint param_28 = at + 6u;
     float3x4 param_29 = to_end;
     float3 param_30 = axis;
-    float3 param_31 = vector_at(param_28, v_369) - origin_of(param_29);
+    float3 param_31 = vector_at(param_28, v_371) - origin_of(param_29);
     float param_32 = weight / (count - (done * weight));
     float2 param_33 = limit;
-    float4 _2277 = yaw_and_pitch(param_30, param_31, param_32, param_33);
-    return _2277;
+    float4 _2281 = yaw_and_pitch(param_30, param_31, param_32, param_33);
+    return _2281;
 }
 
 static inline __attribute__((always_inline))
-float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_369, const device Words& v_742, const device Rigs& v_757, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    uint _2283 = first_override_of(param, first_override, overrides_end, touched);
+    uint _2287 = first_override_of(param, first_override, overrides_end, touched);
     uint param_7;
-    for (uint at = _2283; at < overrides_end; param_7 = at, at = after(param_7, v_369))
+    for (uint at = _2287; at < overrides_end; param_7 = at, at = after(param_7, v_371))
     {
         uint param_1 = at;
-        bool _2295 = kind_of(param_1, v_369) == 5u;
-        bool _2305;
-        if (_2295)
+        bool _2299 = kind_of(param_1, v_371) == 5u;
+        bool _2309;
+        if (_2299)
         {
-            _2305 = (v_369.extensions[at + 2u] >> 16u) == joint;
+            _2309 = (v_371.extensions[at + 2u] >> 16u) == joint;
         }
         else
         {
-            _2305 = _2295;
+            _2309 = _2299;
         }
-        if (_2305)
+        if (_2309)
         {
             float3x4 param_2 = model;
             float4 param_3 = limb[0];
@@ -1202,17 +1213,17 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         else
         {
             uint param_4 = at;
-            bool _2319 = kind_of(param_4, v_369) == 5u;
-            bool _2329;
-            if (_2319)
+            bool _2323 = kind_of(param_4, v_371) == 5u;
+            bool _2333;
+            if (_2323)
             {
-                _2329 = (v_369.extensions[at + 2u] & 65535u) == joint;
+                _2333 = (v_371.extensions[at + 2u] & 65535u) == joint;
             }
             else
             {
-                _2329 = _2319;
+                _2333 = _2323;
             }
-            if (_2329)
+            if (_2333)
             {
                 float3x4 param_5 = model;
                 float4 param_6 = limb[1];
@@ -1222,63 +1233,63 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         }
     }
     uint param_8 = joint;
-    uint _2345 = first_override_of(param_8, first_override, overrides_end, touched);
-    float4 _2392;
+    uint _2349 = first_override_of(param_8, first_override, overrides_end, touched);
+    float4 _2396;
     uint param_29;
-    for (uint at_1 = _2345; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_369))
+    for (uint at_1 = _2349; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_371))
     {
         uint param_9 = at_1;
-        uint kind = kind_of(param_9, v_369);
+        uint kind = kind_of(param_9, v_371);
         if (kind >= 4u)
         {
             uint param_10 = at_1;
             uint param_11 = joint;
             float3x4 param_12 = model;
             float2x4 param_13 = limb;
-            float4 _2370 = chain_turn(param_10, param_11, param_12, param_13, v_369, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions, v_905, values, first_override, overrides_end, touched);
+            float4 _2374 = chain_turn(param_10, param_11, param_12, param_13, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
             limb = param_13;
             float3x4 param_14 = model;
-            float4 param_15 = _2370;
+            float4 param_15 = _2374;
             model = turned(param_14, param_15);
         }
         else
         {
-            bool _2378 = kind >= 2u;
-            bool _2386;
-            if (_2378)
+            bool _2382 = kind >= 2u;
+            bool _2390;
+            if (_2382)
             {
                 uint param_16 = at_1;
-                _2386 = joint_of(param_16, v_369) == joint;
+                _2390 = joint_of(param_16, v_371) == joint;
             }
             else
             {
-                _2386 = _2378;
+                _2390 = _2382;
             }
-            if (_2386)
+            if (_2390)
             {
                 if (kind == 2u)
                 {
                     uint param_17 = at_1 + 2u;
-                    _2392 = rotation_at(param_17, v_369);
+                    _2396 = rotation_at(param_17, v_371);
                 }
                 else
                 {
                     uint param_18 = at_1 + 2u;
                     uint param_19 = at_1 + 5u;
                     float3x4 param_20 = model;
-                    float3 param_21 = float4(vector_at(param_18, v_369), 0.0) * model;
-                    float3 param_22 = vector_at(param_19, v_369) - origin_of(param_20);
-                    float4 _2420 = arc(param_21, param_22);
-                    _2392 = _2420;
+                    float3 param_21 = float4(vector_at(param_18, v_371), 0.0) * model;
+                    float3 param_22 = vector_at(param_19, v_371) - origin_of(param_20);
+                    float4 _2424 = arc(param_21, param_22);
+                    _2396 = _2424;
                 }
-                float4 turn = _2392;
+                float4 turn = _2396;
                 uint param_23 = at_1 + 1u;
                 float4 param_24 = float4(0.0, 0.0, 0.0, 1.0);
                 float4 param_25 = turn;
-                float param_26 = number_at(param_23, v_369);
-                float4 _2430 = slerp(param_24, param_25, param_26);
+                float param_26 = number_at(param_23, v_371);
+                float4 _2434 = slerp(param_24, param_25, param_26);
                 float3x4 param_27 = model;
-                float4 param_28 = _2430;
+                float4 param_28 = _2434;
                 model = turned(param_27, param_28);
             }
         }
@@ -1287,54 +1298,54 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
 }
 
 static inline __attribute__((always_inline))
-float morph_weight(thread const uint& channel, const device Words& v_742, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_905, thread uint& values)
+float morph_weight(thread const uint& channel, const device Words& v_744, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
 {
     int param = 0;
-    float _2444;
+    float _2448;
     if (is_plain(param, layers))
     {
-        _2444 = 0.0;
+        _2448 = 0.0;
     }
     else
     {
-        _2444 = ((device float*)&v_905.vectors[values + channel])[0u];
+        _2448 = ((device float*)&v_910.vectors[values + channel])[0u];
     }
-    float weight = _2444;
+    float weight = _2448;
     int layer = 0;
-    float _2481;
+    float _2485;
     for (;;)
     {
         int param_1 = layer;
-        bool _2463 = in_use(param_1, layers);
-        if (_2463)
+        bool _2467 = in_use(param_1, layers);
+        if (_2467)
         {
             bool additive = layers.modes[layer] >= 64u;
-            bool _2476;
+            bool _2480;
             if (!additive)
             {
                 int param_2 = layer;
-                _2476 = is_plain(param_2, layers);
+                _2480 = is_plain(param_2, layers);
             }
             else
             {
-                _2476 = additive;
+                _2480 = additive;
             }
-            if (_2476)
+            if (_2480)
             {
                 if (additive)
                 {
                     int param_3 = layer;
                     uint param_4 = channel;
-                    _2481 = at_start(param_3, param_4, v_742, slots, v_905, values).x;
+                    _2485 = at_start(param_3, param_4, v_744, slots, v_910, values).x;
                 }
                 else
                 {
-                    _2481 = 0.0;
+                    _2485 = 0.0;
                 }
-                float origin = _2481;
+                float origin = _2485;
                 int param_5 = layer;
                 uint param_6 = channel;
-                weight += ((sample_channel(param_5, param_6, v_742, slots, rows_before, rows_after, fractions, v_905, values).x - origin) * layers.weights[layer]);
+                weight += ((sample_channel(param_5, param_6, v_744, slots, rows_before, rows_after, fractions, v_910, values).x - origin) * layers.weights[layer]);
             }
             layer++;
             continue;
@@ -1347,7 +1358,7 @@ float morph_weight(thread const uint& channel, const device Words& v_742, thread
     return weight;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2701 [[buffer(1)]], const device States& v_328 [[buffer(2)]], const device Extensions& v_369 [[buffer(3)]], const device Rigs& v_757 [[buffer(4)]], const device Clips& v_2540 [[buffer(5)]], const device Words& v_742 [[buffer(6)]], const device Vectors& v_905 [[buffer(7)]], const device Lists& v_2618 [[buffer(8)]], const device Instances& v_2658 [[buffer(9)]], device Poses& _2854 [[buffer(10)]], device Cells& v_2515 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2706 [[buffer(1)]], const device States& v_329 [[buffer(2)]], const device Extensions& v_371 [[buffer(3)]], const device Rigs& v_761 [[buffer(4)]], const device Clips& v_2544 [[buffer(5)]], const device Words& v_744 [[buffer(6)]], const device Vectors& v_910 [[buffer(7)]], const device Lists& v_2622 [[buffer(8)]], const device Instances& v_2662 [[buffer(9)]], device Poses& _2859 [[buffer(10)]], device Cells& v_2519 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint thread0 = gl_GlobalInvocationID.x;
     uint rig;
@@ -1361,44 +1372,44 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2701 [[buff
     uint first_override;
     uint overrides_end;
     uint touched;
-    uint _2676;
+    uint _2681;
     if (thread0 < plan.shared_poses)
     {
         uint param = thread0;
-        uint _2681 = begin_shared(param, plan, v_757, rig, layers, v_2515, v_2540);
-        _2676 = _2681;
+        uint _2686 = begin_shared(param, plan, v_761, rig, layers, v_2519, v_2544);
+        _2681 = _2686;
     }
     else
     {
         uint param_1 = thread0 - plan.shared_poses;
-        uint _2688 = begin_own(param_1, plan, v_328, v_369, rig, layers, v_2618, v_2658);
-        _2676 = _2688;
+        uint _2693 = begin_own(param_1, plan, v_329, v_371, rig, layers, v_2622, v_2662);
+        _2681 = _2693;
     }
-    uint pose = _2676;
-    bool _2691 = pose == 4294967295u;
-    bool _2705;
-    if (!_2691)
+    uint pose = _2681;
+    bool _2696 = pose == 4294967295u;
+    bool _2710;
+    if (!_2696)
     {
-        _2705 = v_757.rigs[rig].page != _2701.page;
+        _2710 = v_761.rigs[rig].page != _2706.page;
     }
     else
     {
-        _2705 = _2691;
+        _2710 = _2696;
     }
-    if (_2705)
+    if (_2710)
     {
         return;
     }
-    values = v_757.rigs[rig].values;
+    values = v_761.rigs[rig].values;
     int layer = 0;
     for (;;)
     {
         int param_2 = layer;
-        bool _2721 = in_use(param_2, layers);
-        if (_2721)
+        bool _2726 = in_use(param_2, layers);
+        if (_2726)
         {
             int param_3 = layer;
-            locate(param_3, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions);
+            locate(param_3, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions);
             layer++;
             continue;
         }
@@ -1407,21 +1418,21 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2701 [[buff
             break;
         }
     }
-    uint joints = v_757.rigs[rig].joints;
-    uint walk = v_757.rigs[rig].walk;
-    uint inverse_binds = v_757.rigs[rig].inverse_binds;
+    uint joints = v_761.rigs[rig].joints;
+    uint walk = v_761.rigs[rig].walk;
+    uint inverse_binds = v_761.rigs[rig].inverse_binds;
     spvUnsafeArray<float3x4, 18> stack;
     stack[0] = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
-    begin_overrides(v_369, v_742, v_757, rig, layers, first_weight, first_override, overrides_end, touched);
+    begin_overrides(v_371, v_744, v_761, rig, layers, first_weight, first_override, overrides_end, touched);
     spvUnsafeArray<float2x4, 18> limbs;
     limbs[0] = float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
     for (uint i = 0u; i < joints; i++)
     {
-        uint _step = v_742.words[walk + i];
+        uint _step = v_744.words[walk + i];
         uint joint = _step & 65535u;
         uint param_4 = joint;
         float3x4 param_5 = stack[(_step >> 16u) & 255u];
-        float3x4 param_6 = local_matrix(param_4, v_369, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions, v_905, values, first_override, overrides_end, touched);
+        float3x4 param_6 = local_matrix(param_4, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
         float3x4 model = compose(param_5, param_6);
         if (touched != 0u)
         {
@@ -1429,29 +1440,29 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2701 [[buff
             uint param_7 = joint;
             float3x4 param_8 = model;
             float2x4 param_9 = limb;
-            float3x4 _2796 = apply_overrides(param_7, param_8, param_9, v_369, v_742, v_757, rig, layers, slots, rows_before, rows_after, fractions, v_905, values, first_override, overrides_end, touched);
+            float3x4 _2801 = apply_overrides(param_7, param_8, param_9, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
             limb = param_9;
-            model = _2796;
+            model = _2801;
             limbs[_step >> 24u] = limb;
         }
         stack[_step >> 24u] = model;
         uint bind = inverse_binds + (3u * joint);
         float3x4 param_10 = model;
-        float3x4 param_11 = float3x4(float4(v_905.vectors[bind]), float4(v_905.vectors[bind + 1u]), float4(v_905.vectors[bind + 2u]));
+        float3x4 param_11 = float3x4(float4(v_910.vectors[bind]), float4(v_910.vectors[bind + 1u]), float4(v_910.vectors[bind + 2u]));
         float3x4 matrix = compose(param_10, param_11);
         for (uint row = 0u; row < 3u; row++)
         {
-            _2854.poses[(pose + (3u * joint)) + row] = matrix[row];
+            _2859.poses[(pose + (3u * joint)) + row] = matrix[row];
         }
     }
-    for (uint morph = 0u; morph < v_757.rigs[rig].morphs; morph++)
+    for (uint morph = 0u; morph < v_761.rigs[rig].morphs; morph++)
     {
         uint param_12 = (3u * joints) + morph;
-        ((device float*)&_2854.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_12, v_742, layers, slots, rows_before, rows_after, fractions, v_905, values);
+        ((device float*)&_2859.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_12, v_744, layers, slots, rows_before, rows_after, fractions, v_910, values);
     }
     for (uint at = first_weight; at < first_override; at += 2u)
     {
         uint param_13 = at + 1u;
-        ((device float*)&_2854.poses[(pose + (3u * joints)) + (v_369.extensions[at] / 4u)])[v_369.extensions[at] % 4u] = number_at(param_13, v_369);
+        ((device float*)&_2859.poses[(pose + (3u * joints)) + (v_371.extensions[at] / 4u)])[v_371.extensions[at] % 4u] = number_at(param_13, v_371);
     }
 }

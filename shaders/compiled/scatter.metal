@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7ad6be46eb67af95aac12549f6d1b72a5ab81d55a5bcf0e3560f09717ef20995
+// Written by `cargo shaders`. Digest: 31f332c84f4ff874d5d504278c04a8a8964950b063735a60bf59fcfc9e6b210c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -8,13 +8,20 @@
 
 using namespace metal;
 
+struct Condition
+{
+    uint part;
+    uint absent_from_sets;
+};
+
 struct Plan
 {
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -22,6 +29,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;
@@ -29,9 +37,19 @@ struct Plan
     float level_error;
 };
 
+struct Tables
+{
+    uint4 tables[1];
+};
+
 struct Cells
 {
     uint cells[1];
+};
+
+struct Lists
+{
+    uint lists[1];
 };
 
 struct Keys
@@ -39,9 +57,18 @@ struct Keys
     uint keys[1];
 };
 
-struct Lists
+struct ShownAppearance
 {
-    uint lists[1];
+    uint choices[2];
+    uint colors[3];
+    uint gain[2];
+    float scale;
+    float pivot[3];
+};
+
+struct Shown
+{
+    ShownAppearance shown_appearances[1];
 };
 
 struct Instance
@@ -89,24 +116,121 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_74)
+uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_214)
 {
     uint param = cell / 256u;
-    uint param_1 = v_74.cells[cell];
-    uint param_2 = v_74.cells[segment_total(param, plan)];
+    uint param_1 = v_214.cells[cell];
+    uint param_2 = v_214.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint take(thread const uint& list, thread const uint& block, thread const uint& count, constant Plan& plan, device Cells& v_74)
+uint take(thread const uint& list, thread const uint& block, thread const uint& count, constant Plan& plan, device Cells& v_214)
 {
     uint cell = (list * plan.blocks) + block;
     uint param = cell;
-    uint place = sum_before(param, plan, v_74);
-    uint param_1 = v_74.cells[cell];
+    uint place = sum_before(param, plan, v_214);
+    uint param_1 = v_214.cells[cell];
     uint param_2 = count;
-    v_74.cells[cell] = saturating_add(param_1, param_2);
+    v_214.cells[cell] = saturating_add(param_1, param_2);
     return place;
+}
+
+static inline __attribute__((always_inline))
+uint first_view_entry(constant Plan& plan)
+{
+    return plan.first_entry + plan.states;
+}
+
+static inline __attribute__((always_inline))
+void append(thread const uint& list, thread const uint& block, thread const uint& character, constant Plan& plan, device Cells& v_214, device Lists& v_271)
+{
+    uint param = list;
+    uint param_1 = block;
+    uint param_2 = 1u;
+    uint _260 = take(param, param_1, param_2, plan, v_214);
+    uint place = _260;
+    if (place < plan.view_entries)
+    {
+        v_271.lists[first_view_entry(plan) + place] = character;
+    }
+}
+
+static inline __attribute__((always_inline))
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_162)
+{
+    uint2 words = v_162.tables[list % plan.lists_per_side].xy;
+    return Condition{ words.x, words.y };
+}
+
+static inline __attribute__((always_inline))
+bool meets(thread const uint2& choices, thread const Condition& condition)
+{
+    uint part = condition.part - 1u;
+    bool _70 = condition.part == 0u;
+    bool _92;
+    if (!_70)
+    {
+        uint _77;
+        if (part < 32u)
+        {
+            _77 = choices.x;
+        }
+        else
+        {
+            _77 = choices.y;
+        }
+        _92 = ((_77 >> (part & 31u)) & 1u) != 0u;
+    }
+    else
+    {
+        _92 = _70;
+    }
+    bool shown = _92;
+    bool _107;
+    if (shown)
+    {
+        _107 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+    }
+    else
+    {
+        _107 = shown;
+    }
+    return _107;
+}
+
+static inline __attribute__((always_inline))
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_162)
+{
+    for (;;)
+    {
+        uint _184 = list;
+        uint _185 = _184 + uint(1);
+        list = _185;
+        uint param = _185;
+        Condition condition = condition_of(param, plan, v_162);
+        bool _190 = condition.part == 0u;
+        bool _196;
+        if (_190)
+        {
+            _196 = condition.absent_from_sets == 0u;
+        }
+        else
+        {
+            _196 = _190;
+        }
+        if (_196)
+        {
+            return 4294967295u;
+        }
+        uint2 param_1 = choices;
+        Condition param_2 = condition;
+        if (meets(param_1, param_2))
+        {
+            return list;
+        }
+        continue;
+    }
 }
 
 static inline __attribute__((always_inline))
@@ -121,46 +245,68 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _173 [[buffer(1)]], device Cells& v_74 [[buffer(2)]], device Lists& _190 [[buffer(3)]], device Instances& _300 [[buffer(4)]], device Counts& _325 [[buffer(5)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[buffer(1)]], const device Shown& _372 [[buffer(2)]], const device Tables& v_162 [[buffer(3)]], device Cells& v_214 [[buffer(4)]], device Lists& v_271 [[buffer(5)]], device Instances& _504 [[buffer(6)]], device Counts& _529 [[buffer(7)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
 {
     uint block = gl_GlobalInvocationID.x;
     uint view = gl_WorkGroupID.y;
     uint first = block * plan.block_size;
-    uint _140;
+    uint _299;
     if (block < plan.blocks)
     {
-        _140 = first + plan.block_size;
+        _299 = first + plan.block_size;
     }
     else
     {
-        _140 = 0u;
+        _299 = 0u;
     }
-    uint end = _140;
+    uint end = _299;
+    uint param_8;
+    uint2 param_9;
     uint index = first;
     for (;;)
     {
-        bool _159 = view < plan.views;
-        bool _168;
-        if (_159)
+        bool _318 = view < plan.views;
+        bool _327;
+        if (_318)
         {
-            _168 = index < min(end, plan.characters);
+            _327 = index < min(end, plan.characters);
         }
         else
         {
-            _168 = _159;
+            _327 = _318;
         }
-        if (_168)
+        if (_327)
         {
-            uint key = _173.keys[(view * plan.characters) + index];
-            if (key != 4294967295u)
+            uint key = _332.keys[(view * plan.characters) + index];
+            if (key == 4294967295u)
             {
-                uint param = key;
-                uint param_1 = block;
-                uint param_2 = 1u;
-                uint _199 = take(param, param_1, param_2, plan, v_74);
-                _190.lists[plan.first_entry + _199] = index;
+                uint _404 = index;
+                index = _404 + uint(1);
+                continue;
             }
-            index++;
+            uint list = key & 2147483647u;
+            uint param = list;
+            uint param_1 = block;
+            uint param_2 = index;
+            append(param, param_1, param_2, plan, v_214, v_271);
+            if (list != key)
+            {
+                uint2 choices = uint2(_372.shown_appearances[index].choices[0], _372.shown_appearances[index].choices[1]);
+                uint param_3 = list;
+                uint2 param_4 = choices;
+                uint _384 = next_list(param_3, param_4, plan, v_162);
+                list = _384;
+                uint _403;
+                for (; list != 4294967295u; param_8 = list, param_9 = choices, _403 = next_list(param_8, param_9, plan, v_162), list = _403)
+                {
+                    uint param_5 = list;
+                    uint param_6 = block;
+                    uint param_7 = index;
+                    append(param_5, param_6, param_7, plan, v_214, v_271);
+                }
+            }
+            uint _404 = index;
+            index = _404 + uint(1);
             continue;
         }
         else
@@ -168,53 +314,54 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _173 [[b
             break;
         }
     }
-    uint rows_before = _190.lists[2u * first_rows_list(plan)];
+    uint rows_before = v_271.lists[2u * first_rows_list(plan)];
+    uint entries_before = v_271.lists[(2u * first_rows_list(plan)) + 1u];
     uint refused = 0u;
     uint index_1 = first;
     for (;;)
     {
-        bool _223 = view == plan.views;
-        bool _232;
-        if (_223)
+        bool _428 = view == plan.views;
+        bool _437;
+        if (_428)
         {
-            _232 = index_1 < min(end, plan.states);
+            _437 = index_1 < min(end, plan.states);
         }
         else
         {
-            _232 = _223;
+            _437 = _428;
         }
-        if (_232)
+        if (_437)
         {
-            uint key_1 = _173.keys[(view * plan.characters) + index_1];
+            uint key_1 = _332.keys[(view * plan.characters) + index_1];
             if (key_1 == 4294967295u)
             {
-                uint _311 = index_1;
-                index_1 = _311 + uint(1);
+                uint _515 = index_1;
+                index_1 = _515 + uint(1);
                 continue;
             }
             uint size_class = key_1 % 16u;
             uint rows = key_1 / 16u;
-            uint param_3 = first_rows_list(plan) + size_class;
-            uint param_4 = block;
-            uint param_5 = rows;
-            uint _262 = take(param_3, param_4, param_5, plan, v_74);
-            uint row = _262 - rows_before;
+            uint param_10 = first_rows_list(plan) + size_class;
+            uint param_11 = block;
+            uint param_12 = rows;
+            uint _467 = take(param_10, param_11, param_12, plan, v_214);
+            uint row = _467 - rows_before;
             bool fits = (row + rows) <= plan.own_rows;
-            uint param_6 = first_pose_list(plan) + size_class;
-            uint param_7 = block;
-            uint param_8 = 1u;
-            uint _283 = take(param_6, param_7, param_8, plan, v_74);
-            _190.lists[plan.first_entry + _283] = fits ? index_1 : 4294967295u;
+            uint param_13 = first_pose_list(plan) + size_class;
+            uint param_14 = block;
+            uint param_15 = 1u;
+            uint _487 = take(param_13, param_14, param_15, plan, v_214);
+            v_271.lists[(plan.first_entry + _487) - entries_before] = fits ? index_1 : 4294967295u;
             if (fits)
             {
-                ((device uint*)&_300.instances[index_1].details)[2u] = plan.first_own_row + row;
+                ((device uint*)&_504.instances[index_1].details)[2u] = plan.first_own_row + row;
             }
             else
             {
                 refused++;
             }
-            uint _311 = index_1;
-            index_1 = _311 + uint(1);
+            uint _515 = index_1;
+            index_1 = _515 + uint(1);
             continue;
         }
         else
@@ -224,6 +371,6 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _173 [[b
     }
     if (refused > 0u)
     {
-        uint _329 = atomic_fetch_add_explicit((device atomic_uint*)&_325.tally.poses_refused, refused, memory_order_relaxed);
+        uint _533 = atomic_fetch_add_explicit((device atomic_uint*)&_529.tally.poses_refused, refused, memory_order_relaxed);
     }
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 40a0fca971f3d937ab3d5b25c120e36c13a3de347137f632e9ea65b3e94e947e
+// Written by `cargo shaders`. Digest: f27482dae9f966d01d51572eab34dea877d5491d4ba742dced6fff18a00ac46d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -11,8 +11,9 @@ struct Plan
     uint characters;
     uint states;
     uint chunks;
+    uint appearances;
     uint views;
-    uint levels;
+    uint lists_per_side;
     uint lists_per_view;
     uint batches;
     uint block_size;
@@ -20,6 +21,7 @@ struct Plan
     uint cells;
     uint shared_poses;
     uint first_entry;
+    uint view_entries;
     uint first_own_row;
     uint own_rows;
     uint serial;

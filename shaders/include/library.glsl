@@ -35,9 +35,17 @@ struct RigRecord {
     uint morphs;
     uint rest_clip;
     uint pose_rows;
-    uint first_level;      // among the levels of all rigs in use
-    uint level_count;
+    uint whole_levels;     // the chain for characters that have all of `appearance`'s parts
+    uint modular_levels[2]; // the start and end of the others' chain
     uint separable_levels; // a bit for each level at which a character can hide meshes
+    uint aggregate_levels;
+    uint levels_with_parts;
+    uint uses_appearance;  // whether any level in use does
+    uint appearance[5];    // for a character without one
+    uint first_region;     // in `tables`
+    uint regions_per_set;
+    uint texture_sets;
+    float largest_scale;   // of an aggregate level
     uint first_clip;       // in `clips`
     uint page;             // which buffer has its baked clips
     uint walk;             // in that buffer's words, as are the next three
@@ -47,7 +55,8 @@ struct RigRecord {
     uint values;           // in its vectors, as is the next
     uint inverse_binds;
     float reach[5];
-    float level_errors[MAX_LEVELS];
+    float level_errors[2u * MAX_LEVELS];
+    uint level_lists[2u * MAX_LEVELS]; // within one side of one view
 };
 
 // A clip's box, and its shared poses: those at both ends of `steps` equal parts of `span`.

@@ -1,7 +1,7 @@
 // The sizes of one frame's work, shared by the crowd's compute passes.
 //
 // Culling is a counting sort. Each character gets a key in each view, naming a *list*: one for each
-// view, handedness, rig and level. Characters are taken in *blocks*, and a *cell* counts one block's
+// view, handedness, rig and level. It may be in more, for its parts: see `parts.glsl`. Characters are taken in *blocks*, and a *cell* counts one block's
 // members of one list. A prefix sum over the cells then says where each block writes, so every list
 // keeps frame order.
 //
@@ -14,15 +14,17 @@ layout(set = 2, binding = 0, std140) uniform Plan {
     uint characters;
     uint states;         // the characters, then with motion vectors each one a frame ago
     uint chunks;         // of states, over both frames
+    uint appearances;    // uploaded, for the first so many characters
     uint views;
-    uint levels;         // over all rigs in use
-    uint lists_per_view; // the levels, then with mirrored characters the same again
+    uint lists_per_side; // over all rigs in use
+    uint lists_per_view; // those, then with mirrored characters the same again
     uint batches;        // over all rigs in use
     uint block_size;
     uint blocks;
     uint cells;
     uint shared_poses;   // a whole number of segments
-    uint first_entry;    // in `lists`, past each list's start and length
+    uint first_entry;    // in `lists`, past each list's start and length: one for each state's pose
+    uint view_entries;   // the most for all views, which come after those
     uint first_own_row;  // in `poses`
     uint own_rows;
     uint serial;
@@ -37,6 +39,8 @@ const uint GROUP = 64u;
 
 uint first_pose_list() { return plan.views * plan.lists_per_view; }
 uint first_rows_list() { return first_pose_list() + POSE_CLASSES; }
+
+uint first_view_entry() { return plan.first_entry + plan.states; }
 
 uint request_cell(uint shared_pose) { return plan.cells + shared_pose; }
 uint segment_total(uint segment) { return plan.cells + plan.shared_poses + 4u * segment; }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec4};
 
+use super::level::Lods;
 use crate::rig::bounds::{Bounds, Part};
 use crate::rig::keys::arc;
 use crate::rig::packed::JointReach;
@@ -12,8 +13,8 @@ use crate::rig::table::{Cursor, Table};
 use crate::rig::{Aabb, ClipId, Rig};
 
 impl Bounds {
-    pub(super) fn of(rig: &Rig) -> Self {
-        let mut bounds = Self { parts: parts(rig), ..Self::default() };
+    pub(super) fn of(rig: &Rig, lods: &Lods) -> Self {
+        let mut bounds = Self { parts: parts(rig, lods), ..Self::default() };
         let ranges = ChannelRanges::of(&rig.table);
         let morph_range = |morph| ranges.largest[rig.table.morph_channel(morph)];
         bounds.morph_extremes = (0..rig.morphs.len()).map(morph_range).collect();
@@ -119,11 +120,10 @@ fn longest_path(rig: &Rig, cursor: Cursor, reaches: &[Option<f32>], below: &mut 
     total
 }
 
-fn parts(rig: &Rig) -> Vec<Part> {
+fn parts(rig: &Rig, lods: &Lods) -> Vec<Part> {
     let mut boxes = vec![Aabb::EMPTY; rig.joints.len()];
     let mut morphs = vec![BTreeMap::<usize, f32>::new(); rig.joints.len()];
-    let coarser = rig.levels.iter().flat_map(|level| &level.meshes).map(|(_, mesh)| mesh);
-    for mesh in rig.meshes.iter().chain(coarser) {
+    for mesh in rig.meshes.iter().chain(lods.meshes()) {
         for (&position, influences) in mesh.positions.iter().zip(&mesh.influences) {
             for (joint, _) in influences.iter() {
                 boxes[joint.index()] = boxes[joint.index()].union(Aabb::around([position]));

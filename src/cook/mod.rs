@@ -5,6 +5,7 @@ mod bounds;
 pub(crate) mod builder;
 mod customization;
 pub(crate) mod hash;
+mod level;
 mod lod;
 mod pack;
 mod pool;
@@ -86,12 +87,11 @@ pub(crate) fn complete(stored: Stored, options: &LoadOptions) -> Result<Rig, Rig
 fn derive(rig: &mut Rig, options: &LoadOptions) -> Result<(), RigError> {
     rig.table = bake::bake(&rig.joints, &rig.morphs, &rig.clips, &options.limits)?;
     rig.walk = skeleton::plan_walk(&rig.joints);
-    rig.levels.clear();
     rig.materials.truncate(rig.source_materials);
     pool::install(|| {
-        lod::add_levels(rig, options);
-        rig.bounds = Bounds::of(rig);
-        rig.packed = pack::pack(rig);
+        let lods = lod::generate(rig, options);
+        rig.bounds = Bounds::of(rig, &lods);
+        rig.packed = pack::pack(rig, &lods);
     });
     Ok(())
 }

@@ -1,12 +1,14 @@
-//! Merges each level of detail into one compact batch for each material.
+//! Merges each level of detail into one compact batch for each material and, in a modular chain, each
+//! part and named colour.
 
 use std::collections::BTreeMap;
 
 use glam::Vec4;
 
+use super::level::{Coloring, Lods, Variation};
 use super::pose_error;
 use crate::rig::packed::{
-    BatchHeader, MAX_COPIES, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
+    BatchHeader, LevelHeader, MAX_COPIES, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
 };
 use crate::rig::{AlphaMode, Mesh, MeshId, Rig};
 
@@ -14,24 +16,71 @@ use crate::rig::{AlphaMode, Mesh, MeshId, Rig};
 /// characters. GPUs fill a wave from a single instance, so a tiny one would leave most of it idle.
 const VERTICES_PER_INSTANCE: u32 = 256;
 
-/// `rig` has its levels and its bounds.
-pub(crate) fn pack(rig: &Rig) -> Packed {
-    let (sharing, (joint_reaches, morph_reaches)) =
-        (pose_error::measure(rig), rig.bounds.override_reaches(rig));
-    let mut packed = Packed { sharing, joint_reaches, morph_reaches, ..Packed::default() };
-    for level in 0..rig.drawn_levels() {
-        let mut by_material = BTreeMap::<usize, Merged>::new();
-        for (id, mesh) in rig.level_meshes(level) {
-            if !mesh.indices.is_empty() {
-                by_material.entry(mesh.material_index()).or_default().add(id, mesh);
-            }
-        }
-        for (material, mut merged) in by_material {
-            merged.optimize(rig.materials[material].alpha);
-            merged.append_to(&mut packed, level, material);
+/// `rig` has its bounds.
+pub(super) fn pack(rig: &Rig, lods: &Lods) -> Packed {
+    let (sharing, regions) = (pose_error::measure(rig), lods.regions.clone());
+    let (joint_reaches, morph_reaches) = rig.bounds.override_reaches(rig);
+    let mut packed = Packed { sharing, regions, joint_reaches, morph_reaches, ..Packed::default() };
+    let ids = || (0..).map(|index| Some(MeshId::new(index))).zip(&rig.meshes);
+    let variations = Vec::from_iter(ids().map(|(id, mesh)| Variation::of(rig, id, mesh)));
+    for chain in &lods.chains {
+        let full = ids().zip(&variations).map(|((id, mesh), variation)| (id, mesh, variation));
+        let mut add = |number, error, meshes: Vec<_>| {
+            add_level(&mut packed, rig, (number, error), &meshes, chain.is_modular);
+        };
+        add(0, 0.0, full.collect());
+        for (number, level) in (1..).zip(&chain.levels) {
+            let meshes = level.meshes.iter().map(|each| (each.source, &each.mesh, &each.variation));
+            add(number, level.error, meshes.collect());
         }
     }
     packed
+}
+
+/// What the meshes of one batch share. See [`BatchHeader`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BatchKey {
+    material: usize,
+    part: u32,
+    absent_from_sets: u32,
+    color: u32,
+}
+
+fn add_level(
+    packed: &mut Packed,
+    rig: &Rig,
+    (number, error): (u16, f32),
+    meshes: &[(Option<MeshId>, &Mesh, &Variation)],
+    is_modular: bool,
+) {
+    let mut batches = BTreeMap::<BatchKey, Merged>::new();
+    for &(id, mesh, variation) in meshes.iter().filter(|(_, mesh, _)| !mesh.indices.is_empty()) {
+        let (color, weights) = match &variation.coloring {
+            Coloring::None => (BatchHeader::NONE, &[][..]),
+            Coloring::Whole(color) => (color.0.into(), &[][..]),
+            Coloring::Weights(weights) => (BatchHeader::WEIGHTS_IN_UV, &weights[..]),
+        };
+        let key = BatchKey {
+            material: mesh.material_index(),
+            part: variation
+                .part
+                .filter(|_| is_modular)
+                .map_or(BatchHeader::NONE, |part| part.0.into()),
+            absent_from_sets: variation.absent_from_sets,
+            color,
+        };
+        batches.entry(key).or_default().add(id, mesh, weights);
+    }
+    for (key, mut merged) in batches {
+        merged.optimize(rig.materials[key.material].alpha);
+        merged.append_to(packed, packed.levels.len(), key);
+    }
+    packed.levels.push(LevelHeader {
+        error,
+        number,
+        is_separable: meshes.iter().all(|(id, ..)| id.is_some()).into(),
+        is_aggregate: meshes.iter().any(|(.., variation)| variation.is_aggregate).into(),
+    });
 }
 
 /// Welding compares its bytes, so it has no padding.
@@ -39,7 +88,7 @@ pub(crate) fn pack(rig: &Rig) -> Packed {
 #[repr(C)]
 struct WholeVertex(PackedVertex, WideVertex);
 
-/// A level's meshes that share a material, as one.
+/// A level's meshes that share a [`BatchKey`], as one.
 #[derive(Default)]
 struct Merged {
     vertices: Vec<WholeVertex>,
@@ -52,11 +101,15 @@ struct Merged {
 }
 
 impl Merged {
-    fn add(&mut self, id: Option<MeshId>, mesh: &Mesh) {
+    fn add(&mut self, id: Option<MeshId>, mesh: &Mesh, color_weights: &[Vec4]) {
         let (first, hidden_with) = (self.vertices.len() as u32, id.map_or(0, |id| id.0));
         let wide = WideVertex::all_of(mesh, &mut self.morph_deltas).into_iter().enumerate();
         self.vertices
             .extend(wide.map(|(at, wide)| WholeVertex(pack_vertex(mesh, at, hidden_with), wide)));
+        for (vertex, weights) in self.vertices[first as usize..].iter_mut().zip(color_weights) {
+            let [a, b, c, d] = (weights.clamp(Vec4::ZERO, Vec4::ONE) * 4095.0).round().to_array();
+            vertex.0.uv = [a + 4096.0 * b, c + 4096.0 * d];
+        }
         self.is_wide |= WideVertex::is_needed(mesh);
         self.mesh_ranges.push(MeshRange {
             mesh: id.map_or(MeshRange::SEVERAL, |id| id.0.into()),
@@ -93,12 +146,15 @@ impl Merged {
         }
     }
 
-    fn append_to(self, packed: &mut Packed, level: usize, material: usize) {
+    fn append_to(self, packed: &mut Packed, level: usize, key: BatchKey) {
         let count = self.vertices.len() as u32;
         let copies = (VERTICES_PER_INSTANCE / count).clamp(1, MAX_COPIES);
         packed.batches.push(BatchHeader {
             level: level as u32,
-            material: material as u32,
+            material: key.material as u32,
+            part: key.part,
+            absent_from_sets: key.absent_from_sets,
+            color: key.color,
             copies,
             mesh_ranges: self.mesh_ranges.len() as u32,
             vertices: copies * count,
@@ -168,6 +224,7 @@ mod tests {
 
     use super::*;
     use crate::cook::RigBuilder;
+    use crate::rig::regions::Region;
     use crate::rig::{MorphDelta, MorphTarget, Transform};
 
     /// Two meshes of one material, one of them morphed.
@@ -193,12 +250,10 @@ mod tests {
         }
         for rig in [small_rig(), Rig::mannequin()] {
             assert_eq!(rig.packed.check(&rig), Ok(()));
-            assert_eq!(pack(&rig), rig.packed);
-            for batch in rig.packed.batches() {
-                let sources = rig.level_meshes(batch.level).into_iter().map(|(_, mesh)| mesh);
-                let sources = Vec::from_iter(sources.filter(|mesh| {
-                    mesh.material_index() == batch.material && !mesh.indices.is_empty()
-                }));
+            for batch in rig.packed.batches().take_while(|batch| batch.level == 0) {
+                let sources =
+                    rig.meshes.iter().filter(|mesh| mesh.material_index() == batch.material);
+                let sources = Vec::from_iter(sources);
                 assert_eq!(sources.len(), batch.mesh_ranges.len());
                 for (mesh, range) in sources.iter().zip(batch.mesh_ranges) {
                     let own = &batch.indices[range.first_index as usize..];
@@ -222,6 +277,13 @@ mod tests {
             |p| p.batches[0].copies += 1,
             |p| p.batches[0].vertices = u32::MAX,
             |p| p.batches.push(p.batches[0]),
+            |p| p.batches[0].part = 0,
+            |p| p.batches[0].color = 5,
+            |p| p.levels.clear(),
+            |p| p.levels[0].number = 1,
+            |p| p.levels[0].error = f32::NAN,
+            |p| p.levels.extend([p.levels[0]; 2]),
+            |p| p.regions.push(Region { area: f32::NAN, ..Region::default() }),
             |p| p.mesh_ranges[0].mesh = MeshRange::SEVERAL,
             |p| p.mesh_ranges[1].first_index = 0,
             |p| p.mesh_ranges[1].index_count += 3,

@@ -41,20 +41,21 @@ pub(super) fn hidden_rows(meshes: usize) -> usize {
 }
 
 /// Appends the extras that the vertex shader reads, if there are any. Returns the flags that point an
-/// instance at them, supposing that `rows` will be stored from `first_row`.
+/// instance at them, supposing that `rows` will be stored from `first_row`. Hidden meshes need the
+/// rig's count of them in `hidden_among`, unless the appearance stands for them.
 #[inline]
 pub(super) fn push_extras(
     extras: &Extras,
-    meshes: usize,
+    hidden_among: Option<usize>,
     first_row: usize,
     rows: &mut Vec<Row>,
 ) -> u32 {
-    let (start, hides) = (rows.len(), !extras.hidden_meshes.is_empty());
+    let (start, hides) = (rows.len(), hidden_among.is_some());
     if !hides && extras.user_data.to_array().map(f32::to_bits) == [0; 4] {
         return 0;
     }
     rows.push(extras.user_data.to_array());
-    if hides {
+    if let Some(meshes) = hidden_among {
         rows.resize(start + 1 + hidden_rows(meshes), [0.0; 4]);
         let bits: &mut [u32] = bytemuck::cast_slice_mut(&mut rows[start + 1..]);
         for mesh in &extras.hidden_meshes {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec4;
 
+use super::appearance::{Retexture, retextures};
 use super::sdl::{Gpu, RenderPass, Sampler, Texture};
 use super::shaders::shader_struct;
 use super::upload::Upload;
@@ -86,7 +87,7 @@ impl SamplerCache {
         pass.textures(Self::SHADOW_SLOT, [sampled]);
     }
 
-    /// One for each of the rig's materials.
+    /// One for each of the rig's materials, then for each of its [`retextures`].
     pub fn materials<'a>(
         &mut self,
         upload: &mut Upload<'a>,
@@ -96,7 +97,12 @@ impl SamplerCache {
         let mirrors_itself = rig.mirrors_joints();
         let mut uploaded = HashMap::new();
         let mut materials = Vec::new();
-        for material in rig.materials() {
+        let retextured = |Retexture { material, texture, .. }| rig::Material {
+            base_color_texture: Some(texture),
+            ..rig.materials()[material.index()].clone()
+        };
+        let retextured = Vec::from_iter(retextures(rig).into_iter().map(retextured));
+        for material in rig.materials().iter().chain(&retextured) {
             let plain = (self.white.clone(), self.sampler(upload.gpu, [Wrap::Repeat; 2], false)?);
             let mut textures = std::array::from_fn(|_| plain.clone());
             for ((place, id), srgb) in textures.iter_mut().zip(material.textures()).zip(IS_SRGB) {

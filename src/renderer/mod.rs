@@ -1,5 +1,6 @@
 //! All that touches SDL: two renderers over one set of shaders, and a device without a window.
 
+mod appearance;
 mod crowd;
 mod error;
 mod fragment;

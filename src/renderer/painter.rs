@@ -2,15 +2,17 @@
 
 use glam::Mat4;
 
+use super::appearance::Condition;
 use super::look::Scene;
 use super::materials::{GpuMaterial, SamplerCache};
 use super::mesh::GpuMesh;
 use super::meter::{Meter, Timer, Work};
 use super::pipeline::{Sides, Variant};
 use super::sdl::{Commands, DebugGroup, Gpu, RenderPass};
-use super::shaders::shader_struct;
+use super::shaders::{constants, shader_struct};
 use super::{Look, Phase, Pipeline, RenderError};
 use crate::animation::View;
+use crate::rig::packed::BatchHeader;
 
 shader_struct!(Camera { view_projection: Mat4, previous_view_projection: Mat4 });
 shader_struct!(Draw {
@@ -22,7 +24,26 @@ shader_struct!(Draw {
     previous: u32,
     skipped: u32,
     first_delta: u32,
+    part: u32,
+    absent_from_sets: u32,
+    color: u32,
+    is_aggregate: u32,
 });
+
+const _: () = assert!(BatchHeader::WEIGHTS_IN_UV + 1 == constants::WEIGHTS_IN_UV);
+
+impl Draw {
+    /// Leaves out the characters that do not meet `condition`.
+    pub fn only_for(self, condition: Condition) -> Self {
+        let [part, absent_from_sets] = condition.words();
+        Self { part, absent_from_sets, ..self }
+    }
+
+    /// Takes a [`BatchHeader::color`].
+    pub fn colored(self, color: u32) -> Self {
+        Self { color: color.wrapping_add(1), ..self }
+    }
+}
 
 /// The host's open render pass, and the command buffer that it is on.
 #[derive(Clone, Copy)]

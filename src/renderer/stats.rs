@@ -51,9 +51,9 @@ pub struct FrameStats {
 pub struct Uploads {
     /// What the CPU posed, at 48 bytes a joint, with morph weights, user data and hidden meshes.
     pub palettes: u64,
-    /// A `SkinnedRenderer`'s transforms and tints, at 64 bytes a character.
+    /// A `SkinnedRenderer`'s transforms and tints, at 64 bytes a character, and any appearances.
     pub instances: u64,
-    /// A `Crowd`'s characters, at 60 bytes each.
+    /// A `Crowd`'s characters, at 60 bytes each, and 20 more in a frame with appearances.
     pub states: u64,
     /// Layers that do not fit in a state: for a character with more than two, a mask, an additive
     /// layer or extras, 4 bytes and 8 for each layer after its first. Then a `Crowd`'s overrides, at

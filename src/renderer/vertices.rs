@@ -116,8 +116,8 @@ impl VertexKind {
     /// The storage buffers that come before the morph deltas.
     pub fn storage_buffers(self) -> u32 {
         match self {
-            Self::Model => 2,
-            Self::Crowd => 3,
+            Self::Model => 3,
+            Self::Crowd => 4,
         }
     }
 }

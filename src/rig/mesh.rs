@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use super::geometry::normal_matrix;
-use super::{JointId, MaterialId, MeshId, MorphId};
+use super::{JointId, MaterialId, MorphId};
 
 /// Triangles that share a material. Each vertex list is empty or as long as `positions`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -171,19 +171,4 @@ impl MorphDelta {
     pub fn new(vertex: u32, position: Vec3, normal: Vec3) -> Self {
         Self { vertex, position, normal }
     }
-}
-
-/// A cheaper stand-in for all of a rig's meshes.
-#[derive(Debug, Clone)]
-pub(crate) struct Level {
-    /// How far its outline strays from the full rig's, in model space. Grows from level to level.
-    pub error: f32,
-    /// Each mesh with the one it stands for, so that it is hidden along with that one. A level with
-    /// a mesh that stands for several (`None`) is not used for characters that hide any.
-    pub meshes: Vec<(Option<MeshId>, Mesh)>,
-}
-
-impl Level {
-    /// The most levels after the full one.
-    pub const MAX: usize = 11;
 }

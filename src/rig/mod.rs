@@ -15,6 +15,7 @@ mod material;
 pub(crate) mod mesh;
 mod options;
 pub(crate) mod packed;
+pub(crate) mod regions;
 mod registry;
 pub(crate) mod remap;
 pub(crate) mod skeleton;
@@ -60,7 +61,7 @@ pub struct Rig {
     /// The artist's levels of detail, each mesh with its level's number.
     pub(crate) supplied_levels: Vec<(u8, Mesh)>,
     pub(crate) materials: Vec<Material>,
-    /// How many of `materials` come before those made for `levels`.
+    /// How many of `materials` come before those made for levels of detail.
     pub(crate) source_materials: usize,
     pub(crate) textures: Vec<Texture>,
     pub(crate) morphs: Vec<Morph>,
@@ -72,7 +73,6 @@ pub struct Rig {
     // Derived from all of the above.
     pub(crate) table: table::Table,
     pub(crate) walk: Vec<skeleton::Step>,
-    pub(crate) levels: Vec<mesh::Level>,
     pub(crate) bounds: bounds::Bounds,
     pub(crate) packed: packed::Packed,
     /// Set by [`Rigs::replace`] alone.
@@ -101,7 +101,6 @@ impl Rig {
             warnings: Vec::new(),
             table: Default::default(),
             walk: Vec::new(),
-            levels: Vec::new(),
             bounds: Default::default(),
             packed: Default::default(),
             history: Default::default(),
@@ -179,11 +178,15 @@ impl Rig {
         self.meshes.iter().map(Mesh::triangle_count).sum()
     }
 
-    /// Triangles at each level of detail, starting with the full rig.
+    /// Triangles at each level of detail, starting with the full rig, with every part shown.
     pub fn level_triangle_counts(&self) -> Vec<usize> {
-        let coarser = (self.levels.iter())
-            .map(|level| level.meshes.iter().map(|(_, mesh)| mesh.triangle_count()).sum());
-        std::iter::once(self.triangle_count()).chain(coarser).collect()
+        let mut counts = vec![0; self.packed.chains()[0].len()];
+        for batch in self.packed.batches().filter(|batch| batch.absent_from_sets & 1 == 0) {
+            if let Some(count) = counts.get_mut(batch.level) {
+                *count += batch.index_count() / 3;
+            }
+        }
+        counts
     }
 
     /// Finds a clip by name.
@@ -221,16 +224,6 @@ impl Rig {
     /// The material of one of its own meshes.
     pub(crate) fn material_of(&self, mesh: &Mesh) -> &Material {
         &self.materials[mesh.material_index()]
-    }
-
-    /// The meshes of a level of detail, 0 being the full rig, each with the mesh that it stands for.
-    pub(crate) fn level_meshes(&self, level: usize) -> Vec<(Option<MeshId>, &Mesh)> {
-        match level.checked_sub(1) {
-            Some(coarser) => {
-                self.levels[coarser].meshes.iter().map(|(id, mesh)| (*id, mesh)).collect()
-            }
-            None => (0..).map(|index| Some(MeshId::new(index))).zip(&self.meshes).collect(),
-        }
     }
 
     /// Whether some pose may have a joint that mirrors its vertices.

@@ -1,12 +1,14 @@
 //! A rig's levels of detail in the form that a crowd draws, so that installing them is a copy.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::mesh::Level;
-use super::{Mesh, Rig};
+use super::regions::Region;
+use super::{Appearance, Mesh, Rig};
 
-/// Levels of detail that a crowd draws, the full rig included.
-pub(crate) const MAX_LEVELS: usize = 1 + Level::MAX;
+/// Levels of detail in a chain, the full rig included.
+pub(crate) const MAX_LEVELS: usize = 12;
 /// The most times that a batch repeats its triangles.
 pub(crate) const MAX_COPIES: u32 = 64;
 
@@ -14,7 +16,14 @@ pub(crate) const MAX_COPIES: u32 = 64;
 /// `vertices`, `wide_vertices`, `morph_deltas` and `indices`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Packed {
-    /// By level, then by material.
+    /// One chain of levels after another, each starting with the full rig. The *whole* chain merges
+    /// all that it can, and the *modular* one keeps parts apart. A rig without parts has only the first,
+    /// and one that declares its appearances only the second.
+    pub levels: Vec<LevelHeader>,
+    /// For each texture set, what [`Correction::of`](super::regions::Correction::of) takes. It may be
+    /// empty.
+    pub regions: Vec<Region>,
+    /// By level.
     pub batches: Vec<BatchHeader>,
     pub mesh_ranges: Vec<MeshRange>,
     pub vertices: Vec<PackedVertex>,
@@ -31,12 +40,33 @@ pub(crate) struct Packed {
     pub morph_reaches: Vec<f32>,
 }
 
-/// How much of each array belongs to one batch: a level's triangles that share a material.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct LevelHeader {
+    /// How far it strays from the full rig, in model space.
+    pub error: f32,
+    /// Within its chain.
+    pub number: u16,
+    /// Whether each of its meshes stands for one of the rig's, so that any can be hidden.
+    pub is_separable: u8,
+    /// Whether it has one shape for every choice of parts.
+    pub is_aggregate: u8,
+}
+
+/// How much of each array belongs to one batch: a level's triangles that share a material, and depend
+/// on a character's appearance in the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct BatchHeader {
+    /// In `levels`.
     pub level: u32,
     pub material: u32,
+    /// It is drawn only with this part, unless that is [`Self::NONE`].
+    pub part: u32,
+    /// A bit for each texture set in which it is not drawn.
+    pub absent_from_sets: u32,
+    /// The named colour that multiplies it, or [`Self::NONE`], or [`Self::WEIGHTS_IN_UV`].
+    pub color: u32,
     /// A tiny batch repeats its vertices and indices, so that one instance draws this many characters.
     pub copies: u32,
     pub mesh_ranges: u32,
@@ -46,6 +76,13 @@ pub(crate) struct BatchHeader {
     pub wide_vertices: u32,
     pub morph_deltas: u32,
     pub indices: u32,
+}
+
+impl BatchHeader {
+    pub const NONE: u32 = u32::MAX;
+    /// A proxy has no texture, so each of its texture coordinates holds two named colours' weights: a
+    /// whole number of 24 bits.
+    pub const WEIGHTS_IN_UV: u32 = Appearance::MAX_COLORS as u32;
 }
 
 /// One mesh's triangles within the first copy of its batch. A batch's ranges follow each other.
@@ -128,6 +165,9 @@ pub(crate) struct JointReach {
 pub(crate) struct PackedBatch<'a> {
     pub level: usize,
     pub material: usize,
+    pub part: u32,
+    pub absent_from_sets: u32,
+    pub color: u32,
     pub copies: u32,
     pub mesh_ranges: &'a [MeshRange],
     pub vertices: &'a [PackedVertex],
@@ -168,6 +208,12 @@ impl WideVertex {
 }
 
 impl Packed {
+    /// The levels for characters that show every part, and for those that do not.
+    pub fn chains(&self) -> [Range<usize>; 2] {
+        let last = self.levels.iter().rposition(|level| level.number == 0).unwrap_or(0);
+        [0..if last == 0 { self.levels.len() } else { last }, last..self.levels.len()]
+    }
+
     /// # Panics
     /// If the headers claim more than the arrays hold, which [`check`](Self::check) rules out.
     pub fn batches(&self) -> impl Iterator<Item = PackedBatch<'_>> {
@@ -180,6 +226,9 @@ impl Packed {
         self.batches.iter().map(move |header| PackedBatch {
             level: header.level as usize,
             material: header.material as usize,
+            part: header.part,
+            absent_from_sets: header.absent_from_sets,
+            color: header.color,
             copies: header.copies,
             mesh_ranges: take(&mut ranges, header.mesh_ranges),
             vertices: take(&mut vertices, header.vertices),
@@ -209,9 +258,10 @@ impl Packed {
     /// Proves that a renderer can trust all of it, whoever wrote it. Only the lengths of `rig`'s lists
     /// are read.
     pub fn check(&self, rig: &Rig) -> Result<(), String> {
+        self.check_levels(rig)?;
         self.check_headers()?;
         for (number, batch) in self.batches().enumerate() {
-            batch.check(rig).map_err(|cause| format!("batch {number}: {cause}"))?;
+            batch.check(rig, &self.levels).map_err(|cause| format!("batch {number}: {cause}"))?;
         }
         self.check_vertex_map(rig)?;
         self.check_reaches(rig)?;
@@ -220,6 +270,21 @@ impl Packed {
         };
         ensure(self.sharing.len() == rig.clips.len() + 1, "shared poses are not one to a clip")?;
         ensure(self.sharing.iter().all(is_sound), "a clip's shared poses are out of range")
+    }
+
+    fn check_levels(&self, rig: &Rig) -> Result<(), String> {
+        let is_chain = |chain: Range<usize>| {
+            (1..=MAX_LEVELS).contains(&chain.len())
+                && (0..)
+                    .zip(&self.levels[chain])
+                    .all(|(n, level)| level.number == n && level.error >= 0.0)
+        };
+        ensure(self.chains().into_iter().all(is_chain), "the levels do not make chains")?;
+        let sets = rig.customization.texture_sets.len().max(1);
+        let are_sound = self.regions.len().is_multiple_of(sets)
+            && self.regions.len() / sets <= Region::MAX
+            && self.regions.iter().all(Region::is_sound);
+        ensure(are_sound, "the regions are out of range")
     }
 
     fn check_headers(&self) -> Result<(), String> {
@@ -232,9 +297,10 @@ impl Packed {
             && fills(|header| header.morph_deltas, self.morph_deltas.len())
             && fills(|header| header.indices, self.indices.len());
         ensure(is_whole, "the batches' counts do not add up to their arrays")?;
-        let in_order =
-            self.batches.is_sorted_by(|a, b| (a.level, a.material) < (b.level, b.material));
-        ensure(in_order, "the batches are not in order of level and material")
+        ensure(
+            self.batches.is_sorted_by_key(|batch| batch.level),
+            "the batches are not in order of level",
+        )
     }
 
     fn check_reaches(&self, rig: &Rig) -> Result<(), String> {
@@ -268,8 +334,11 @@ impl PackedBatch<'_> {
         self.indices.len() / self.copies as usize
     }
 
-    fn check(&self, rig: &Rig) -> Result<(), String> {
-        ensure(self.level < rig.drawn_levels(), "the rig lacks its level")?;
+    fn check(&self, rig: &Rig, levels: &[LevelHeader]) -> Result<(), String> {
+        ensure(self.level < levels.len(), "the rig lacks its level")?;
+        let is_within = |id: u32, count: usize| id == BatchHeader::NONE || (id as usize) < count;
+        ensure(is_within(self.part, rig.customization.parts.len()), "the rig lacks its part")?;
+        ensure(is_within(self.color, 1 + Appearance::MAX_COLORS), "there is no such colour")?;
         ensure(self.material < rig.materials.len(), "the rig lacks its material")?;
         let copies = self.copies as usize;
         let is_whole = (1..=MAX_COPIES).contains(&self.copies)
@@ -327,13 +396,6 @@ impl PackedBatch<'_> {
             let has_morph = (0.0..rig.morphs.len() as f32).contains(&delta.position[3]);
             ensure(has_morph, "a delta names a morph that the rig lacks")
         })
-    }
-}
-
-impl Rig {
-    /// How many of its levels of detail are packed, the full rig included.
-    pub(crate) fn drawn_levels(&self) -> usize {
-        MAX_LEVELS.min(1 + self.levels.len())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Both renderers on a real device, with the validation layer on. `tests/vk_layer_settings.txt` makes any
 //! of its messages stop the run.
 
+mod appearance;
 mod crowd;
 mod culling;
 mod detail;

@@ -176,7 +176,7 @@ fn derived_sections_of_another_release_are_cooked_again_with_a_warning() {
     for rig in [every_feature(), Rig::mannequin()] {
         let bytes = rig.to_bytes();
         let other =
-            edited(&bytes, b"lods", |section| (section.version, section.payload) = (9, vec![7; 5]));
+            edited(&bytes, b"pack", |section| (section.version, section.payload) = (9, vec![7; 5]));
         let mut sources = rig_file::split(&bytes);
         sources.retain(|section| section.tag[0].is_ascii_uppercase());
         for file in [other, rig_file::join(&sources)] {

@@ -84,6 +84,14 @@ impl<'a> ErrorMetric<'a> {
         percentile(self.views.iter().flatten().map(|one| one.camera.width).collect(), 0.5)
     }
 
+    /// How many triangles a character shows, on average.
+    pub fn triangles(&self, submeshes: &[Submesh]) -> usize {
+        let shown = self.poses.iter().flat_map(|pose| {
+            submeshes.iter().filter(|submesh| submesh.variation.is_shown(&pose.appearance))
+        });
+        shown.map(|submesh| submesh.mesh.triangle_count()).sum::<usize>().div_ceil(self.poses.len())
+    }
+
     /// The cheaper half of a measurement, which is enough to reject or inflate a level.
     pub fn coverage(&self, submeshes: &[Submesh]) -> Coverage {
         let mut silhouettes = Vec::new();
@@ -176,8 +184,7 @@ fn shade(
     for fragment in model.fragments(camera, COLOR_SIZE) {
         let submesh = &submeshes[fragment.submesh];
         let light = 0.25 + 0.75 * model.normal(&fragment, camera).dot(to_light).max(0.0);
-        let color =
-            submesh.albedo(&fragment.point).truncate() * light + submesh.emission(&fragment.point);
+        let color = model.color(&fragment).truncate() * light + submesh.emission(&fragment.point);
         let pixel = fragment.pixel.y as usize * COLOR_SIZE + fragment.pixel.x as usize;
         put(pixel, Vec3A::from(color).max(Vec3A::ZERO).min(Vec3A::ONE));
     }

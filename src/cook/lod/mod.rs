@@ -2,17 +2,20 @@
 //!
 //! `reference` renders small views of the full rig. Candidate levels come from `simplify`, which
 //! works mesh by mesh, and from `proxy`, which fits one closed mesh to those views. `metric`
-//! measures each one's error in other views, and `chain` keeps the ones that pay.
+//! measures each one's error in other views, and `chain` keeps the ones that pay. `modular`
+//! makes the chain for characters that differ in their appearance.
 //!
 //! The same rig must give the same bits on any number of threads. So parallel work is only ever
 //! collected in order, every sum is serial, and maps are `BTreeMap`s.
 
 mod chain;
+mod fit_colors;
 mod fit_shading;
 mod fit_shape;
 mod least_squares;
 mod lighting;
 mod metric;
+mod modular;
 mod outline;
 mod point_cloud;
 mod posed;
@@ -28,6 +31,7 @@ mod surface;
 mod tests;
 mod texture;
 mod triangle;
+mod visibility;
 
 use std::borrow::Cow;
 
@@ -37,35 +41,53 @@ use poses::Pose;
 use surface::Submesh;
 use texture::Sampler;
 
-use crate::rig::mesh::Level;
-use crate::rig::{LoadOptions, Material, MaterialId, MeshId, Rig};
+use super::level::{Chain, Level, LevelMesh, Lods};
+use crate::rig::regions::Region;
+use crate::rig::{LoadOptions, Material, MaterialId, MeshId, Rig, packed};
 
-const MAX_LEVELS: usize = Level::MAX;
+/// The most levels after the full one.
+const MAX_LEVELS: usize = packed::MAX_LEVELS - 1;
+/// A level has at most this share of the triangles of the one before.
+const MAX_TRIANGLE_RATIO: f32 = 0.7;
 /// A rig of no more triangles has nothing to gain.
 const FEW_TRIANGLES: usize = 16;
-const MEASURED_POSES: usize = 10;
 
-/// Fills `rig.levels`, finest first, and adds any materials that they need.
-pub(super) fn add_levels(rig: &mut Rig, options: &LoadOptions) {
-    if rig.supplied_levels.is_empty()
-        && (!options.levels_of_detail || rig.triangle_count() <= FEW_TRIANGLES)
-    {
-        return;
-    }
+/// Makes a rig's levels, and adds to it any materials that they need.
+pub(super) fn generate(rig: &mut Rig, options: &LoadOptions) -> Lods {
     let textures = samplers(rig);
     let full = submeshes(rig, &textures);
-    let poses = Pose::spread(rig, MEASURED_POSES, 0.25);
-    let Some(metric) = ErrorMetric::new(&full, &poses) else { return };
-    let chosen = if rig.supplied_levels.is_empty() {
-        chain::generate(rig, &full, &metric)
+    let is_declared = rig.customization.is_declared();
+    let is_modular = is_declared || !rig.customization.parts.is_empty();
+    let (whole, (modular, regions)): (_, (_, Vec<Region>)) = if !rig.supplied_levels.is_empty() {
+        let levels = measure_supplied(rig, &full);
+        (levels.clone(), (levels, Vec::new()))
+    } else if !options.levels_of_detail || rig.triangle_count() <= FEW_TRIANGLES {
+        Default::default()
+    } else if is_declared {
+        (Vec::new(), modular::generate(rig, &full, None))
     } else {
-        chain::measure_supplied(rig, supplied::levels(rig, &full), &metric)
+        let whole = chain::whole(rig, &full);
+        let simplified = whole.iter().filter(|level| level.submeshes.iter().all(|s| !s.is_proxy));
+        let modular =
+            is_modular.then(|| modular::generate(rig, &full, Some(simplified.cloned().collect())));
+        (whole, modular.unwrap_or_default())
     };
 
     let mut added = Vec::new();
-    let levels = chosen.into_iter().map(|level| finish(level, rig.materials.len(), &mut added));
-    rig.levels = levels.collect();
+    let mut chain = |is_modular, levels: Vec<Candidate>| {
+        let levels = levels.into_iter().map(|level| finish(level, rig.materials.len(), &mut added));
+        Chain { is_modular, levels: levels.collect() }
+    };
+    let chains =
+        [(!is_declared).then(|| chain(false, whole)), is_modular.then(|| chain(true, modular))];
     rig.materials.extend(added);
+    Lods { chains: chains.into_iter().flatten().collect(), regions }
+}
+
+fn measure_supplied<'a>(rig: &'a Rig, full: &[Submesh<'a>]) -> Vec<Candidate<'a>> {
+    let poses = Pose::spread(rig, chain::MEASURED_POSES, 0.25);
+    let Some(metric) = ErrorMetric::new(full, &poses) else { return Vec::new() };
+    chain::measure_supplied(full, supplied::levels(rig, full), &metric)
 }
 
 fn samplers(rig: &Rig) -> Vec<Sampler<'_>> {
@@ -73,12 +95,7 @@ fn samplers(rig: &Rig) -> Vec<Sampler<'_>> {
 }
 
 fn submeshes<'a>(rig: &'a Rig, textures: &'a [Sampler<'a>]) -> Vec<Submesh<'a>> {
-    let submesh = |(index, mesh)| Submesh {
-        source: Some(MeshId::new(index)),
-        mesh: Cow::Borrowed(mesh),
-        material: Cow::Borrowed(rig.material_of(mesh)),
-        textures,
-    };
+    let submesh = |(index, mesh)| Submesh::of(rig, Some(MeshId::new(index)), mesh, textures);
     rig.meshes.iter().enumerate().map(submesh).collect()
 }
 
@@ -93,7 +110,7 @@ fn finish(level: Candidate, existing: usize, added: &mut Vec<Material>) -> Level
             });
             mesh.material = Some(MaterialId::new(existing + index));
         }
-        (submesh.source, mesh)
+        LevelMesh { source: submesh.source, mesh, variation: submesh.variation }
     });
     Level { error: level.error, meshes: meshes.collect() }
 }

@@ -5,19 +5,24 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{IVec2, Vec3, Vec3A};
+use glam::{IVec2, Vec3, Vec3A, Vec4};
 
 use super::poses::{Camera, Pose};
 use super::raster::{CoverageMask, may_cover, scan, signed_area};
 use super::surface::{Submesh, SurfacePoint};
 use super::triangle::{AlphaTest, RasterCost, ScreenTriangle};
+use crate::rig::regions::apply_colors;
+use crate::rig::{Aabb, Appearance};
 
 /// Some submeshes in one pose.
 pub(super) struct PosedModel<'a> {
     submeshes: &'a [Submesh<'a>],
+    /// Empty for a submesh that the pose does not show.
     pub positions: Vec<Vec<Vec3>>,
     normals: Vec<Vec<Vec3>>,
     cutoffs: Vec<Option<f32>>,
+    appearance: Appearance,
+    gain: Vec4,
 }
 
 /// The surface that one pixel shows.
@@ -31,16 +36,34 @@ pub(super) struct Fragment {
 
 impl<'a> PosedModel<'a> {
     pub fn new(submeshes: &'a [Submesh<'a>], pose: &Pose) -> Self {
-        let skin = |submesh: &Submesh| submesh.mesh.skinned(&pose.palette, &pose.morph_weights);
-        let (positions, normals) = submeshes.iter().map(skin).unzip();
+        let skin = |submesh: &Submesh| match submesh.variation.is_shown(&pose.appearance) {
+            true => submesh.mesh.skinned(&pose.palette, &pose.morph_weights),
+            false => Default::default(),
+        };
+        let (mut positions, normals): (Vec<Vec<Vec3>>, _) = submeshes.iter().map(skin).unzip();
+        let mut gain = Vec4::ONE;
+        if submeshes.iter().any(|submesh| submesh.variation.is_aggregate) {
+            let center = Aabb::around(positions.iter().flatten().copied()).center();
+            positions
+                .iter_mut()
+                .flatten()
+                .for_each(|p| *p += (*p - center) * (pose.correction.scale - 1.0));
+            gain = pose.correction.gain;
+        }
         let cutoffs = submeshes.iter().map(Submesh::cutoff).collect();
-        Self { submeshes, positions, normals, cutoffs }
+        Self { submeshes, positions, normals, cutoffs, appearance: pose.appearance, gain }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = (usize, &Submesh<'a>, &[Vec3])> {
+        let all = self.submeshes.iter().zip(&self.positions).enumerate();
+        all.map(|(index, (submesh, positions))| (index, submesh, &positions[..]))
+            .filter(|each| !each.2.is_empty())
     }
 
     /// The vertices that are part of some triangle.
     pub fn points(&self) -> Vec<Vec3> {
         let mut points = Vec::new();
-        for (submesh, positions) in self.submeshes.iter().zip(&self.positions) {
+        for (_, submesh, positions) in self.shown() {
             let mut unseen = vec![true; positions.len()];
             let indices = submesh.mesh.indices.iter().map(|&index| index as usize);
             let first_uses = indices.filter(|&index| std::mem::take(&mut unseen[index]));
@@ -50,7 +73,7 @@ impl<'a> PosedModel<'a> {
     }
 
     pub fn silhouette(&self, camera: &Camera, size: usize) -> CoverageMask {
-        let (triangles, downscale) = self.set_up(camera, size, 0.0);
+        let (triangles, downscale) = self.set_up(camera, size, 0.0, &|_| true);
         let (mut mask, drawn_size) = (CoverageMask::new(size), size.div_ceil(downscale));
         for triangle in &triangles {
             match self.alpha_test(triangle) {
@@ -65,7 +88,17 @@ impl<'a> PosedModel<'a> {
 
     /// The nearest surface at each covered pixel.
     pub fn fragments(&self, camera: &Camera, size: usize) -> Vec<Fragment> {
-        let (triangles, downscale) = self.set_up(camera, size, RasterCost::DEPTH_TEST);
+        self.fragments_of(camera, size, |_| true)
+    }
+
+    /// As [`fragments`](Self::fragments), with only some submeshes there.
+    pub fn fragments_of(
+        &self,
+        camera: &Camera,
+        size: usize,
+        is_drawn: impl Fn(&Submesh) -> bool,
+    ) -> Vec<Fragment> {
+        let (triangles, downscale) = self.set_up(camera, size, RasterCost::DEPTH_TEST, &is_drawn);
         let drawn_size = size.div_ceil(downscale);
         let visible = self.visibility_buffer(&triangles, drawn_size);
         let mut fragments = Vec::with_capacity(size * size / 2);
@@ -83,6 +116,23 @@ impl<'a> PosedModel<'a> {
             }
         }
         fragments
+    }
+
+    /// Larger is nearer.
+    pub fn depth(&self, fragment: &Fragment, camera: &Camera) -> f32 {
+        let position = fragment.point.interpolate(&self.positions[fragment.submesh]);
+        camera.to_frame.transform_point3(position).z
+    }
+
+    /// A fragment's [`albedo`](Submesh::albedo) in the pose's named colours.
+    #[inline]
+    pub fn color(&self, fragment: &Fragment) -> Vec4 {
+        let (albedo, weights) = self.submeshes[fragment.submesh].colors(&fragment.point);
+        if weights == Vec4::ZERO && self.gain == Vec4::ONE {
+            return albedo;
+        }
+        let colored = apply_colors(albedo.truncate(), weights, &self.appearance);
+        (colored.extend(albedo.w) * self.gain).min(Vec4::ONE)
     }
 
     /// The normal that shades a fragment, in model space.
@@ -137,14 +187,15 @@ impl<'a> PosedModel<'a> {
         camera: &Camera,
         size: usize,
         pixel_cost: f32,
+        is_drawn: &dyn Fn(&Submesh) -> bool,
     ) -> (Vec<ScreenTriangle>, usize) {
-        let (triangles, cost) = self.project(camera, size as f32, pixel_cost);
+        let (triangles, cost) = self.project(camera, size as f32, pixel_cost, is_drawn);
         let downscale = cost.downscale();
         if downscale == 1 {
             return (triangles, 1);
         }
         drop(triangles);
-        (self.project(camera, size as f32 / downscale as f32, pixel_cost).0, downscale)
+        (self.project(camera, size as f32 / downscale as f32, pixel_cost, is_drawn).0, downscale)
     }
 
     /// The triangles that are not culled, and what they cost to draw.
@@ -153,12 +204,12 @@ impl<'a> PosedModel<'a> {
         camera: &Camera,
         size: f32,
         pixel_cost: f32,
+        is_drawn: &dyn Fn(&Submesh) -> bool,
     ) -> (Vec<ScreenTriangle>, RasterCost) {
         let to_pixels = camera.to_pixels(size);
         let (mut triangles, mut cost) = (Vec::new(), RasterCost::default());
         let mut projected: Vec<Vec3A> = Vec::new();
-        for (index, (submesh, positions)) in self.submeshes.iter().zip(&self.positions).enumerate()
-        {
+        for (index, submesh, positions) in self.shown().filter(|each| is_drawn(each.1)) {
             projected.clear();
             projected.extend(positions.iter().map(|&p| to_pixels.transform_point3a(p.into())));
             let double_sided = submesh.material.double_sided;

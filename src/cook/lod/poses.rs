@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
+use crate::rig::regions::Correction;
 use crate::rig::skeleton::fill_palette;
-use crate::rig::{Aabb, ClipId, Rig};
+use crate::rig::{Aabb, Appearance, ClipId, Rig, TextureSetId};
 
 /// Multiples of the golden ratio spread evenly over 0 to 1, however many are taken.
 pub(super) fn golden(index: usize) -> f32 {
@@ -29,9 +30,31 @@ pub(super) fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
     Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
 }
 
+/// How often an attached mesh is taken to be shown, in a rig that declares no slots.
+const UNSLOTTED_SHARE: f32 = 0.35;
+
+/// One that a game might give a character, with the materials' own textures.
+pub(super) fn varied_appearance(rig: &Rig, index: usize, phase: f32) -> Appearance {
+    let seed = u64::from(phase.to_bits()) << 32 | index as u64;
+    let drawn = rig.random_appearance(seed).with_texture_set(TextureSetId::new(0));
+    if !rig.customization.slots.is_empty() {
+        return drawn;
+    }
+    // Each part steps round at a rate of its own, so that it is shown evenly, and with any other.
+    let is_shown = |&part: &usize| {
+        let rate = ((part + 1) as f32 * std::f32::consts::SQRT_2).fract() * 0.6 + 0.2;
+        (index as f32 * rate + golden(part) + phase).fract() < UNSLOTTED_SHARE
+    };
+    let parts = (0..rig.customization.parts.len()).filter(is_shown);
+    drawn.with_parts(parts.fold(0, |bits, part| bits | 1 << part))
+}
+
 pub(super) struct Pose {
     pub palette: Vec<Affine3A>,
     pub morph_weights: Vec<f32>,
+    pub appearance: Appearance,
+    /// For aggregates. They are fitted without one, and measured with it.
+    pub correction: Correction,
 }
 
 impl Pose {
@@ -39,7 +62,7 @@ impl Pose {
         Self::at(rig, rig.table.rest(), 0.0)
     }
 
-    /// Poses spread over the clips. Each `phase`, from 0 to 1, gives other ones.
+    /// Poses spread over the clips, with every part shown. Each `phase`, from 0 to 1, gives other ones.
     pub fn spread(rig: &Rig, count: usize, phase: f32) -> Vec<Self> {
         let pose = |index: usize| {
             let clip = ((index as f32 + phase) / count as f32 * rig.clips.len() as f32) as usize;
@@ -49,12 +72,25 @@ impl Pose {
         (0..count).map(pose).collect()
     }
 
+    /// As [`spread`](Self::spread), each with another appearance.
+    pub fn varied(rig: &Rig, count: usize, phase: f32) -> Vec<Self> {
+        let poses = Self::spread(rig, count, phase).into_iter().enumerate();
+        poses
+            .map(|(at, pose)| Self { appearance: varied_appearance(rig, at, phase), ..pose })
+            .collect()
+    }
+
     fn at(rig: &Rig, clip: ClipId, time: f32) -> Self {
         let cursor = rig.table.cursor(clip, time);
         let mut palette = Vec::new();
         fill_palette(&rig.joints, |joint| cursor.joint(joint), &mut palette);
         let weight = |morph| cursor.channel(rig.table.morph_channel(morph)).x;
-        Self { palette, morph_weights: (0..rig.morphs.len()).map(weight).collect() }
+        Self {
+            palette,
+            morph_weights: (0..rig.morphs.len()).map(weight).collect(),
+            appearance: Appearance::BARE.with_parts(rig.customization.all_parts()),
+            correction: Correction::NONE,
+        }
     }
 }
 

@@ -70,6 +70,16 @@ impl<'a, 'rig> ReferenceViews<'a, 'rig> {
         Self { submeshes, poses, views }
     }
 
+    /// The mean area of a view's silhouette, in model space.
+    pub fn mean_area(&self) -> f32 {
+        let areas = self
+            .views
+            .iter()
+            .flatten()
+            .map(|view| view.rough.area * (view.camera.width / COLOR_SIZE as f32).powi(2));
+        areas.clone().sum::<f32>() / areas.count().max(1) as f32
+    }
+
     /// Every fragment of every view: so each part of the surface, as often as it is seen.
     pub fn fragments(&self) -> impl Iterator<Item = &Fragment> {
         self.views.iter().flatten().flat_map(|view| &view.fragments)
@@ -136,10 +146,18 @@ impl ReferenceView {
         if is_fine { &self.fine } else { &self.rough }
     }
 
-    /// What is seen nearest to a point of the frame.
     pub fn shading_near(&self, point: Vec2) -> Shading {
+        self.shadings[self.index_near(point)]
+    }
+
+    pub fn fragment_near(&self, point: Vec2) -> &Fragment {
+        &self.fragments[self.index_near(point)]
+    }
+
+    /// Of the fragment that is nearest to a point of the frame.
+    fn index_near(&self, point: Vec2) -> usize {
         let pixel = self.rough.cover.nearest((point * COLOR_SIZE as f32).as_ivec2());
         let index = pixel.map_or(0, |p| self.fragment_at[p.y as usize * COLOR_SIZE + p.x as usize]);
-        self.shadings[usize::from(index)]
+        index.into()
     }
 }

@@ -38,7 +38,8 @@ pub(super) fn simplify<'a>(submesh: &Submesh<'a>, pose: &Pose, error: f32) -> Su
     let Some((mut positions, to_bind)) = posed(&mesh, pose, error) else { return submesh.clone() };
     let start = positions.clone();
     let mut attributes = attributes(&mesh);
-    let has_uvs = submesh.material.textures().iter().any(Option::is_some) && !mesh.uvs.is_empty();
+    let is_textured = submesh.material.textures().iter().any(Option::is_some);
+    let has_uvs = (is_textured || submesh.variation.is_retextured) && !mesh.uvs.is_empty();
     let weight = |present: bool, weight: f32| if present { weight } else { 0.0 };
     let weights = Attributes {
         color: [weight(!mesh.colors.is_empty(), COLOR_WEIGHT); 4],
@@ -78,8 +79,7 @@ pub(super) fn simplify<'a>(submesh: &Submesh<'a>, pose: &Pose, error: f32) -> Su
             *uv = new.uv;
         }
     }
-    let mesh = Cow::Owned(compacted(&mesh, &mesh.indices));
-    Submesh { mesh, material: submesh.material.clone(), ..*submesh }
+    submesh.with_mesh(Cow::Owned(compacted(&mesh, &mesh.indices)))
 }
 
 /// Moves a submesh's surface outwards, by a distance in model space.
@@ -92,16 +92,16 @@ pub(super) fn inflate(submesh: &mut Submesh, pose: &Pose, distance: f32) {
     }
 }
 
-/// Moves an opaque submesh's base colour into its vertices. Others need their textures' alpha.
+/// Moves an opaque submesh's base colour into its vertices. Others need their textures' alpha, and
+/// one that has several textures to choose from needs its texture coordinates.
 pub(super) fn untextured<'a>(submesh: &Submesh<'a>) -> Submesh<'a> {
-    if submesh.material.alpha != AlphaMode::Opaque {
+    if submesh.material.alpha != AlphaMode::Opaque || submesh.variation.is_retextured {
         return submesh.clone();
     }
     let mut mesh = welded(&submesh.mesh);
     let size = Aabb::around(mesh.positions.iter().copied()).size().max_element();
     let size = size.max(f32::MIN_POSITIVE);
-    let whole =
-        &Submesh { mesh: Cow::Borrowed(&mesh), material: submesh.material.clone(), ..*submesh };
+    let whole = &submesh.with_mesh(Cow::Borrowed(&mesh));
     let samples = mesh.indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
         let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize] / size);
         let area = (b - a).cross(c - a).length().clamp(1e-12, 4.0);
@@ -120,7 +120,7 @@ pub(super) fn untextured<'a>(submesh: &Submesh<'a>) -> Submesh<'a> {
     let mean = |(albedo, total): (Vec4, f32)| (albedo / total).max(Vec4::ZERO).min(Vec4::ONE);
     mesh.colors = sums.into_iter().map(mean).collect();
     mesh.uvs.clear();
-    Submesh { mesh: Cow::Owned(mesh), material: Cow::Owned(material), ..*submesh }
+    Submesh { material: Cow::Owned(material), ..submesh.with_mesh(Cow::Owned(mesh)) }
 }
 
 /// A mesh's vertices in a pose, measured in `unit`s, and the matrices that take a move there back

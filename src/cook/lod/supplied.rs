@@ -1,6 +1,5 @@
 //! Levels that the artist made.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::surface::Submesh;
@@ -22,12 +21,8 @@ pub(super) fn levels<'a>(rig: &'a Rig, full: &[Submesh<'a>]) -> Vec<Vec<Submesh<
     let mut levels = BTreeMap::<u8, Vec<Submesh>>::new();
     for (level, mesh) in supplied {
         let source = by_part.get(&(&*mesh.name, mesh.material)).or(by_name.get(&*mesh.name));
-        levels.entry(*level).or_insert_with(|| kept().collect()).push(Submesh {
-            source: source.copied(),
-            mesh: Cow::Borrowed(mesh),
-            material: Cow::Borrowed(rig.material_of(mesh)),
-            textures: full[0].textures,
-        });
+        let submesh = Submesh::of(rig, source.copied(), mesh, full[0].textures);
+        levels.entry(*level).or_insert_with(|| kept().collect()).push(submesh);
     }
     levels.into_values().collect()
 }

@@ -6,7 +6,8 @@ use std::ops::{Add, Mul};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::texture::{AlphaMap, Sampler};
-use crate::rig::{AlphaMode, Material, Mesh, MeshId, TextureId, Tinting};
+use crate::cook::level::{Coloring, Variation};
+use crate::rig::{AlphaMode, Material, Mesh, MeshId, Rig, TextureId, Tinting};
 
 /// One mesh of the full rig or of a level in the making.
 #[derive(Clone)]
@@ -18,6 +19,9 @@ pub(super) struct Submesh<'a> {
     pub material: Cow<'a, Material>,
     /// For each of the rig's textures.
     pub textures: &'a [Sampler<'a>],
+    pub variation: Variation,
+    /// Whether it was fitted, not simplified.
+    pub is_proxy: bool,
 }
 
 /// A point on one of a mesh's triangles.
@@ -41,6 +45,40 @@ impl SurfacePoint {
 }
 
 impl<'a> Submesh<'a> {
+    /// One of a rig's meshes, or one that stands for it.
+    pub fn of(
+        rig: &'a Rig,
+        source: Option<MeshId>,
+        mesh: &'a Mesh,
+        textures: &'a [Sampler],
+    ) -> Self {
+        Self {
+            source,
+            mesh: Cow::Borrowed(mesh),
+            material: Cow::Borrowed(rig.material_of(mesh)),
+            textures,
+            variation: Variation::of(rig, source, mesh),
+            is_proxy: false,
+        }
+    }
+
+    /// The same but for its mesh.
+    pub fn with_mesh(&self, mesh: Cow<'a, Mesh>) -> Self {
+        Self { mesh, material: self.material.clone(), variation: self.variation.clone(), ..*self }
+    }
+
+    /// The [`albedo`](Self::albedo), and each named colour's weight in it.
+    #[inline]
+    pub fn colors(&self, point: &SurfacePoint) -> (Vec4, Vec4) {
+        let albedo = self.albedo(point);
+        let weights = match &self.variation.coloring {
+            Coloring::None => Vec4::ZERO,
+            Coloring::Whole(color) => Vec4::AXES[color.index()] * albedo.truncate().max_element(),
+            Coloring::Weights(weights) => point.interpolate(weights),
+        };
+        (albedo, weights)
+    }
+
     /// The linear base colour, with how much tint it takes in place of alpha.
     #[inline]
     pub fn albedo(&self, point: &SurfacePoint) -> Vec4 {
@@ -102,6 +140,10 @@ impl<'a> Submesh<'a> {
         let uv = if uvs.is_empty() { Vec2::ZERO } else { point.interpolate(uvs) };
         self.textures[id.index()].sample(uv, is_srgb)
     }
+}
+
+pub(super) fn triangles(submeshes: &[Submesh]) -> usize {
+    submeshes.iter().map(|submesh| submesh.mesh.triangle_count()).sum()
 }
 
 /// An untextured material, coloured by its vertices, that is the mean of some weighted samples.

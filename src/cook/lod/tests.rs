@@ -15,7 +15,30 @@ use crate::rig::{
     Track, Transform,
 };
 
-static MANNEQUIN: LazyLock<Rig> = LazyLock::new(Rig::mannequin);
+static MANNEQUIN: LazyLock<Built> = LazyLock::new(|| built(RigBuilder::mannequin()));
+
+/// A rig, with its first chain's levels as they are before packing.
+struct Built {
+    rig: Rig,
+    levels: Vec<Level>,
+}
+
+impl std::ops::Deref for Built {
+    type Target = Rig;
+
+    fn deref(&self) -> &Rig {
+        &self.rig
+    }
+}
+
+impl Built {
+    fn of(mut rig: Rig, options: &LoadOptions) -> Self {
+        rig.materials.truncate(rig.source_materials);
+        let mut lods = generate(&mut rig, options);
+        rig.packed = crate::cook::pack::pack(&rig, &lods);
+        Self { rig, levels: lods.chains.swap_remove(0).levels }
+    }
+}
 
 /// An ellipsoid with texture coordinates and no normals.
 fn ball(name: &str, center: Vec3, radii: Vec3, rings: u32) -> Mesh {
@@ -72,7 +95,7 @@ fn leaf_cards(count: u32, alpha: impl Fn(usize) -> u8) -> RigBuilder {
 
 fn without_levels(mut builder: RigBuilder) -> Rig {
     builder.options_mut().levels_of_detail = false;
-    built(builder)
+    builder.build().unwrap()
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -93,17 +116,19 @@ fn with_model<T>(rig: &Rig, draw: impl FnOnce(&PosedModel, &Camera) -> T) -> T {
 }
 
 /// Builds a rig, and checks all that the renderer relies on.
-fn built(builder: RigBuilder) -> Rig {
-    let rig = builder.build().unwrap();
+fn built(builder: RigBuilder) -> Built {
+    let options = builder.options.clone();
+    let rig = Built::of(without_levels(builder), &options);
     assert_sound(&rig);
     rig
 }
 
-fn assert_sound(rig: &Rig) {
+fn assert_sound(rig: &Built) {
+    assert_eq!(rig.packed.check(rig), Ok(()));
     assert!(rig.levels.len() <= MAX_LEVELS);
     assert!(rig.levels.iter().all(|level| level.error > 0.0 && level.error.is_finite()));
     assert!(rig.levels.is_sorted_by(|finer, coarser| finer.error < coarser.error));
-    for (source, mesh) in rig.levels.iter().flat_map(|level| &level.meshes) {
+    for LevelMesh { source, mesh, .. } in rig.levels.iter().flat_map(|level| &level.meshes) {
         let vertices = mesh.positions.len();
         assert!(source.is_none_or(|source| source.index() < rig.meshes.len()));
         assert!(mesh.material.unwrap().index() < rig.materials.len());
@@ -127,11 +152,9 @@ fn level_submeshes<'a>(
     level: &'a Level,
     textures: &'a [Sampler],
 ) -> Vec<Submesh<'a>> {
-    let submesh = |(source, mesh): &'a (Option<MeshId>, Mesh)| Submesh {
-        source: *source,
-        mesh: Cow::Borrowed(mesh),
-        material: Cow::Borrowed(rig.material_of(mesh)),
-        textures,
+    let submesh = |each: &'a LevelMesh| Submesh {
+        variation: each.variation.clone(),
+        ..Submesh::of(rig, each.source, &each.mesh, textures)
     };
     level.meshes.iter().map(submesh).collect()
 }
@@ -157,7 +180,7 @@ fn appearance(rig: &Rig, submeshes: &[Submesh], height: f32) -> (f32, Vec4) {
     (pixels, color / pixels)
 }
 
-fn assert_alike(rig: &Rig) {
+fn assert_alike(rig: &Built) {
     let textures = samplers(rig);
     for height in [0.05, 0.55] {
         let (full_area, full_color) = appearance(rig, &submeshes(rig, &textures), height);
@@ -194,9 +217,12 @@ fn the_mannequin_keeps_its_area_colour_and_tint() {
 
 #[test]
 fn fine_levels_keep_their_parts_and_coarse_ones_are_cheap_to_draw() {
-    let sources = |level: &Level| Vec::from_iter(level.meshes.iter().map(|(source, _)| *source));
+    let sources = |level: &Level| Vec::from_iter(level.meshes.iter().map(|each| each.source));
     assert_eq!(sources(&MANNEQUIN.levels[0]), [Some(MeshId::new(0)), Some(MeshId::new(1))]);
-    let [(None, hull)] = &MANNEQUIN.levels.last().unwrap().meshes[..] else { panic!("not merged") };
+    let [LevelMesh { source: None, mesh: hull, .. }] = &MANNEQUIN.levels.last().unwrap().meshes[..]
+    else {
+        panic!("not merged")
+    };
     assert_eq!(hull.positions.len(), hull.triangle_count() / 2 + 2);
     assert!(hull.influences.iter().all(|each| each.iter().count() <= 2));
     let material = MANNEQUIN.material_of(hull);
@@ -217,8 +243,8 @@ fn levels_are_the_same_to_the_bit_on_any_number_of_threads() {
 
     for builder in [builder, RigBuilder::mannequin()] {
         let [one, three] = [1, 3].map(|threads| {
-            let mut rig = without_levels(builder.clone());
-            on_threads(threads, || add_levels(&mut rig, &LoadOptions::default()));
+            let rig = without_levels(builder.clone());
+            let rig = on_threads(threads, || Built::of(rig, &LoadOptions::default()));
             assert!(rig.levels.len() > 3);
             // Unlike `==`, the printed form tells the two zeros apart.
             format!("{:?} {:?}", rig.levels, rig.materials)
@@ -229,8 +255,8 @@ fn levels_are_the_same_to_the_bit_on_any_number_of_threads() {
 
 #[test]
 fn a_heap_of_sparse_leaf_cards_takes_a_bounded_number_of_alpha_tests() {
-    let mut rig = without_levels(leaf_cards(400, |texel| if texel % 331 == 0 { 255 } else { 0 }));
-    let ((), tests) = counting_alpha_tests(|| add_levels(&mut rig, &LoadOptions::default()));
+    let rig = without_levels(leaf_cards(400, |texel| if texel % 331 == 0 { 255 } else { 0 }));
+    let (rig, tests) = counting_alpha_tests(|| Built::of(rig, &LoadOptions::default()));
     // At full resolution, its 20 largest silhouettes alone would take some 60 million.
     assert!((1..40_000_000).contains(&tests), "{tests}");
     assert_sound(&rig);
@@ -340,7 +366,7 @@ fn every_level_follows_a_large_morph() {
     let rig = built(builder);
     assert_reaches_a_handful(&rig);
     let palette = Pose::rest(&rig).palette;
-    for (_, mesh) in rig.levels.iter().flat_map(|level| &level.meshes) {
+    for LevelMesh { mesh, .. } in rig.levels.iter().flat_map(|level| &level.meshes) {
         let [low, high] = [0.0, 1.0].map(|weight| mesh.skinned(&palette, &[weight]).0);
         assert!(low.iter().zip(high).all(|(low, high)| (high - low).abs_diff_eq(Vec3::Y, 1e-3)));
     }
@@ -356,7 +382,7 @@ fn blended_meshes_stay_apart() {
     let rig = built(builder);
     assert!(rig.level_triangle_counts().last() <= Some(&20));
     for level in &rig.levels {
-        let materials = level.meshes.iter().map(|(_, mesh)| rig.material_of(mesh));
+        let materials = level.meshes.iter().map(|each| rig.material_of(&each.mesh));
         let kinds = Vec::from_iter(materials.map(|m| (m.alpha, m.base_color.w)));
         assert_eq!(kinds, [(AlphaMode::Opaque, 1.0), (AlphaMode::Blend, 0.5)]);
     }
@@ -390,9 +416,9 @@ fn supplied_levels_replace_generated_ones_and_are_measured() {
     assert_eq!(rig.level_triangle_counts(), [2304 + 36, 1600 + 36, 1024 + 36]);
     for (level, shrunk_by) in rig.levels.iter().zip([0.1, 0.3]) {
         assert!((level.error - shrunk_by).abs() < 0.02, "{}", level.error);
-        let [(Some(MeshId(1)), kept), (Some(MeshId(0)), _)] = &level.meshes[..] else {
-            panic!("wrong sources")
-        };
+        let sources = Vec::from_iter(level.meshes.iter().map(|each| each.source));
+        assert_eq!(sources, [Some(MeshId(1)), Some(MeshId(0))]);
+        let kept = &level.meshes[0].mesh;
         assert_eq!(kept.positions, hat.positions);
     }
 }
@@ -446,7 +472,7 @@ fn degenerate_shapes_get_sound_levels_or_none() {
         let odd = ball("odd", Vec3::ZERO, radii, 5);
         for meshes in [vec![odd.clone()], vec![odd, unit_ball("plain", 4)]] {
             match builder_of(meshes).build() {
-                Ok(rig) => assert_sound(&rig),
+                Ok(rig) => assert_sound(&Built::of(rig, &LoadOptions::default())),
                 Err(error) => assert!(radii.x > 1e18, "{error}"),
             }
         }

@@ -6,10 +6,12 @@ use super::CrowdOptions;
 use super::directory::Directory;
 use super::overrides::Margins;
 use super::pack::Packer;
+use super::resident::Resident;
 use super::state::heaviest_clip;
 use crate::animation::bounds::{character_bounds, reach_bounds};
 use crate::animation::view::Frustum;
 use crate::animation::{Extras, Frame, Pose, View};
+use crate::renderer::appearance::InUse;
 use crate::rig::{Aabb, RigId};
 
 /// Neighbours in the order that can share their draws.
@@ -20,11 +22,13 @@ pub(super) struct Run {
     /// Where `lists` has its start and length.
     pub range: u32,
     pub count: u32,
+    pub in_use: InUse,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RunKey {
     pub rig: RigId,
+    /// Among both of its rig's chains.
     pub level: usize,
     pub ghost: bool,
     pub mirrored: bool,
@@ -90,9 +94,8 @@ impl Blended {
                 }
                 let pixels =
                     frustum.magnification(typical, world) * state.scale.abs().max_element();
-                let hides =
-                    frame.extras(*index).is_some_and(|extras| !extras.hidden_meshes.is_empty());
-                let level = resident(*index).level_for(pixels, options.level_error, hides);
+                let Resident { parts, levels, .. } = resident(*index);
+                let level = levels.pick(&parts.resolve(frame, *index), pixels, options.level_error);
                 let key = RunKey {
                     rig: state.rig,
                     level,
@@ -104,7 +107,10 @@ impl Blended {
             self.sort(options.sorted_blended);
             for run in self.seen.chunk_by(|a, b| a.1 == b.1) {
                 let (range, count) = (self.lists.len() as u32, run.len() as u32);
-                self.runs.push(Run { view: number, key: run[0].1, range, count });
+                let parts = &directory.resident(run[0].1.rig).parts;
+                let each = run.iter().map(|&(.., index)| parts.resolve(frame, index as usize));
+                let in_use = each.fold(InUse::default(), |all, own| all.with(&own.appearance));
+                self.runs.push(Run { view: number, key: run[0].1, range, count, in_use });
                 self.lists.extend(
                     [range + 2, count].into_iter().chain(run.iter().map(|&(.., index)| index)),
                 );

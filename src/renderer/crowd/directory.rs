@@ -4,17 +4,17 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::levels::Level;
 use super::library::Library;
-use super::resident::{Resident, RigRecord};
+use super::resident::{Drawable, Resident, RigRecord};
 use super::shared_poses::SharedPoses;
 use super::usage::Usage;
 use crate::renderer::RenderError;
 use crate::renderer::heap::Page;
-use crate::renderer::materials::GpuMaterial;
 use crate::renderer::memory::Stream;
-use crate::renderer::mesh::GpuMesh;
 use crate::renderer::sdl::{Buffer, Gpu};
 use crate::renderer::shaders::{constants, shader_struct};
+use crate::rig::regions::Region;
 use crate::rig::{Aabb, ClipId, RigId};
 
 shader_struct!(BatchRecord {
@@ -31,6 +31,8 @@ pub(super) struct Directory {
     pub rigs: Vec<UsedRig>,
     /// For each of their clips and rest poses, whether it is in use.
     clips_in_use: Vec<bool>,
+    /// Whether the frame has any, for which rigs need their modular chains.
+    has_appearances: bool,
     /// The library's, when all this was made. `None` while it is not whole.
     revision: Option<u64>,
 
@@ -39,13 +41,21 @@ pub(super) struct Directory {
     pub shared_poses: SharedPoses,
     /// In the order to draw them.
     pub opaque_draws: Vec<OpaqueDraw>,
-    pub level_count: usize,
+    /// In one side of one view.
+    pub list_count: usize,
+    /// The most lists that one level has after its first.
+    pub most_part_lists: usize,
+    /// Whether any level that is in use depends on them.
+    pub uses_appearances: bool,
     /// In rows.
     pub largest_pose: usize,
 
     /// By number. Those of rigs not in use are blank.
     rig_records: Vec<RigRecord>,
     batch_records: Vec<BatchRecord>,
+    /// See `shaders/include/parts.glsl`.
+    tables: Vec<[u32; 4]>,
+    pub table_buffer: Stream,
     pub rig_buffer: Stream,
     pub clip_buffer: Stream,
     pub batch_buffer: Stream,
@@ -59,16 +69,16 @@ pub(super) struct UsedRig {
     clips: Range<usize>,
 }
 
-/// One batch of one level of one rig.
+/// One draw of one level of one rig.
 #[derive(Clone, Copy)]
 pub(super) struct OpaqueDraw {
     rig: usize,
-    pub level: usize,
-    batch: usize,
+    level: usize,
+    draw: usize,
     /// Among those of one side of one view, as is its indirect command.
     pub list: u32,
     pub command: u32,
-    /// Whether its material is one that the full rig does not use.
+    /// Whether its material was made for the levels of detail.
     is_far: bool,
 }
 
@@ -81,7 +91,12 @@ impl Directory {
             pages: Vec::new(),
             shared_poses: SharedPoses::default(),
             opaque_draws: Vec::new(),
-            level_count: 0,
+            list_count: 0,
+            most_part_lists: 0,
+            uses_appearances: false,
+            has_appearances: false,
+            tables: Vec::new(),
+            table_buffer: Stream::new(c"throng part tables", Buffer::COMPUTE_READS),
             largest_pose: 0,
             rig_records: Vec::new(),
             batch_records: Vec::new(),
@@ -106,7 +121,9 @@ impl Directory {
         self.opaque_draws.clear();
         self.rig_records.clear();
         self.batch_records.clear();
-        (self.level_count, self.largest_pose) = (0, 0);
+        self.tables.clear();
+        (self.list_count, self.most_part_lists, self.largest_pose) = (0, 0, 0);
+        self.uses_appearances = false;
     }
 
     pub fn update(
@@ -114,15 +131,18 @@ impl Directory {
         gpu: &Gpu,
         library: &Library,
         usage: &Usage,
+        has_appearances: bool,
         max_shared_rows: usize,
     ) -> Result<(), RenderError> {
         let is_current = self.revision == Some(library.revision)
+            && self.has_appearances == has_appearances
             && usage.used().map(|(id, _)| id).eq(self.rigs.iter().map(|rig| rig.id))
             && usage.used().flat_map(|(_, rig)| rig.clips()).eq(self.clips_in_use.iter().copied());
         if is_current {
             return Ok(());
         }
         self.clear();
+        self.has_appearances = has_appearances;
         let mut residents = library.residents();
         for (id, used) in usage.used() {
             let (_, resident) = residents.find(|&(held, _)| held == id).expect("it is installed");
@@ -135,6 +155,7 @@ impl Directory {
             (*number, &*resident.rig, &self.clips_in_use[clips.clone()])
         });
         self.shared_poses.lay_out(in_use, max_shared_rows);
+        self.add_regions();
         self.sort_draws();
         self.upload(gpu)?;
         self.revision = Some(library.revision);
@@ -142,51 +163,85 @@ impl Directory {
     }
 
     fn add(&mut self, used: UsedRig) {
-        let Resident { record, clips, levels, materials, .. } = &*used.resident;
+        let Resident { rig, record, clips, levels, .. } = &*used.resident;
         let page = self.pages.iter().position(|page| Rc::ptr_eq(page, &clips.page));
         let page = page.unwrap_or_else(|| {
             self.pages.push(clips.page.clone());
             self.pages.len() - 1
         });
-        self.rig_records.resize(used.number as usize, RigRecord::default());
-        self.rig_records.push(RigRecord {
-            first_level: self.level_count as u32,
+        let [whole, modular] = levels.chains(self.has_appearances);
+        let uses_appearance = rig.customization.is_declared() || whole != modular;
+        let mut record = RigRecord {
+            whole_levels: whole.end as u32,
+            modular_levels: [modular.start as u32, modular.end as u32],
+            uses_appearance: uses_appearance.into(),
             first_clip: used.clips.start as u32,
             page: page as u32,
             ..*record
-        });
-        for (level, meshes) in levels.iter().enumerate() {
-            let list = (self.level_count + level) as u32;
-            for (batch, mesh) in meshes.iter().enumerate() {
-                let is_opaque = !materials[mesh.material].is_blended();
-                if is_opaque {
-                    let full = levels[0].binary_search_by_key(&mesh.material, |full| full.material);
-                    let (rig, command) = (self.rigs.len(), self.batch_records.len() as u32);
-                    let is_far = full.is_err();
-                    self.opaque_draws.push(OpaqueDraw { rig, level, batch, list, command, is_far });
-                }
-                self.batch_records.push(BatchRecord {
-                    list,
-                    level: if batch == 0 { level as u32 } else { constants::NONE },
-                    first_index: mesh.first_index(),
-                    index_count: mesh.index_count,
-                    copies: mesh.copies,
-                    opaque_triangles: if is_opaque { mesh.index_count / 3 } else { 0 },
-                });
-            }
+        };
+        for level in 0..modular.end {
+            record.level_lists[level] = self.list_count as u32;
+            self.add_level(&used.resident, level);
         }
-        self.level_count += levels.len();
+        self.rig_records.resize(used.number as usize, RigRecord::default());
+        self.rig_records.push(record);
+        self.uses_appearances |= uses_appearance;
         self.largest_pose = self.largest_pose.max(record.pose_rows as usize);
         self.rigs.push(used);
+    }
+
+    fn add_level(&mut self, resident: &Resident, level: usize) {
+        let Level { header, draws, conditions } = &resident.levels.all[level];
+        let first_list = self.list_count as u32;
+        // This record only counts the level's characters, who may have no draw in common.
+        let count = BatchRecord {
+            list: first_list,
+            level: header.number.into(),
+            copies: 1,
+            ..Default::default()
+        };
+        self.batch_records.push(count);
+        for (draw, own) in draws.iter().enumerate() {
+            if resident.materials[own.material].is_blended() {
+                continue;
+            }
+            let (mesh, list) = (&resident.levels.meshes[own.mesh], first_list + own.list as u32);
+            let (rig, command) = (self.rigs.len(), self.batch_records.len() as u32);
+            let is_far = mesh.material >= resident.rig.source_materials;
+            self.opaque_draws.push(OpaqueDraw { rig, level, draw, list, command, is_far });
+            self.batch_records.push(BatchRecord {
+                list,
+                level: constants::NONE,
+                first_index: mesh.first_index(),
+                index_count: mesh.index_count,
+                copies: mesh.copies,
+                opaque_triangles: mesh.index_count / 3,
+            });
+        }
+        self.tables.extend(
+            conditions.iter().map(|each| bytemuck::cast::<_, [u32; 4]>([each.words(), [0; 2]])),
+        );
+        self.list_count += conditions.len();
+        self.most_part_lists = self.most_part_lists.max(conditions.len() - 1);
+    }
+
+    fn add_regions(&mut self) {
+        for UsedRig { number, resident, .. } in &self.rigs {
+            let record = &mut self.rig_records[*number as usize];
+            record.first_region = self.tables.len() as u32;
+            if record.uses_appearance != 0 {
+                self.tables.extend_from_slice(bytemuck::cast_slice(&resident.rig.packed.regions));
+            }
+        }
     }
 
     /// By pipeline, then by material. Fine levels are near, so going first they hide the most.
     fn sort_draws(&mut self) {
         let mut draws = std::mem::take(&mut self.opaque_draws);
         draws.sort_unstable_by_key(|draw| {
-            let (_, mesh, material) = self.parts_of(draw);
+            let Drawable { mesh, material, draw: own, level, .. } = self.drawable(draw);
             let pipeline = (material.surface, mesh.is_wide(), material.double_sided);
-            (draw.is_far, pipeline, draw.rig, mesh.material, draw.level)
+            (draw.is_far, pipeline, draw.rig, own.material, level.header.number, draw.command)
         });
         self.opaque_draws = draws;
     }
@@ -196,8 +251,14 @@ impl Directory {
         self.rig_buffer.outbox.copy_from(gpu, &self.rig_records)?;
         self.clip_buffer.outbox.copy_from(gpu, &self.shared_poses.clips)?;
         self.batch_buffer.outbox.copy_from(gpu, &self.batch_records)?;
+        self.table_buffer.outbox.copy_from(gpu, &self.tables)?;
         let commands = gpu.commands()?;
-        let mut streams = [&mut self.rig_buffer, &mut self.clip_buffer, &mut self.batch_buffer];
+        let mut streams = [
+            &mut self.table_buffer,
+            &mut self.rig_buffer,
+            &mut self.clip_buffer,
+            &mut self.batch_buffer,
+        ];
         commands.copy(|pass| {
             streams.iter_mut().try_for_each(|stream| stream.upload(gpu, pass, true).map(drop))
         })??;
@@ -221,9 +282,9 @@ impl Directory {
         &self.rigs[self.rigs.binary_search_by_key(&id, |rig| rig.id).expect("the rig is in use")]
     }
 
-    pub fn parts_of(&self, draw: &OpaqueDraw) -> (&Resident, &GpuMesh, &GpuMaterial) {
-        let resident = &*self.rigs[draw.rig].resident;
-        let mesh = &resident.levels[draw.level][draw.batch];
-        (resident, mesh, &resident.materials[mesh.material])
+    pub fn drawable(&self, draw: &OpaqueDraw) -> Drawable<'_> {
+        self.rigs[draw.rig].resident.drawable(draw.level, draw.draw)
     }
 }
+
+const _: () = assert!(size_of::<Region>() == 16 * constants::REGION_VECTORS as usize);

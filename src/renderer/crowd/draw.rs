@@ -2,8 +2,8 @@
 
 use super::Crowd;
 use super::blended::Run;
-use super::passes::Plan;
-use super::resident::Resident;
+use super::passes::{Passes, Plan};
+use super::resident::Drawable;
 use crate::renderer::mesh::GpuMesh;
 use crate::renderer::meter::span;
 use crate::renderer::painter::{Draw, HostPass, Painter};
@@ -42,7 +42,7 @@ impl Crowd {
         }
     }
 
-    /// One indirect draw for each level and material of each rig in use.
+    /// One indirect draw for each level, material and part of each rig in use.
     fn paint_opaque<'a>(
         &'a self,
         painter: &mut Painter<'a>,
@@ -51,13 +51,14 @@ impl Crowd {
     ) -> Result<(), RenderError> {
         let sides = (view * plan.sides()..).zip([Sides::Front, Sides::Back]);
         for (side, outside) in sides.take(plan.sides() as usize) {
-            let all = self.directory.opaque_draws.iter();
-            for opaque in all.filter(|draw| draw.level == 0 || plan.level_error > 0.0) {
-                let (resident, mesh, material) = self.directory.parts_of(opaque);
-                let list = side * plan.levels + opaque.list;
-                let draw = draw_of(plan, resident, opaque.level, 2 * list);
+            for opaque in &self.directory.opaque_draws {
+                let own = self.directory.drawable(opaque);
+                if own.level.header.number > 0 && plan.level_error <= 0.0 {
+                    continue;
+                }
+                let draw = draw_of(plan, &own, 2 * (side * plan.lists_per_side + opaque.list));
                 let command = Plan::command_offset(side * plan.batches + opaque.command);
-                let pass = painter.set_up(mesh, material, outside, &draw)?;
+                let pass = painter.set_up(own.mesh, own.material, outside, &draw)?;
                 pass.draw_indirect(self.passes.commands.buffer(), command);
             }
         }
@@ -72,10 +73,10 @@ impl Crowd {
     ) -> Result<(), RenderError> {
         for run in self.blended.runs.iter().filter(|run| run.view == view) {
             let outside = if run.key.mirrored { Sides::Back } else { Sides::Front };
-            for (resident, mesh) in self.meshes_of(run) {
-                let draw = draw_of(plan, resident, run.key.level, run.range);
-                let pass =
-                    painter.set_up(mesh, &resident.materials[mesh.material], outside, &draw)?;
+            for own in self.draws_of(run) {
+                let (mesh, draw) =
+                    (own.mesh, draw_of(plan, &own, run.range).only_for(own.condition()));
+                let pass = painter.set_up(mesh, own.material, outside, &draw)?;
                 pass.draw(
                     mesh.first_index(),
                     mesh.index_count * run.count.min(mesh.copies),
@@ -87,15 +88,17 @@ impl Crowd {
     }
 
     /// What the blended phase draws of a run's characters.
-    pub(super) fn meshes_of(&self, run: &Run) -> impl Iterator<Item = (&Resident, &GpuMesh)> {
-        let (resident, key) = (self.directory.resident(run.key.rig), run.key);
-        (resident.levels[key.level].iter())
-            .filter(move |mesh| key.ghost || resident.materials[mesh.material].is_blended())
-            .map(move |mesh| (resident, mesh))
+    pub(super) fn draws_of(&self, run: &Run) -> impl Iterator<Item = Drawable<'_>> {
+        let (resident, Run { key, in_use, .. }) = (self.directory.resident(run.key.rig), *run);
+        let all = 0..resident.levels.all[key.level].draws.len();
+        all.map(move |draw| resident.drawable(key.level, draw)).filter(move |own| {
+            (key.ghost || own.material.is_blended()) && in_use.may_meet(own.condition())
+        })
     }
 
     fn bind_characters(&self, pass: RenderPass, lists: &Buffer) {
-        pass.storage(0, [self.poses.buffer(), self.passes.instances.buffer(), lists]);
+        let Passes { instances, appearances, .. } = &self.passes;
+        pass.storage(0, [self.poses.buffer(), instances.buffer(), appearances.buffer(), lists]);
     }
 
     /// In a crowd of one character and one view: binds it, and returns its meshes at full detail.
@@ -104,17 +107,22 @@ impl Crowd {
             return Vec::new();
         };
         self.bind_characters(pass, self.passes.lists.buffer());
-        let draw = draw_of(plan, &used.resident, 0, 2 * (plan.sides() - 1) * plan.levels);
-        used.resident.levels[0].iter().map(|mesh| (mesh, draw)).collect()
+        let (first, joints) =
+            (2 * (plan.sides() - 1) * plan.lists_per_side, used.resident.record.joints);
+        let draw = Draw { first, weights_row: 3 * joints, ..Draw::default() };
+        let full = used.resident.rig.packed.batches().take_while(|batch| batch.level == 0);
+        full.zip(&used.resident.levels.meshes).map(|(_, mesh)| (mesh, draw)).collect()
     }
 }
 
-fn draw_of(plan: &Plan, resident: &Resident, level: usize, range: u32) -> Draw {
-    Draw {
+fn draw_of(plan: &Plan, own: &Drawable, range: u32) -> Draw {
+    let draw = Draw {
         first: range,
-        level: level as u32,
-        weights_row: 3 * resident.record.joints,
+        level: own.level.header.number.into(),
+        weights_row: 3 * own.resident.record.joints,
         previous: plan.states - plan.characters,
+        is_aggregate: own.level.header.is_aggregate.into(),
         ..Draw::default()
-    }
+    };
+    draw.colored(own.draw.color)
 }

@@ -5,6 +5,7 @@ mod counts;
 mod cpu_poses;
 mod directory;
 mod draw;
+mod levels;
 mod library;
 mod options;
 mod overrides;
@@ -79,6 +80,7 @@ pub struct Crowd {
     motion: Motion,
     states: Stream,
     extensions: Stream,
+    appearances: Stream,
     blended_lists: Stream,
     /// Shared poses, then the rows that the CPU uploads, then own poses.
     poses: Scratch,
@@ -126,6 +128,7 @@ impl Crowd {
             motion: Motion::default(),
             states: Stream::new(c"throng states", Buffer::COMPUTE_READS),
             extensions: Stream::new(c"throng extensions", Buffer::COMPUTE_READS),
+            appearances: Stream::new(c"throng appearances", Buffer::COMPUTE_READS),
             blended_lists: Stream::new(c"throng blended lists", Buffer::DRAW_READS),
             poses: Scratch::new(
                 c"throng poses",

@@ -1,5 +1,7 @@
 //! Checking a frame's characters and packing their states, across threads.
 
+use glam::Vec4;
+
 use super::cpu_poses::CpuPose;
 use super::overrides;
 use super::state::State;
@@ -7,10 +9,11 @@ use super::usage::{RigUsage, Usage};
 use crate::animation::palettes::{Row, rows_per_pose};
 use crate::animation::{Extras, Frame, Pose};
 use crate::parallel;
+use crate::renderer::appearance::{self, Resolved};
 use crate::renderer::instance::push_extras;
 use crate::renderer::sdl::Buffer;
 use crate::renderer::shaders::constants;
-use crate::rig::{Rig, Rigs};
+use crate::rig::{Appearance, Rig, Rigs};
 
 const STATES_PER_CHUNK: usize = constants::STATES_PER_CHUNK as usize;
 /// The most words of extensions that a chunk needs, overrides aside: two to find it, and for each state
@@ -34,6 +37,8 @@ pub(super) struct Chunk {
     pub rows: Vec<Row>,
     pub cpu_poses: Vec<CpuPose>,
     pub scratch: Pose,
+    /// The characters whose hidden meshes change their appearance, in order.
+    appearances: Vec<(u32, Appearance)>,
     blended: Vec<u32>,
     left_out: LeftOut,
     any_mirrored: bool,
@@ -106,6 +111,25 @@ impl Packer {
         poses.binary_search_by_key(&index, |pose| pose.index).ok().map(|at| &poses[at])
     }
 
+    /// How many characters, from the first, [`write_appearances`](Self::write_appearances) covers.
+    pub fn appearance_count(&self, frame: &Frame) -> usize {
+        let last = self.present().iter().rev().find_map(|chunk| chunk.appearances.last());
+        frame.appearances().len().max(last.map_or(0, |&(index, _)| index as usize + 1))
+    }
+
+    pub fn write_appearances(&mut self, frame: &Frame, out: &mut [appearance::Words]) {
+        let chunks = &mut self.chunks[..out.len().div_ceil(STATES_PER_CHUNK)];
+        parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
+            let given = frame.appearances().get(first..).unwrap_or_default();
+            let (set, unset) = out.split_at_mut(given.len().min(out.len()));
+            set.iter_mut().zip(given).for_each(|(out, given)| *out = appearance::words(given));
+            unset.fill(appearance::words(&Appearance::UNSET));
+            for (index, changed) in &chunk.appearances {
+                out[*index as usize - first] = appearance::words(changed);
+            }
+        });
+    }
+
     /// Rows that [`write_rows`](Self::write_rows) needs.
     pub fn row_count(&self) -> usize {
         self.chunks().iter().map(|chunk| chunk.rows.len()).sum()
@@ -151,6 +175,7 @@ impl Chunk {
         self.extensions.clear();
         self.rows.clear();
         self.cpu_poses.clear();
+        self.appearances.clear();
         self.blended.clear();
         (self.left_out, self.any_mirrored, self.any_overrides) = Default::default();
         for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
@@ -193,11 +218,21 @@ impl Chunk {
         let plain = state.layers().iter().filter(|layer| layer.weight > 0.0 && !layer.is_overlay());
         plain.for_each(|layer| used.mark(layer.clip));
 
-        let extras = frame.extras(index).filter(|extras| !extras.is_empty());
+        let mut extras = frame.extras(index).filter(|extras| !extras.is_empty());
+        let mut hides = false;
+        if extras.is_some_and(|extras| !extras.hidden_meshes.is_empty()) {
+            let Resolved { appearance, hides_meshes } = used.parts().resolve(frame, index);
+            if !rig.customization.parts.is_empty() {
+                self.appearances.push((index as u32, appearance));
+            }
+            hides = hides_meshes;
+            extras =
+                extras.filter(|own| hides || own.changes_pose() || own.user_data != Vec4::ZERO);
+        }
         let mut packed =
             State::any(state, rig, used.number, extras.is_some(), &mut self.extensions);
         if let Some(extras) = extras {
-            packed.set_extras(self.add_extras(rig, extras, index));
+            packed.set_extras(self.add_extras(rig, extras, index, hides));
         }
         self.any_mirrored |= state.is_mirrored();
         if state.is_ghost() || !used.is_opaque {
@@ -208,8 +243,8 @@ impl Chunk {
     }
 
     /// Finishes the extension that was begun last, and returns the instance's flags.
-    fn add_extras(&mut self, rig: &Rig, extras: &Extras, index: usize) -> u32 {
-        let flags = push_extras(extras, rig.meshes().len(), 0, &mut self.rows);
+    fn add_extras(&mut self, rig: &Rig, extras: &Extras, index: usize, hides: bool) -> u32 {
+        let flags = push_extras(extras, hides.then_some(rig.meshes().len()), 0, &mut self.rows);
         if !extras.changes_pose() {
             return flags;
         }

@@ -4,6 +4,7 @@ use super::MAX_VIEWS;
 use super::directory::Directory;
 use crate::animation::view::Frustum;
 use crate::renderer::RenderError;
+use crate::renderer::appearance::ShownAppearance;
 use crate::renderer::instance::Instance;
 use crate::renderer::memory::Scratch;
 use crate::renderer::sdl::{Buffer, Commands, ComputePipeline, Gpu, Groups};
@@ -13,8 +14,9 @@ shader_struct!(Plan {
     characters: u32,
     states: u32,
     chunks: u32,
+    appearances: u32,
     views: u32,
-    levels: u32,
+    lists_per_side: u32,
     lists_per_view: u32,
     batches: u32,
     block_size: u32,
@@ -22,6 +24,7 @@ shader_struct!(Plan {
     cells: u32,
     shared_poses: u32,
     first_entry: u32,
+    view_entries: u32,
     first_own_row: u32,
     own_rows: u32,
     serial: u32,
@@ -49,6 +52,10 @@ impl Plan {
     /// Past this, blocks grow longer than is good for speed, so that the cells still fit a buffer.
     const MAX_CELLS: usize = Buffer::MAX_STORAGE / 8;
 
+    /// Parts in sight, over all views. No GPU draws so many in a frame; past them, the last views' lists
+    /// are cut short.
+    const MAX_PART_ENTRIES: usize = 1 << 23;
+
     /// Fills in the sizes of the counting sort, from the others.
     pub fn with_blocks(self) -> Self {
         let first_rows_list = (self.views * self.lists_per_view) as usize + POSE_CLASSES;
@@ -67,9 +74,17 @@ impl Plan {
         }
     }
 
+    /// Makes room in the lists for each character, and for up to `parts` more entries for each.
+    pub fn with_entries(self, parts: usize) -> Self {
+        let characters = self.views as usize * self.characters as usize;
+        let room = Buffer::MAX_STORAGE / WORD - (self.first_entry + self.states) as usize;
+        let entries = characters + characters.saturating_mul(parts).min(Self::MAX_PART_ENTRIES);
+        Self { view_entries: entries.min(room) as u32, ..self }
+    }
+
     /// Two if any character is mirrored: those need the other faces culled, so lists of their own.
     pub fn sides(&self) -> u32 {
-        self.lists_per_view / self.levels
+        self.lists_per_view / self.lists_per_side
     }
 
     /// Where the indirect command of a draw, counted over all views and sides, starts.
@@ -84,6 +99,7 @@ pub(super) struct Inputs<'a> {
     pub poses: &'a Buffer,
     pub states: &'a Buffer,
     pub extensions: &'a Buffer,
+    pub appearances: &'a Buffer,
     pub tally: &'a Buffer,
     pub frustums: &'a [Frustum; MAX_VIEWS],
     pub any_overrides: bool,
@@ -100,6 +116,7 @@ pub(super) struct Passes {
     cells: Scratch,
     keys: Scratch,
     pub instances: Scratch,
+    pub appearances: Scratch,
     pub lists: Scratch,
     pub commands: Scratch,
 }
@@ -118,6 +135,7 @@ impl Passes {
             cells: Scratch::new(c"throng cells", working),
             keys: Scratch::new(c"throng keys", working),
             instances: Scratch::new(c"throng instances", working | Buffer::DRAW_READS),
+            appearances: Scratch::new(c"throng shown appearances", working | Buffer::DRAW_READS),
             lists: Scratch::new(c"throng lists", working | Buffer::DRAW_READS),
             commands: Scratch::new(
                 c"throng indirect draws",
@@ -139,14 +157,27 @@ impl Passes {
         let cells = self.cells.reserve(gpu, (cleared + 4 * segments) * WORD)?;
         let keys = self.keys.reserve(gpu, key_count * WORD)?;
         let instances = self.instances.reserve(gpu, state_count * size_of::<Instance>())?;
-        let lists = self.lists.reserve(gpu, (plan.first_entry as usize + key_count) * WORD)?;
+        let lists = self
+            .lists
+            .reserve(gpu, (plan.first_entry + plan.states + plan.view_entries) as usize * WORD)?;
+        let shown = usize::from(inputs.directory.uses_appearances) * plan.characters as usize;
+        let shown = self.appearances.reserve(gpu, shown * size_of::<ShownAppearance>())?;
         let commands = self
             .commands
             .reserve(gpu, Plan::command_offset(plan.views * plan.sides() * plan.batches))?;
 
-        let Inputs { directory, poses, states, extensions, tally, frustums, any_overrides } =
-            *inputs;
+        let Inputs {
+            directory,
+            poses,
+            states,
+            extensions,
+            appearances,
+            tally,
+            frustums,
+            any_overrides,
+        } = *inputs;
         let (rigs, clips) = (directory.rig_buffer.buffer(), directory.clip_buffer.buffer());
+        let tables = directory.table_buffer.buffer();
         let groups = |threads: usize, rows| {
             Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
         };
@@ -160,12 +191,12 @@ impl Passes {
             [cells, tally],
             groups(cleared / SEGMENT, 1),
         )?;
-        let read = [states, extensions, rigs, clips, poses];
+        let read = [states, extensions, rigs, clips, poses, appearances, tables];
         on.compute(
             c"throng: classify",
             &self.classify,
             read,
-            [cells, keys, instances],
+            [cells, keys, instances, shown],
             groups(state_count, 1),
         )?;
         on.compute(c"throng: sum", &self.sum, [], [cells], groups(segments, 1))?;
@@ -180,7 +211,7 @@ impl Passes {
         on.compute(
             c"throng: scatter",
             &self.scatter,
-            [keys],
+            [keys, shown, tables],
             [cells, lists, instances, tally],
             each_block,
         )?;

@@ -44,6 +44,7 @@ impl Crowd {
                 poses: self.poses.buffer(),
                 states: self.states.buffer(),
                 extensions: self.extensions.buffer(),
+                appearances: self.appearances.buffer(),
                 tally: &self.counter.tally,
                 frustums: &frustums,
                 any_overrides: self.packer.any_overrides(),
@@ -128,9 +129,13 @@ impl Crowd {
             },
         )?;
         self.gpu.meter().count(|stats| stats.invalid_characters = self.packer.left_out().invalid);
+        let (count, packer) = (self.packer.appearance_count(frames[0]), &mut self.packer);
+        self.appearances
+            .outbox
+            .write(&self.gpu, count, |out| packer.write_appearances(frames[0], out))?;
         // The other half is for characters near enough to need their own.
         let max_shared_rows = self.options.pose_budget / ROW_BYTES / 2;
-        self.directory.update(&self.gpu, &self.library, &self.usage, max_shared_rows)
+        self.directory.update(&self.gpu, &self.library, &self.usage, count > 0, max_shared_rows)
     }
 
     fn pack_extras(
@@ -173,8 +178,9 @@ impl Crowd {
             states: states as u32,
             chunks: self.packer.chunks().len() as u32,
             views: views as u32,
-            levels: directory.level_count as u32,
-            lists_per_view: (sides * directory.level_count) as u32,
+            appearances: self.packer.appearance_count(frames[0]) as u32,
+            lists_per_side: directory.list_count as u32,
+            lists_per_view: (sides * directory.list_count) as u32,
             batches: directory.batch_count() as u32,
             shared_poses: directory.shared_poses.poses as u32,
             first_own_row: first_own_row as u32,
@@ -184,7 +190,7 @@ impl Crowd {
             level_error: self.options.level_error,
             ..Plan::default()
         };
-        Ok(plan.with_blocks())
+        Ok(plan.with_blocks().with_entries(directory.most_part_lists))
     }
 
     /// The transfer buffers cycle. The GPU's own need not, since it runs frames in order.
@@ -194,7 +200,8 @@ impl Crowd {
         commands.copy(|pass| {
             Ok(Uploads {
                 palettes: self.rows_outbox.send(pass, self.poses.buffer(), offset, false),
-                states: self.states.upload(&self.gpu, pass, false)?,
+                states: self.states.upload(&self.gpu, pass, false)?
+                    + self.appearances.upload(&self.gpu, pass, false)?,
                 extensions: self.extensions.upload(&self.gpu, pass, false)?,
                 blended_lists: self.blended_lists.upload(&self.gpu, pass, false)?,
                 instances: 0,
@@ -206,10 +213,12 @@ impl Crowd {
         for run in &self.blended.runs {
             let counts = &mut known.views[run.view];
             let indices: u64 =
-                self.meshes_of(run).map(|(_, mesh)| u64::from(mesh.index_count)).sum();
+                self.draws_of(run).map(|draw| u64::from(draw.mesh.index_count)).sum();
             counts.triangles += u64::from(run.count) * indices / 3;
             // The GPU counts everybody else.
-            counts.levels[run.key.level] += if run.key.ghost { run.count as usize } else { 0 };
+            let level = &self.directory.resident(run.key.rig).levels.all[run.key.level];
+            counts.levels[usize::from(level.header.number)] +=
+                if run.key.ghost { run.count as usize } else { 0 };
         }
     }
 }

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use super::MAX_LEVELS;
+use super::levels::{Level, LevelDraw, Levels};
 use crate::animation::Matrix3x4;
 use crate::animation::palettes::{Row, rows_per_pose};
 use crate::renderer::RenderError;
+use crate::renderer::appearance::{self, Condition, PartLookup};
 use crate::renderer::heap::{Block, Heap};
 use crate::renderer::materials::{GpuMaterial, SamplerCache};
-use crate::renderer::mesh::{GpuMesh, MeshData, MeshHeaps};
+use crate::renderer::mesh::{GpuMesh, MeshHeaps};
 use crate::renderer::sdl::{Buffer, Gpu};
 use crate::renderer::shaders::{constants, shader_struct};
 use crate::renderer::upload::{Upload, borrowed, owned};
-use crate::renderer::vertices::VertexKind;
 use crate::rig::Rig;
-use crate::rig::packed::PackedBatch;
+use crate::rig::regions::Correction;
 use crate::rig::skeleton::{Step, WALK_SLOTS};
 use crate::rig::table::Slot;
 
@@ -23,9 +24,17 @@ shader_struct!(RigRecord {
     morphs: u32,
     rest_clip: u32,
     pose_rows: u32,
-    first_level: u32,
-    level_count: u32,
+    whole_levels: u32,
+    modular_levels: [u32; 2],
     separable_levels: u32,
+    aggregate_levels: u32,
+    levels_with_parts: u32,
+    uses_appearance: u32,
+    appearance: [u32; 5],
+    first_region: u32,
+    regions_per_set: u32,
+    texture_sets: u32,
+    largest_scale: f32,
     first_clip: u32,
     page: u32,
     walk: u32,
@@ -35,7 +44,8 @@ shader_struct!(RigRecord {
     values: u32,
     inverse_binds: u32,
     reach: [f32; 5],
-    level_errors: [f32; MAX_LEVELS],
+    level_errors: [f32; 2 * MAX_LEVELS],
+    level_lists: [u32; 2 * MAX_LEVELS],
 });
 
 const _: () = {
@@ -68,42 +78,60 @@ pub(super) struct Resident {
     pub record: RigRecord,
     /// All that posing reads.
     pub clips: Block,
-    /// Each level's draws.
-    pub levels: Vec<Vec<GpuMesh>>,
+    pub levels: Levels,
+    pub parts: Arc<PartLookup>,
     pub materials: Vec<GpuMaterial>,
 }
 
-impl Resident {
-    pub fn install(gpu: &Gpu, rig: &Arc<Rig>, storage: &mut Storage) -> Result<Self, RenderError> {
-        let mut upload = Upload::new(gpu);
-        let (clips, record) = add_clips(&mut upload, rig, &mut storage.clips)?;
-        let mut levels = Vec::from_iter((0..rig.drawn_levels()).map(|_| Vec::new()));
-        for batch in rig.packed.batches() {
-            levels[batch.level].push(storage.meshes.add(&mut upload, mesh_data(batch))?);
-        }
-        let materials = storage.samplers.materials(&mut upload, rig)?;
-        upload.submit()?;
-        Ok(Self { rig: rig.clone(), record, clips, levels, materials })
-    }
+/// All that one draw call needs of a rig.
+pub(super) struct Drawable<'a> {
+    pub resident: &'a Resident,
+    pub level: &'a Level,
+    pub draw: &'a LevelDraw,
+    pub mesh: &'a GpuMesh,
+    pub material: &'a GpuMaterial,
+}
 
-    /// The coarsest level that strays by less than `max_error` pixels, as `classify.comp` picks it.
-    pub fn level_for(&self, pixels_per_unit: f32, max_error: f32, hides_meshes: bool) -> usize {
-        let RigRecord { level_count, separable_levels, level_errors, .. } = self.record;
-        let usable = (1..level_count as usize)
-            .filter(|level| !hides_meshes || separable_levels >> level & 1 == 1);
-        usable.rev().find(|&level| level_errors[level] * pixels_per_unit < max_error).unwrap_or(0)
+impl Drawable<'_> {
+    pub fn condition(&self) -> Condition {
+        self.level.conditions[self.draw.list]
     }
 }
 
-fn mesh_data(batch: PackedBatch<'_>) -> MeshData<'_> {
-    MeshData {
-        kind: VertexKind::Crowd,
-        material: batch.material,
-        copies: batch.copies,
-        streams: vec![borrowed(batch.vertices)],
-        wide_vertices: borrowed(batch.wide_vertices),
-        morph_deltas: borrowed(batch.morph_deltas),
-        indices: batch.indices,
+impl Resident {
+    pub fn drawable(&self, level: usize, draw: usize) -> Drawable<'_> {
+        let level = &self.levels.all[level];
+        let draw = &level.draws[draw];
+        let (mesh, material) = (&self.levels.meshes[draw.mesh], &self.materials[draw.material]);
+        Drawable { resident: self, level, draw, mesh, material }
+    }
+
+    pub fn install(gpu: &Gpu, rig: &Arc<Rig>, storage: &mut Storage) -> Result<Self, RenderError> {
+        let mut upload = Upload::new(gpu);
+        let (clips, record) = add_clips(&mut upload, rig, &mut storage.clips)?;
+        let levels = Levels::install(&mut upload, rig, &mut storage.meshes)?;
+        let materials = storage.samplers.materials(&mut upload, rig)?;
+        upload.submit()?;
+        let (record, parts) = (with_levels(record, rig, &levels), PartLookup::of(rig).into());
+        Ok(Self { rig: rig.clone(), record, clips, levels, parts, materials })
+    }
+}
+
+fn with_levels(record: RigRecord, rig: &Rig, levels: &Levels) -> RigRecord {
+    let sets = rig.customization.texture_sets.len().max(1);
+    let regions = rig.packed.regions.chunks(rig.packed.regions.len().div_ceil(sets).max(1));
+    let everything = rig.appearance().with_parts(u64::MAX);
+    let scales = regions.map(|regions| Correction::of(regions, &everything).scale);
+    RigRecord {
+        separable_levels: levels.bits(|level| level.header.is_separable != 0),
+        aggregate_levels: levels.bits(|level| level.header.is_aggregate != 0),
+        levels_with_parts: levels.bits(|level| level.conditions.len() > 1),
+        appearance: appearance::words(&rig.appearance()),
+        regions_per_set: (rig.packed.regions.len() / sets) as u32,
+        texture_sets: sets as u32,
+        largest_scale: scales.filter(|scale| scale.is_finite()).fold(1.0, f32::max),
+        level_errors: std::array::from_fn(|at| levels.all.get(at).map_or(0.0, |l| l.header.error)),
+        ..record
     }
 }
 
@@ -148,17 +176,11 @@ fn add_clips<'a>(
     upload.write(&block, head_bytes, borrowed(&rig.table.values));
 
     let base = (block.offset() / size_of::<u32>()) as u32;
-    let coarser = (1..rig.drawn_levels()).zip(&rig.levels);
-    let separable = coarser.clone().filter(|(_, l)| l.meshes.iter().all(|(id, _)| id.is_some()));
-    let mut level_errors = [0.0; MAX_LEVELS];
-    coarser.for_each(|(number, level)| level_errors[number] = level.error);
     let record = RigRecord {
         joints: rig.joints().len() as u32,
         morphs: rig.morphs().len() as u32,
         rest_clip: rig.table.rest().index() as u32,
         pose_rows: rows_per_pose(rig) as u32,
-        level_count: rig.drawn_levels() as u32,
-        separable_levels: separable.fold(1, |bits, (level, _)| bits | 1 << level),
         walk: base + walk,
         parents: base + parents,
         masks: base + masks,
@@ -166,7 +188,6 @@ fn add_clips<'a>(
         values: (base + values) / 4,
         inverse_binds: (base + inverse_binds) / 4,
         reach: rig.bounds.reach,
-        level_errors,
         ..RigRecord::default()
     };
     Ok((block, record))

@@ -1,8 +1,10 @@
 //! Which rigs and clips a frame uses, noted by the threads that pack it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::library::Library;
+use crate::renderer::appearance::PartLookup;
 use crate::rig::{AlphaMode, ClipId, RigId};
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct RigUsage {
     pub number: u32,
     /// Whether it has no blended material.
     pub is_opaque: bool,
+    /// `None` for a vacant slot.
+    parts: Option<Arc<PartLookup>>,
     /// For each clip, then the rest pose, which is in use whenever the rig is.
     clips: Box<[AtomicBool]>,
 }
@@ -41,6 +45,7 @@ impl Usage {
                 id,
                 number,
                 is_opaque: rig.materials().iter().all(|m| m.alpha != AlphaMode::Blend),
+                parts: Some(resident.parts.clone()),
                 clips: (0..=rig.clips().len()).map(|_| AtomicBool::new(false)).collect(),
             });
         }
@@ -61,7 +66,12 @@ impl Usage {
 impl RigUsage {
     /// No id that leads to its slot matches it.
     fn vacant() -> Self {
-        Self { id: RigId::NONE, number: 0, is_opaque: false, clips: Box::default() }
+        Self { id: RigId::NONE, number: 0, is_opaque: false, parts: None, clips: Box::default() }
+    }
+
+    #[inline]
+    pub fn parts(&self) -> &PartLookup {
+        self.parts.as_ref().expect("no id finds a vacant slot")
     }
 
     /// Not counting the rest pose.

@@ -24,7 +24,7 @@ impl SkinnedRenderer {
         let Some((rig, (page, ..))) = live.rig.as_ref().zip(live.frame.spans().next()) else {
             return Ok(Vec::new());
         };
-        pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
+        page.bind(pass);
         let weights_row = 3 * rig.joints as u32;
         Ok((0..)
             .zip(&rig.meshes)
@@ -95,19 +95,23 @@ impl Drawing<'_> {
         let (page, first, count) =
             frame.spans().nth(instances.start / frame.per_page).expect("staged");
         let outside = if frame.any_mirrored { Sides::Both } else { Sides::Front };
-        for (number, mesh) in (0..).zip(&rig.meshes) {
-            let material = &rig.materials[mesh.material];
-            if wanted(material) {
+        for own in &rig.draws {
+            let (mesh, material) = (&rig.meshes[own.mesh as usize], &rig.materials[own.material]);
+            if wanted(material) && frame.in_use.is_none_or(|used| used.may_meet(own.condition)) {
                 let draw = Draw {
                     first: (instances.start - first) as u32,
-                    mesh: number,
+                    mesh: own.mesh,
                     weights_row: 3 * rig.joints as u32,
                     previous: if frame.previous.is_empty() { 0 } else { count as u32 },
                     skipped,
                     ..Draw::default()
                 };
+                let draw = match frame.in_use {
+                    Some(_) => draw.only_for(own.condition).colored(own.color),
+                    None => draw,
+                };
                 let pass = self.painter.set_up(mesh, material, outside, &draw)?;
-                pass.storage(0, [page.poses.buffer(), page.instances.buffer()]);
+                page.bind(pass);
                 pass.draw(mesh.first_index(), mesh.index_count, instances.len() as u32);
                 let triangles = u64::from(mesh.index_count / 3) * instances.len() as u64;
                 self.painter.meter.count(|stats| stats.triangles += triangles);

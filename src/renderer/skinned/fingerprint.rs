@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use foldhash::quality::RandomState;
 
 use crate::renderer::materials::uniform;
+use crate::rig::customization::Customization;
 use crate::rig::{Mesh, Rig, RigHash};
 
 pub(super) struct Fingerprint {
@@ -30,7 +31,11 @@ impl Fingerprint {
 fn digest(rig: &Rig, mut hasher: impl Hasher) -> u64 {
     (rig.joints().len(), rig.morphs().len(), rig.mirrors_joints()).hash(&mut hasher);
     rig.morphs().iter().for_each(|morph| hasher.write_u32(morph.rest.to_bits()));
-    let mut textures = Vec::new();
+    let Customization { mesh_parts, mesh_colors, texture_sets, .. } = &rig.customization;
+    (rig.appearance(), mesh_parts, mesh_colors).hash(&mut hasher);
+    texture_sets.iter().for_each(|set| set.swaps.hash(&mut hasher));
+    let swaps = texture_sets.iter().flat_map(|set| &set.swaps);
+    let mut textures = Vec::from_iter(swaps.map(|&(_, texture)| texture));
     for mesh in rig.meshes() {
         add_mesh(mesh, &mut hasher);
         let material = rig.material_of(mesh);

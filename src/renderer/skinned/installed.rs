@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use super::fingerprint::Fingerprint;
 use crate::animation::palettes::{Row, rows_per_pose};
+use crate::renderer::appearance::{Condition, PartLookup, in_texture_sets, retextures};
 use crate::renderer::materials::{GpuMaterial, SamplerCache};
 use crate::renderer::mesh::{GpuMesh, MeshData, MeshHeaps};
 use crate::renderer::meter::span;
@@ -11,7 +12,7 @@ use crate::renderer::sdl::Gpu;
 use crate::renderer::upload::{Upload, owned};
 use crate::renderer::vertices::VertexKind;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
-use crate::rig::packed::WideVertex;
+use crate::rig::packed::{BatchHeader, WideVertex};
 use crate::rig::{Mesh, Rig, RigId};
 
 pub(super) struct Installed {
@@ -22,8 +23,21 @@ pub(super) struct Installed {
     /// The rows that follow the matrices in a pose, with every morph weight at rest.
     pub rest_weights: Vec<Row>,
     pub meshes: Vec<GpuMesh>,
+    pub draws: Vec<MeshDraw>,
     pub materials: Vec<GpuMaterial>,
+    pub parts: PartLookup,
+    /// Whether characters without an appearance need one staged too.
+    pub declares_appearance: bool,
     pub samplers: SamplerCache,
+}
+
+/// One mesh in one material.
+pub(super) struct MeshDraw {
+    pub mesh: u32,
+    pub material: usize,
+    pub condition: Condition,
+    /// As in a [`BatchHeader`].
+    pub color: u32,
 }
 
 impl Installed {
@@ -42,7 +56,18 @@ impl Installed {
             *weight = morph.rest;
         }
         let fingerprint = Fingerprint::of(rig);
-        Ok(Self { fingerprint, posed: None, joints, rest_weights, meshes, materials, samplers })
+        Ok(Self {
+            fingerprint,
+            posed: None,
+            joints,
+            rest_weights,
+            meshes,
+            draws: draws(rig),
+            materials,
+            parts: PartLookup::of(rig),
+            declares_appearance: rig.customization.is_declared(),
+            samplers,
+        })
     }
 
     /// Makes sure that `rig` is what is on the GPU. Only one that has taken over the id posed last is
@@ -61,6 +86,23 @@ impl Installed {
     pub fn pose_rows(&self) -> usize {
         3 * self.joints + self.rest_weights.len()
     }
+}
+
+fn draws(rig: &Rig) -> Vec<MeshDraw> {
+    let (retextures, mut draws) = (retextures(rig), Vec::new());
+    for (index, mesh) in rig.meshes().iter().enumerate() {
+        let own = Condition { part: rig.customization.mesh_parts[index], absent_from_sets: 0 };
+        let color =
+            rig.customization.mesh_colors[index].map_or(BatchHeader::NONE, |id| id.0.into());
+        let each = in_texture_sets(rig, &retextures, mesh.material_index(), own);
+        draws.extend(each.map(|(material, condition)| MeshDraw {
+            mesh: index as u32,
+            material,
+            condition,
+            color,
+        }));
+    }
+    draws
 }
 
 fn mesh_data(mesh: &Mesh) -> MeshData<'_> {

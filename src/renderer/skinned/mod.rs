@@ -313,11 +313,11 @@ impl Live {
             .ok_or(RenderError::OutOfOrder { first: "set_rig", then: "pose_frame" })?;
         let rig = rigs.get(id).ok_or(RenderError::OtherRig)?;
         installed.follow(&self.gpu, id, rig)?;
-        let (_timer, stride) = (self.gpu.meter().time(Work::Pack), installed.pose_rows());
+        let _timer = self.gpu.meter().time(Work::Pack);
         let posed =
             match previous.map(|previous| self.motion.align(&self.gpu, rigs, previous, frame)) {
-                Some(aligned) => self.frame.pose(&self.gpu, id, rig, stride, &[frame, aligned]),
-                None => self.frame.pose(&self.gpu, id, rig, stride, &[frame]),
+                Some(aligned) => self.frame.pose(&self.gpu, id, rig, installed, &[frame, aligned]),
+                None => self.frame.pose(&self.gpu, id, rig, installed, &[frame]),
             };
         // Half a frame must not be drawn.
         posed.inspect_err(|_| self.frame.instances.clear())

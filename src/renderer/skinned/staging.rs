@@ -9,17 +9,25 @@ use super::installed::Installed;
 use crate::animation::Frame;
 use crate::animation::palettes::{Row, pose_into};
 use crate::parallel::{self, STATES_PER_TASK};
+use crate::renderer::appearance::{InUse, ShownAppearance};
 use crate::renderer::instance::{Instance, hidden_rows, push_extras};
 use crate::renderer::memory::Stream;
 use crate::renderer::meter::Work;
-use crate::renderer::sdl::{Buffer, CopyPass, Gpu};
+use crate::renderer::sdl::{Buffer, CopyPass, Gpu, RenderPass};
 use crate::renderer::{RenderError, Uploads};
-use crate::rig::{Rig, RigId};
+use crate::rig::{Appearance, Rig, RigId};
 
 /// As many characters as fit in one storage buffer. Few frames need a second.
 pub(super) struct Page {
     pub poses: Stream,
     pub instances: Stream,
+    appearances: Stream,
+}
+
+impl Page {
+    pub fn bind(&self, pass: RenderPass) {
+        pass.storage(0, [&self.poses, &self.instances, &self.appearances].map(Stream::buffer));
+    }
 }
 
 #[derive(Default)]
@@ -30,6 +38,10 @@ pub(super) struct Staging {
     pub instances: Vec<Instance>,
     /// With motion vectors, each instance a frame ago.
     pub previous: Vec<Instance>,
+    /// For each instance. Empty if all show the whole rig as it is.
+    appearances: Vec<ShownAppearance>,
+    /// `None` while those are empty.
+    pub in_use: Option<InUse>,
     /// For each instance, the views that see it. Empty if all do.
     pub views: Vec<u16>,
     pub invalid: usize,
@@ -61,6 +73,9 @@ impl Staging {
         self.views.clear();
         (self.invalid, self.hidden) = (0, 0);
         self.add_pages();
+        self.stage_appearances(
+            rig.declares_appearance.then(|| instances.iter().map(|_| rig.parts.default)),
+        );
 
         let converter = Converter::new(rig, &self.seed);
         converter.instances(instances, self.per_page, &mut self.instances);
@@ -82,10 +97,17 @@ impl Staging {
         gpu: &Gpu,
         id: RigId,
         rig: &Rig,
-        stride: usize,
+        installed: &Installed,
         frames: &[&Frame],
     ) -> Result<(), RenderError> {
+        let stride = installed.pose_rows();
         self.select(id, rig, frames[0]);
+        let selected = std::mem::take(&mut self.selected);
+        let appearance =
+            |&index: &u32| frames[0].appearance(index as usize).unwrap_or(installed.parts.default);
+        let any_differ = installed.declares_appearance || !frames[0].appearances().is_empty();
+        self.stage_appearances(any_differ.then(|| selected.iter().map(appearance)));
+        self.selected = selected;
         self.per_page = characters_per_page(
             frames.len() * stride + 1 + hidden_rows(rig.meshes().len()),
             frames.len(),
@@ -112,7 +134,7 @@ impl Staging {
                 if let Some(extras) = frames[0].extras(index as usize) {
                     instance.details[3] |= push_extras(
                         extras,
-                        rig.meshes().len(),
+                        (!extras.hidden_meshes.is_empty()).then_some(rig.meshes().len()),
                         frames.len() * pose_rows,
                         &mut self.extras,
                     );
@@ -133,6 +155,16 @@ impl Staging {
             )?;
         }
         Ok(())
+    }
+
+    fn stage_appearances(&mut self, each: Option<impl Iterator<Item = Appearance>>) {
+        self.appearances.clear();
+        self.in_use = each.map(|each| {
+            each.fold(InUse::default(), |in_use, appearance| {
+                self.appearances.push(ShownAppearance::new(&appearance));
+                in_use.with(&appearance)
+            })
+        });
     }
 
     fn select(&mut self, id: RigId, rig: &Rig, frame: &Frame) {
@@ -163,6 +195,7 @@ impl Staging {
         self.pages.resize_with(needed.max(self.pages.len()), || Page {
             poses: Stream::new(c"throng palettes", Buffer::DRAW_READS),
             instances: Stream::new(c"throng instances", Buffer::DRAW_READS),
+            appearances: Stream::new(c"throng appearances", Buffer::DRAW_READS),
         });
     }
 
@@ -181,12 +214,15 @@ impl Staging {
         }
         let per_page = self.per_page.max(1);
         let mut previous = self.previous.chunks(per_page);
+        let mut appearances = self.appearances.chunks(per_page);
         for (page, now) in self.pages.iter_mut().zip(self.instances.chunks(per_page)) {
             let before = previous.next().unwrap_or_default();
             page.instances.outbox.write(gpu, now.len() + before.len(), |mapped| {
                 mapped[..now.len()].copy_from_slice(now);
                 mapped[now.len()..].copy_from_slice(before);
             })?;
+            page.appearances.outbox.copy_from(gpu, appearances.next().unwrap_or_default())?;
+            uploads.instances += page.appearances.upload(gpu, pass, true)?;
             uploads.palettes += page.poses.upload(gpu, pass, true)?;
             uploads.instances += page.instances.upload(gpu, pass, true)?;
         }

@@ -27,10 +27,10 @@ const CLIPS: Tag = Tag(*b"CLIP");
 const WARNINGS: Tag = Tag(*b"WARN");
 
 const ROWS: Tag = Tag(*b"rows");
-const LEVELS: Tag = Tag(*b"lods");
+const LEVEL_MATERIALS: Tag = Tag(*b"matl");
 const BOUNDS: Tag = Tag(*b"bnds");
 const PACKED: Tag = Tag(*b"pack");
-const DERIVED: &[Tag] = &[ROWS, LEVELS, BOUNDS, PACKED];
+const DERIVED: &[Tag] = &[ROWS, LEVEL_MATERIALS, BOUNDS, PACKED];
 
 /// A file's rig, checked.
 pub(crate) enum Stored {
@@ -74,10 +74,7 @@ impl Rig {
             self.table.values.write(out);
             self.table.timelines.write(out);
         });
-        file.section(LEVELS, |out| {
-            self.levels.write(out);
-            write_list(level_materials, out);
-        });
+        file.section(LEVEL_MATERIALS, |out| write_list(level_materials, out));
         file.section(BOUNDS, |out| self.bounds.write(out));
         file.section(PACKED, |out| self.packed.write(out));
         file.finish()
@@ -120,9 +117,7 @@ pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
 fn read_derived(rig: &mut Rig, sections: &mut Sections) -> Result<(), RigError> {
     let (values, timelines) = sections.read(ROWS)?;
     rig.table = Table { values, timelines, joint_count: rig.joints.len(), animated: Vec::new() };
-    let (levels, materials): (_, Vec<_>) = sections.read(LEVELS)?;
-    rig.levels = levels;
-    rig.materials.extend(materials);
+    rig.materials.extend(sections.read::<Vec<_>>(LEVEL_MATERIALS)?);
     rig.bounds = sections.read(BOUNDS)?;
     rig.packed = sections.read(PACKED)?;
     Ok(())

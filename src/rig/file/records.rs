@@ -6,15 +6,16 @@ use super::wire::{Fault, Wire, choice, plain, record, take};
 use crate::rig::bounds::{Bounds, Part};
 use crate::rig::customization::Customization;
 use crate::rig::keys::Target;
-use crate::rig::mesh::Level;
 use crate::rig::packed::{
-    BatchHeader, ClipSharing, JointReach, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
+    BatchHeader, ClipSharing, JointReach, LevelHeader, MeshRange, Packed, PackedDelta,
+    PackedVertex, WideVertex,
 };
+use crate::rig::regions::Region;
 use crate::rig::table::{Slot, Timeline};
 use crate::rig::{
     Aabb, AlphaMode, Clip, ClipEvent, ColorId, Influences, Interpolation, Joint, JointId, Keys,
-    Mask, Material, MaterialId, Mesh, MeshId, Morph, MorphDelta, MorphId, MorphTarget, NamedColor,
-    PartId, PartSlot, RigHash, TextureId, TextureSet, Tinting, Track, Transform, Wrap,
+    Mask, Material, MaterialId, Mesh, Morph, MorphDelta, MorphId, MorphTarget, NamedColor, PartId,
+    PartSlot, RigHash, TextureId, TextureSet, Tinting, Track, Transform, Wrap,
 };
 
 // In source sections. Released files hold these, so none may change: new data gets a new section.
@@ -105,6 +106,8 @@ impl Wire for Influences {
 
 plain!(
     Slot,
+    LevelHeader,
+    Region,
     BatchHeader,
     MeshRange,
     PackedVertex,
@@ -113,16 +116,16 @@ plain!(
     ClipSharing,
     JointReach
 );
-record!(MeshId { 0 });
 record!(Aabb { min, max });
 record!(Part { joint, unmorphed, morphs });
 record!(Bounds { parts, clips, reach, morph_extremes });
-record!(Level { error, meshes });
 record!(Timeline {
     times, first, stride, slots;
     shortcuts: Vec::new(), shortcuts_per_second: 0.0, moving: Vec::new()
 });
 record!(Packed {
+    levels,
+    regions,
     batches,
     mesh_ranges,
     vertices,

@@ -4,11 +4,10 @@
 use glam::Vec4;
 
 use super::magnitude::{Extremes, size};
-use super::sources::check_built_mesh;
 use super::{Counts, is_unit, require};
 use crate::rig::bounds::Bounds;
 use crate::rig::error::within;
-use crate::rig::mesh::Level;
+use crate::rig::ids::MAX_IDS;
 use crate::rig::table::{Slot, Table, Timeline};
 use crate::rig::{Limits, Rig, RigError};
 
@@ -19,7 +18,8 @@ pub fn check(
     limits: &Limits,
 ) -> Result<(), RigError> {
     check_table(rig, extremes, limits)?;
-    check_levels(rig, &Counts { materials: rig.materials.len(), ..sources })?;
+    within("levels of detail", "materials", rig.materials.len(), MAX_IDS)?;
+    rig.materials.iter().try_for_each(|material| sources.check_material(material))?;
     require(bounds_fit(&rig.bounds, rig), "bounds", "they do not fit the rig")?;
     rig.packed.check(rig).map_err(|cause| RigError::invalid("packed vertices", cause))
 }
@@ -71,21 +71,6 @@ fn slots_fit(timeline: &Timeline, table: &Table, channels: usize) -> bool {
         && end <= (table.values.len() as u64).min(Slot::MOVES.into())
         && moving.eq((*first..first + stride).map(|index| Slot(index | Slot::MOVES)))
         && slots.iter().all(|slot| slot.index(0) < table.values.len())
-}
-
-fn check_levels(rig: &Rig, counts: &Counts) -> Result<(), RigError> {
-    within("levels of detail", "levels", rig.levels.len(), Level::MAX)?;
-    rig.materials.iter().try_for_each(|material| counts.check_material(material))?;
-    for (number, Level { error, meshes }) in (1..).zip(&rig.levels) {
-        let place = format_args!("level {number}");
-        require(*error >= 0.0, place, "its error is negative or not a number")?;
-        for (source, mesh) in meshes {
-            let known = source.is_none_or(|source| source.index() < rig.meshes.len());
-            require(known, place, "it stands for a mesh that does not exist")?;
-            check_built_mesh(counts, mesh).map_err(|error| error.inside(place))?;
-        }
-    }
-    Ok(())
 }
 
 fn bounds_fit(bounds: &Bounds, rig: &Rig) -> bool {

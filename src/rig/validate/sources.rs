@@ -55,7 +55,7 @@ fn check_skeleton(joints: &[Joint], limits: &Limits) -> Result<(), RigError> {
     Ok(())
 }
 
-pub(super) fn check_built_mesh(counts: &Counts, mesh: &Mesh) -> Result<(), RigError> {
+fn check_built_mesh(counts: &Counts, mesh: &Mesh) -> Result<(), RigError> {
     counts.check_mesh(mesh)?;
     let place = format_args!("mesh {:?}", mesh.name);
     require(mesh.material.is_some(), place, "it has no material")?;
