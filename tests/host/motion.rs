@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use throng::glam::{Quat, Vec3, Vec4, vec2, vec4};
-use throng::{Frame, Layer};
+use throng::{Frame, JointChange, JointId, JointOverride, Layer, Transform};
 
 use crate::fixture::*;
 
@@ -91,5 +91,28 @@ fn the_games_own_palettes_and_morphs_move() {
         let (present, previous) = (frame(1.0, 0.0), frame(-1.0, 0.75));
         let motion = &host.gbuffer(&present, Some(&previous), camera(0.0))[3];
         assert_near(at(motion, 0.0, 1.0), moved(if host.wide { -0.75 } else { 0.0 }, 2.0));
+    });
+}
+
+#[test]
+fn overrides_move_in_every_chunk_of_both_frames() {
+    on_every_renderer(|host| {
+        let frame = |lift: f32, shift| {
+            let mut frame: Frame = (0..5000).map(|id| host.character(id, 99.0, 0.0)).collect();
+            for (index, x) in [(0, -2.0), (4999, 2.0)] {
+                frame.characters_mut()[index] = host.character(index as u64, x, 0.0);
+                let lifted =
+                    JointChange::Transform(Transform::from_translation(Vec3::Y * lift * x));
+                let extras = frame.extras_mut(index);
+                extras.overrides.push(JointOverride::new(JointId::new(0), lifted));
+                extras.morph_weights.extend(host.wide.then_some((SHIFT, shift)));
+            }
+            frame
+        };
+        let (present, previous) = (frame(0.5, 0.0), frame(-0.5, 0.75));
+        let motion = &host.gbuffer(&present, Some(&previous), camera(0.0))[3];
+        for x in [-2.0, 2.0] {
+            assert_near(at(motion, x, x / 2.0), moved(if host.wide { -0.75 } else { 0.0 }, x));
+        }
     });
 }
