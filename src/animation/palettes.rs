@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::blend::{Blender, Source};
-use super::simd::{self, Batch, LANES, Outflow};
+use super::simd::{self, LANES, LaneGroup, Outflow};
 use super::{Frame, Pose};
 use crate::parallel;
 use crate::rig::{Rig, Rigs};
@@ -126,7 +126,7 @@ thread_local! {
 
 #[derive(Default)]
 struct Scratch {
-    batch: Batch,
+    batch: LaneGroup,
     /// A batch is assembled in one, in cache, while the last is written out from the other, in order:
     /// mapped GPU memory is slow to write any other way.
     rows: [Vec<Vec4>; 2],

@@ -27,14 +27,14 @@ type Instance = [Vec4; 3];
 pub struct Statues {
     /// For single-sided materials, and for double-sided ones.
     pipelines: [GraphicsPipeline; 2],
-    batches: Vec<Batch>,
+    batches: Vec<StatueMesh>,
     instances: Buffer,
     count: u32,
     pub gpu_bytes: u64,
 }
 
 /// The meshes of one material.
-struct Batch {
+struct StatueMesh {
     vertices: Buffer,
     indices: Buffer,
     index_size: IndexElementSize,
@@ -61,7 +61,7 @@ impl Statues {
             };
             let white = throng::Texture::new(1, 1, vec![255; 4]);
             let texture = material.base_color_texture.map(|id| &rig.textures()[id.index()]);
-            batches.push(Batch {
+            batches.push(StatueMesh {
                 vertices: uploads.buffer(BufferUsageFlags::VERTEX, &vertices)?,
                 indices: index_buffer,
                 index_size,
@@ -101,7 +101,7 @@ impl Statues {
         let whole = |buffer| BufferBinding::new().with_buffer(buffer);
         commands.push_vertex_uniform_data(0, &view.view_projection());
         for batch in &self.batches {
-            let Batch { material, texture: (texture, sampler), .. } = batch;
+            let StatueMesh { material, texture: (texture, sampler), .. } = batch;
             let textured = Vec4::splat(material.base_color_texture.is_some().into());
             let surface = [material.base_color, to_sun, sun, sky, ground, textured];
             let sampled = TextureSamplerBinding::new().with_texture(texture).with_sampler(sampler);

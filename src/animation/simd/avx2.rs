@@ -6,13 +6,18 @@ use std::ops::{Add, Div, Mul, Sub};
 use glam::Vec4;
 
 use super::lanes::Lanes;
-use super::{Batch, Outflow, kernel};
+use super::{LaneGroup, Outflow, kernel};
 use crate::rig::Rig;
 
 /// Poses the batch if this CPU can, and says whether it did.
-pub(super) fn try_pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) -> bool {
+pub(super) fn try_pose(
+    rig: &Rig,
+    batch: &LaneGroup,
+    out: &mut [Vec4],
+    earlier: &mut Outflow,
+) -> bool {
     #[target_feature(enable = "avx2,fma")]
-    fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
+    fn pose(rig: &Rig, batch: &LaneGroup, out: &mut [Vec4], earlier: &mut Outflow) {
         kernel::pose::<Avx2>(rig, batch, out, earlier);
     }
 

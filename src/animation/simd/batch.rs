@@ -10,14 +10,14 @@ use crate::rig::{ClipId, Rig};
 
 /// Layers by rank: everybody's first, everybody's second, and so on while any has one.
 #[derive(Default)]
-pub(in crate::animation) struct Batch {
+pub(in crate::animation) struct LaneGroup {
     plain: [Rank; MAX_LAYERS],
     overlays: [Overlay; MAX_LAYERS],
     plain_ranks: usize,
     overlay_ranks: usize,
 }
 
-impl Batch {
+impl LaneGroup {
     /// Forgets the samples so far. It must precede a change of rig.
     pub fn reset(&mut self) {
         let overlays = self.overlays.iter_mut().flat_map(|each| [&mut each.now, &mut each.start]);

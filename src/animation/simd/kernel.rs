@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec4};
 
-use super::batch::{Batch, Channel, Overlay, Rank};
+use super::batch::{Channel, LaneGroup, Overlay, Rank};
 use super::lanes::Lanes;
 use super::math::{Matrix, Quad};
 use super::{LANES, Outflow};
@@ -11,7 +11,12 @@ use crate::rig::skeleton::WALK_SLOTS;
 use crate::rig::table::Table;
 
 #[inline(always)]
-pub(super) fn pose<L: Lanes>(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
+pub(super) fn pose<L: Lanes>(
+    rig: &Rig,
+    batch: &LaneGroup,
+    out: &mut [Vec4],
+    earlier: &mut Outflow,
+) {
     let stride = out.len() / LANES;
     let mut stack = [Matrix::<L>::splat(&Affine3A::IDENTITY); WALK_SLOTS];
     for step in &rig.walk {
@@ -36,7 +41,7 @@ pub(super) fn pose<L: Lanes>(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier
 type Local<L> = [Quad<L>; Table::CHANNELS_PER_JOINT];
 
 #[inline(always)]
-fn local<L: Lanes>(rig: &Rig, batch: &Batch, joint: usize) -> Matrix<L> {
+fn local<L: Lanes>(rig: &Rig, batch: &LaneGroup, joint: usize) -> Matrix<L> {
     let mut local = match batch.plain() {
         [only] => read(only, joint),
         several => average(several, joint),

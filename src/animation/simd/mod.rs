@@ -12,7 +12,7 @@ mod outflow;
 
 use glam::Vec4;
 
-pub(super) use batch::Batch;
+pub(super) use batch::LaneGroup;
 pub(super) use outflow::Outflow;
 
 use crate::rig::Rig;
@@ -20,7 +20,7 @@ use crate::rig::Rig;
 pub(super) const LANES: usize = 8;
 
 /// Writes each lane's palette at the start of its eighth of `out`, and meanwhile moves `earlier` on.
-pub(super) fn pose(rig: &Rig, batch: &Batch, out: &mut [Vec4], earlier: &mut Outflow) {
+pub(super) fn pose(rig: &Rig, batch: &LaneGroup, out: &mut [Vec4], earlier: &mut Outflow) {
     #[cfg(target_arch = "x86_64")]
     if avx2::try_pose(rig, batch, out, earlier) {
         return;
@@ -46,7 +46,7 @@ mod tests {
                 [layer(1), layer(2), layer(3).with_mask(upper), layer(0).with_additive(true)];
             layers[..lane % 5].to_vec()
         });
-        let mut batch = Batch::default();
+        let mut batch = LaneGroup::default();
         batch.sample(&rig, characters.iter().map(Vec::as_slice));
         let mut chosen = vec![Vec4::NAN; LANES * rows_per_pose(&rig)];
         let mut portable = chosen.clone();

@@ -10,7 +10,7 @@ use crate::rig::{AlphaMode, Material, MaterialId, RigError, Texture, TextureId, 
 
 /// A material, and what it needs of its meshes.
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct FbxMaterial {
     pub material: MaterialId,
     pub textured: bool,
     pub uv_set: String,
@@ -21,9 +21,9 @@ pub(super) struct Look {
 pub(super) type TextureKey = (u32, Option<u32>, [Wrap; 2]);
 
 impl Reader<'_, '_> {
-    pub fn material(&mut self, source: &ufbx::Material) -> Result<Look, RigError> {
-        if let Some(look) = self.looks.get(&source.element.element_id) {
-            return Ok(look.clone());
+    pub fn material(&mut self, source: &ufbx::Material) -> Result<FbxMaterial, RigError> {
+        if let Some(imported) = self.materials.get(&source.element.element_id) {
+            return Ok(imported.clone());
         }
         let (pbr, fbx) = (&source.pbr, &source.fbx);
         let mut material = factors(source);
@@ -54,14 +54,14 @@ impl Reader<'_, '_> {
             material.emissive = Vec3::splat(material.emissive_texture.map_or(0.0, |_| strength));
         }
         let mapped = base.or(normal).or(emissive);
-        let look = Look {
+        let imported = FbxMaterial {
             textured: base.is_some(),
             uv_set: mapped.map_or_else(String::new, |texture| texture.uv_set.to_string()),
             uv_transform: mapped.map_or(Affine3A::IDENTITY, |t| affine(&t.texture_to_uv)),
             material: self.import.builder.add_material(material),
         };
-        self.looks.insert(source.element.element_id, look.clone());
-        Ok(look)
+        self.materials.insert(source.element.element_id, imported.clone());
+        Ok(imported)
     }
 
     fn texture(

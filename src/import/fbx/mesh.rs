@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Vec2, Vec4};
 
-use super::material::Look;
+use super::material::FbxMaterial;
 use super::{Holder, Reader, affine, vec3};
 use crate::import::{Bone, Import};
 use crate::rig::error::within;
@@ -29,8 +29,10 @@ impl Reader<'_, '_> {
 
         for part in source.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let material = node.materials.get(part.index as usize);
-            let look = material.filter(|_| self.import.wants_materials).map(|m| self.material(m));
-            let (mut mesh, points) = triangulate(name, source, part, look.transpose()?.as_ref());
+            let imported =
+                material.filter(|_| self.import.wants_materials).map(|m| self.material(m));
+            let (mut mesh, points) =
+                triangulate(name, source, part, imported.transpose()?.as_ref());
             self.import.budget.vertices.spend(points.len())?;
             mesh.morphs = self.morph_targets(source, &points)?;
             if let Some(Skin { bones, influences }) = &skin {
@@ -123,14 +125,15 @@ fn triangulate(
     name: &str,
     source: &ufbx::Mesh,
     part: &ufbx::MeshPart,
-    look: Option<&Look>,
+    imported: Option<&FbxMaterial>,
 ) -> (Mesh, Vec<u32>) {
-    let named_set = source.uv_sets.iter().find(|set| look.is_some_and(|l| *l.uv_set == *set.name));
+    let named_set =
+        source.uv_sets.iter().find(|set| imported.is_some_and(|own| *own.uv_set == *set.name));
     let uvs = named_set.map_or(&source.vertex_uv, |set| &set.vertex_uv);
     let (normals, colors) = (&source.vertex_normal, &source.vertex_color);
 
     let mut mesh = Mesh::new(name, Vec::new(), Vec::with_capacity(part.num_triangles * 3));
-    mesh.material = look.map(|look| look.material);
+    mesh.material = imported.map(|imported| imported.material);
     let (mut points, mut known) = (Vec::new(), HashMap::new());
     let mut corners = vec![0; source.max_face_triangles * 3];
     for &face in &part.face_indices {
@@ -158,12 +161,13 @@ fn triangulate(
     }
 
     for uv in &mut mesh.uvs {
-        let mapped =
-            look.map_or(*uv, |look| look.uv_transform.transform_point3(uv.extend(0.0)).truncate());
+        let mapped = imported.map_or(*uv, |imported| {
+            imported.uv_transform.transform_point3(uv.extend(0.0)).truncate()
+        });
         *uv = mapped.with_y(1.0 - mapped.y);
     }
     // Beside a texture, FBX vertex colours are masks for the game's shaders, and no program shows them.
-    if look.is_some_and(|look| look.textured) {
+    if imported.is_some_and(|imported| imported.textured) {
         mesh.colors.iter_mut().for_each(|color| *color = Vec4::ONE.with_w(color.w));
     }
     (mesh, points)

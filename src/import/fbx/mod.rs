@@ -24,7 +24,7 @@ struct Reader<'a, 'i> {
     /// For each node.
     joints: Vec<Option<JointId>>,
     channels: BTreeMap<u32, shapes::Channel>,
-    looks: HashMap<u32, material::Look>,
+    materials: HashMap<u32, material::FbxMaterial>,
     textures: HashMap<material::TextureKey, TextureId>,
 }
 
@@ -37,7 +37,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
         scene: &scene,
         joints: vec![None; scene.nodes.len()],
         channels: BTreeMap::new(),
-        looks: HashMap::new(),
+        materials: HashMap::new(),
         textures: HashMap::new(),
     };
     reader.pass_on_warnings();

@@ -13,7 +13,7 @@ const MIRRORED_REPEAT: u32 = 33648;
 
 /// A material, and what it needs of its meshes.
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(super) struct GltfMaterial {
     pub material: MaterialId,
     pub mapping: Mapping,
 }
@@ -41,9 +41,9 @@ impl Mapping {
 }
 
 impl Reader<'_, '_> {
-    pub fn material(&mut self, index: usize) -> Result<Look, RigError> {
-        if let Some(&look) = self.looks.get(&index) {
-            return Ok(look);
+    pub fn material(&mut self, index: usize) -> Result<GltfMaterial, RigError> {
+        if let Some(&imported) = self.materials.get(&index) {
+            return Ok(imported);
         }
         let source = item(&self.data.document.materials, "material", index)?;
         let mut material = factors(source, name_or(&source.name, "material", index))?;
@@ -77,9 +77,9 @@ impl Reader<'_, '_> {
             material.metallic = 0.0;
         }
         let material = self.import.builder.add_material(material);
-        let look = Look { material, mapping: shared.unwrap_or_default() };
-        self.looks.insert(index, look);
-        Ok(look)
+        let imported = GltfMaterial { material, mapping: shared.unwrap_or_default() };
+        self.materials.insert(index, imported);
+        Ok(imported)
     }
 
     /// `None` for one whose fault has been reported already.

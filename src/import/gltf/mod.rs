@@ -30,7 +30,7 @@ struct Reader<'a, 'i> {
     /// For each node.
     morphs: Vec<Vec<MorphId>>,
     skins: HashMap<usize, Rc<[Bone]>>,
-    looks: HashMap<usize, material::Look>,
+    materials: HashMap<usize, material::GltfMaterial>,
     /// `None` for one that could not be read.
     textures: HashMap<material::TextureKey, Option<TextureId>>,
 }
@@ -49,7 +49,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
         hierarchy,
         morphs: vec![Vec::new(); document.nodes.len()],
         skins: HashMap::new(),
-        looks: HashMap::new(),
+        materials: HashMap::new(),
         textures: HashMap::new(),
     };
     for node in std::mem::take(&mut reader.hierarchy.shown) {

@@ -74,9 +74,9 @@ impl<'a> Reader<'a, '_> {
         mesh.colors = attributes.colors()?;
 
         let material = primitive.material.filter(|_| self.import.wants_materials);
-        let look = material.map(|material| self.material(material)).transpose()?;
-        let mapping = look.map(|look| look.mapping).unwrap_or_default();
-        mesh.material = look.map(|look| look.material);
+        let imported = material.map(|material| self.material(material)).transpose()?;
+        let mapping = imported.map(|imported| imported.mapping).unwrap_or_default();
+        mesh.material = imported.map(|imported| imported.material);
         mesh.uvs = attributes.vectors::<Vec2, 2>(&format!("TEXCOORD_{}", mapping.set))?;
         mesh.uvs.iter_mut().for_each(|uv| *uv = mapping.transform.transform_point2(*uv));
 

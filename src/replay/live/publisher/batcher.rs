@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::feed::{Batch, Feed};
+use super::feed::{EncodedBatch, Feed};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::codec::Encoder;
@@ -46,7 +46,8 @@ impl Batcher {
         self.encoder.close_block(&mut block)?;
         let is_snapshot = self.snapshot.is_some_and(|start| start.sequence == sequence);
         let message = Message::Batch { is_snapshot, sequence, needs_version_2, block: &block };
-        let batch = Batch { frames: sequence..self.sequence, message: message.to_bytes()?.into() };
+        let batch =
+            EncodedBatch { frames: sequence..self.sequence, message: message.to_bytes()?.into() };
         self.feed.change(|feed| feed.push(batch, is_snapshot));
         Ok(())
     }

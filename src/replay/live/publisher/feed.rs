@@ -20,7 +20,7 @@ pub(super) struct Feed {
     pub has_ended: bool,
     /// The publisher is going away, whether or not it could end the stream.
     pub is_closing: bool,
-    batches: VecDeque<Batch>,
+    batches: VecDeque<EncodedBatch>,
     bytes: usize,
     /// The sequence number of the latest snapshot.
     snapshot: u64,
@@ -28,7 +28,7 @@ pub(super) struct Feed {
 }
 
 #[derive(Clone)]
-pub(super) struct Batch {
+pub(super) struct EncodedBatch {
     /// Sequence numbers.
     pub frames: Range<u64>,
     pub message: Bytes,
@@ -39,7 +39,7 @@ impl Feed {
         Self { hello, backlog_frames, ..Self::default() }
     }
 
-    pub fn push(&mut self, batch: Batch, is_snapshot: bool) {
+    pub fn push(&mut self, batch: EncodedBatch, is_snapshot: bool) {
         if is_snapshot {
             self.snapshot = batch.frames.start;
         }
@@ -61,7 +61,7 @@ impl Feed {
 
     /// The batch that starts at `sequence` or, if that is gone, the latest snapshot. `None` if it
     /// is yet to come.
-    pub fn batch(&self, sequence: u64) -> Option<&Batch> {
+    pub fn batch(&self, sequence: u64) -> Option<&EncodedBatch> {
         self.batches.back().filter(|last| last.frames.end != sequence)?;
         let find = |start| self.batches.binary_search_by_key(&start, |batch| batch.frames.start);
         self.batches.get(find(sequence).or_else(|_| find(self.snapshot)).ok()?)
@@ -74,7 +74,10 @@ fn it_keeps_the_backlog_and_the_latest_snapshot_and_no_more() {
         let mut feed = Feed::new(Bytes::new(), backlog);
         assert!(feed.batch(0).is_none());
         for start in (0..1000).step_by(4) {
-            feed.push(Batch { frames: start..start + 4, message: vec![0].into() }, start % 80 == 0);
+            feed.push(
+                EncodedBatch { frames: start..start + 4, message: vec![0].into() },
+                start % 80 == 0,
+            );
         }
         assert_eq!(feed.bytes as u64, (1000 - oldest) / 4);
         let start = |sequence| feed.batch(sequence).map(|batch| batch.frames.start);

@@ -11,7 +11,7 @@ use crate::replay::{Moment, ReplayFault};
 /// With this much in hand, a watcher stops reading, and the publisher sees it as slow.
 const FULL_BYTES: usize = 256 << 20;
 
-pub(super) struct Batch {
+pub(super) struct DecodedBatch {
     block: Block,
     /// Of the frames that are left. There is always one.
     moments: VecDeque<Moment>,
@@ -22,7 +22,7 @@ pub(super) struct Batch {
     bytes: usize,
 }
 
-impl Batch {
+impl DecodedBatch {
     pub fn unpack(packed: &[u8], is_snapshot: bool) -> Parsed<Self> {
         let (block, moments) = Block::unpack(packed)?;
         if moments.is_empty() {
@@ -46,7 +46,7 @@ pub(super) struct JitterBuffer {
     pub newest: Option<f64>,
     pub received: u64,
     pub dropped: u64,
-    batches: VecDeque<Batch>,
+    batches: VecDeque<DecodedBatch>,
     bytes: usize,
     decoder: Decoder,
     max_rollback: f64,
@@ -60,7 +60,7 @@ impl JitterBuffer {
     }
 
     /// Adds a batch that comes after `missed` frames, in place of those that it rewrites.
-    pub fn push(&mut self, mut batch: Batch, mut missed: u64) -> Parsed<()> {
+    pub fn push(&mut self, mut batch: DecodedBatch, mut missed: u64) -> Parsed<()> {
         let (first, final_before) = (order(&batch.moments[0]), self.final_before);
         let earliest = self.newest.filter(|_| !batch.is_snapshot).unwrap_or(final_before);
         if first.0 < earliest.max(final_before) {
@@ -138,7 +138,7 @@ impl JitterBuffer {
 
     /// Passes over the frames that one at `time` can be decoded without.
     pub fn skip_towards(&mut self, time: f64) -> impl Iterator<Item = Moment> {
-        let is_start = |batch: &Batch| batch.is_snapshot && batch.moments[0].time <= time;
+        let is_start = |batch: &DecodedBatch| batch.is_snapshot && batch.moments[0].time <= time;
         let skipped = self.batches.iter().rposition(is_start).unwrap_or(0);
         self.bytes -= self.batches.range(..skipped).map(|batch| batch.bytes).sum::<usize>();
         self.batches.drain(..skipped).flat_map(|batch| batch.moments)

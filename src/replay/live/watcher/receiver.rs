@@ -9,7 +9,7 @@ use blake3::Hash;
 use tungstenite::Message as Packet;
 
 use super::Connection;
-use super::buffer::{Batch, JitterBuffer};
+use super::buffer::{DecodedBatch, JitterBuffer};
 use super::client::Client;
 use crate::replay::bytes::{Cursor, Parsed};
 use crate::replay::declaration::parse_files;
@@ -146,7 +146,7 @@ impl Receiver {
             // A new connection brings the missing frames, or a snapshot.
             return Err(io::Error::other("frames are missing from the stream").into());
         }
-        let batch = Batch::unpack(block, is_snapshot)?;
+        let batch = DecodedBatch::unpack(block, is_snapshot)?;
         let missed = sequence.checked_sub(self.expected.unwrap_or(sequence));
         let (missed, next) = (missed.zip(sequence.checked_add(batch.frames())))
             .ok_or_else(|| ReplayFault::invalid("its sequence numbers go back"))?;
