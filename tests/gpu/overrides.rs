@@ -95,7 +95,8 @@ fn an_override_uploads_a_few_words_and_costs_a_pose_only_where_it_shows() {
     let (one, head) = (studio.add(mannequin()), mannequin().joint("head").unwrap());
     let aim = JointOverride::new(head, JointChange::Aim { axis: Vec3::Z, target: Vec3::ONE * 9.0 });
     // Near, far, and behind the camera. Past the first chunk, with user data in each.
-    let place = |i: usize| Vec3::NEG_Z * if i % 100 == 0 { 4.0 } else { [2000.0, -50.0][i % 2] };
+    let place =
+        |i: usize| Vec3::NEG_Z * if i.is_multiple_of(100) { 4.0 } else { [2000.0, -50.0][i % 2] };
     let mut frame: Frame = (0..5000).map(|i| one.with_position(place(i))).collect();
     for index in 0..frame.len() {
         frame.extras_mut(index).overrides.push(aim);
