@@ -11,6 +11,7 @@ use super::declaration::declared_index;
 use super::resolve::Resolver;
 use super::{ReplayFault, RigDeclaration};
 use crate::animation::Frame;
+use crate::rig::source::Kept;
 use crate::rig::{Rig, RigId, Rigs, Warning};
 
 /// Of the rigs that are loaded ahead of use, and again of those that are kept after it.
@@ -36,14 +37,20 @@ pub(super) struct RigLoader {
     /// They are not searched for twice.
     missing: BTreeSet<usize>,
     prefetched: BTreeMap<usize, Prefetch>,
-    /// The rigs that it may release, each with the last `tick` that wanted it.
-    added: BTreeMap<RigId, u64>,
+    /// The rigs that it may release.
+    added: BTreeMap<RigId, Added>,
     tick: u64,
+}
+
+struct Added {
+    /// The last that wanted it.
+    tick: u64,
+    bytes: usize,
 }
 
 enum Prefetch {
     Running(JoinHandle<Parsed<Arc<Rig>>>),
-    Done(Parsed<Arc<Rig>>),
+    Done { result: Parsed<Arc<Rig>>, bytes: usize },
 }
 
 impl RigLoader {
@@ -137,13 +144,13 @@ impl RigLoader {
                 continue;
             };
             if let Some(id) = self.bound(index, rigs).or_else(|| same_rig(declared, rigs)) {
-                if self.added.get(&id).is_some_and(|&tick| tick < self.tick) {
-                    self.touch(id);
-                    bytes += weight(&rigs[id]);
+                if let Some(idle) = self.added.get_mut(&id).filter(|added| added.tick < self.tick) {
+                    idle.tick = self.tick;
+                    bytes += idle.bytes;
                 }
             } else if wanted.insert(index) {
                 bytes += match self.prefetched.get(&index) {
-                    Some(Prefetch::Done(Ok(rig))) => weight(rig),
+                    Some(&Prefetch::Done { bytes, .. }) => bytes,
                     _ => LEAST_BYTES,
                 };
                 self.start_prefetch(catalog, index, rigs);
@@ -155,12 +162,12 @@ impl RigLoader {
     /// Takes out of `rigs` what it added and has no use for now, but for the last few.
     pub fn release(&mut self, rigs: &mut Rigs) {
         self.added.retain(|&id, _| rigs.get(id).is_some());
-        let idle = self.added.iter().filter(|&(_, &tick)| tick < self.tick);
-        let mut idle: Vec<_> = idle.map(|(&id, &tick)| (Reverse(tick), id)).collect();
+        let idle = self.added.iter().filter(|(_, added)| added.tick < self.tick);
+        let mut idle: Vec<_> = idle.map(|(&id, added)| (Reverse(added.tick), id)).collect();
         idle.sort_unstable();
         let mut bytes = 0;
         for (_, id) in idle {
-            bytes += weight(&rigs[id]);
+            bytes += self.added[&id].bytes;
             if bytes > SPARE_BYTES {
                 rigs.remove(id);
                 self.added.remove(&id);
@@ -221,13 +228,13 @@ impl RigLoader {
         if let Some((id, _)) = rigs.iter().find(|(_, own)| is_twin(own)) {
             return id;
         }
-        let id = rigs.add(rig);
-        self.added.insert(id, self.tick);
+        let (bytes, id) = (weight(&rig), rigs.add(rig));
+        self.added.insert(id, Added { tick: self.tick, bytes });
         id
     }
 
     fn touch(&mut self, id: RigId) {
-        self.added.entry(id).and_modify(|tick| *tick = self.tick);
+        self.added.entry(id).and_modify(|added| added.tick = self.tick);
     }
 }
 
@@ -249,7 +256,10 @@ impl Prefetch {
 
     fn poll(self) -> Self {
         match &self {
-            Self::Running(thread) if thread.is_finished() => Self::Done(self.wait()),
+            Self::Running(thread) if thread.is_finished() => {
+                let result = self.wait();
+                Self::Done { bytes: result.as_deref().map_or(LEAST_BYTES, weight), result }
+            }
             _ => self,
         }
     }
@@ -257,7 +267,7 @@ impl Prefetch {
     fn wait(self) -> Parsed<Arc<Rig>> {
         match self {
             Self::Running(thread) => thread.join().unwrap_or_else(|p| std::panic::resume_unwind(p)),
-            Self::Done(result) => result,
+            Self::Done { result, .. } => result,
         }
     }
 }
@@ -274,12 +284,20 @@ fn same_rig(wanted: &RigDeclaration, rigs: &Rigs) -> Option<RigId> {
     same.min_by_key(|(_, rig)| rig.name() != wanted.name).map(|(id, _)| id)
 }
 
-/// About how much memory a rig takes.
+/// About how much memory a rig takes, with its copy on the GPU.
 fn weight(rig: &Rig) -> usize {
-    const PER_VERTEX: usize = 256;
+    /// At every level of detail, and packed.
+    const PER_VERTEX: usize = 512;
+    const PER_TRACK: usize = 128;
+    const PER_KEY: usize = 20;
     let pixels: usize = rig.textures().iter().map(|texture| texture.pixels.len()).sum();
     let vertices: usize = rig.meshes().iter().map(|mesh| mesh.positions.len()).sum();
-    // Its keys take about as much as its baked rows.
-    let clips = 2 * size_of_val(&*rig.table.values);
-    (pixels + PER_VERTEX * vertices + clips).max(LEAST_BYTES)
+    let tracks = rig.clips().iter().flat_map(|clip| &clip.tracks);
+    let keys: usize = tracks.map(|track| PER_TRACK + PER_KEY * track.keys.values.len()).sum();
+    let files = rig.files.iter().map(|file| match &file.kept {
+        Kept::InMemory(bytes) => bytes.len(),
+        _ => 0,
+    });
+    let uploaded = pixels + size_of_val(&*rig.table.values);
+    (2 * uploaded + PER_VERTEX * vertices + keys + files.sum::<usize>()).max(LEAST_BYTES)
 }
