@@ -1,12 +1,14 @@
 //! The rules. Nothing here knows about the GPU.
 
 use anyhow::Result;
-use throng::ecs::{self, AnimatedCharacter, Facing, Position, Tint, Velocity, Visibility};
-use throng::glam::{Affine3A, Vec3, vec3};
-use throng::hecs::{Entity, World};
-use throng::{ClipId, Frame, JointId, Playback, RigBuilder, Rigs, SpeedBlend};
+use throng::ecs::{self, AnimatedCharacter, Facing, Position, Velocity, Visibility};
+use throng::glam::{Affine3A, Quat, Vec3, vec3};
+use throng::hecs::{Entity, Without, World};
+use throng::{ClipId, Extras, Frame, Playback, Rigs};
 
-use crate::level;
+use crate::army::{Archer, Army, Horse, Intent, Soldier, Team};
+use crate::poses::Body;
+use crate::{level, terrain};
 
 /// The speeds of the mannequin's clips, in metres a second.
 pub const WALK: f32 = 1.4;
@@ -15,9 +17,11 @@ const ACCELERATION: f32 = 9.0;
 const TURN_RATE: f32 = 9.0;
 /// How far a wave carries, in metres.
 const EARSHOT: f32 = 9.0;
+/// Further from the hero than this many metres, nobody can see how feet meet the ground.
+const FOOTING: f32 = 25.0;
 
 /// View masks: everybody is in the first, and those who show through walls in the second too.
-const PLAIN: u16 = 1;
+pub const PLAIN: u16 = 1;
 pub const SILHOUETTED: u16 = 2;
 
 #[derive(Clone, Copy, Default)]
@@ -26,29 +30,9 @@ pub struct Input {
     pub wave: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Team {
-    Blue,
-    Red,
-}
-
-/// The component of all but the hero.
-struct Soldier {
-    team: Team,
-    post: Vec3,
-    goal: Vec3,
-    /// Seconds until it picks another goal.
-    patience: f32,
-}
-
-/// The velocity that a character is trying to reach.
-struct Intent(Vec3);
-
 pub struct Game {
     pub rigs: Rigs,
-    pub hand: JointId,
-    /// From a prop's own space to the hand's.
-    pub grip: Affine3A,
+    body: Body,
     world: World,
     hero: Entity,
     wave: ClipId,
@@ -58,46 +42,24 @@ pub struct Game {
 
 impl Game {
     pub fn new(team_size: u16) -> Result<Self> {
-        let mut builder = RigBuilder::mannequin();
-        let upper_body = builder.add_mask("upper body", [(builder.joint("spine")?, 1.0)]);
-        let mut rigs = Rigs::new();
-        let id = rigs.add(builder.build()?);
-        let rig = &rigs[id];
-        let (wave, hand) = (rig.clip("wave")?, rig.joint("hand.L")?);
-        let gaits = [(rig.clip("idle")?, 0.0), (rig.clip("walk")?, WALK), (rig.clip("run")?, RUN)];
-        let locomotion = SpeedBlend::new(gaits);
-
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut body = |place: Vec3, color: Vec3| {
-            let character =
-                AnimatedCharacter::new(id).playing(&locomotion).at_time(3.0 * rng.f64());
-            let (facing, tint) =
-                (Facing::towards(vec3(-1.0, 0.0, 1.0) - place), Tint(color.extend(1.0)));
-            (character, Position(place), Velocity::default(), Intent(Vec3::ZERO), facing, tint)
-        };
-        let mut world = World::new();
-        let hero = world.spawn(body(Vec3::ZERO, vec3(1.0, 0.75, 0.05)));
-        let teams =
-            [(Team::Blue, -1.0, vec3(0.1, 0.3, 0.9)), (Team::Red, 1.0, vec3(0.85, 0.1, 0.07))];
-        for (team, side, color) in teams {
-            for post in level::posts(team_size).map(|post| post * vec3(side, 1.0, 1.0)) {
-                let entity = world.spawn(body(post, color));
-                let soldier = Soldier { team, post, goal: post, patience: 0.0 };
-                world.insert(entity, (soldier, Visibility(PLAIN)))?;
+        let (mut rigs, mut world) = (Rigs::new(), World::new());
+        let mut army = Army::new(&mut rigs)?;
+        let hero = army.spawn_hero(&mut world);
+        for (team, side) in [(Team::Blue, -1.0), (Team::Red, 1.0)] {
+            for post in level::posts(team_size) {
+                army.spawn(&mut world, &rigs, team, post * vec3(side, 1.0, 1.0))?;
             }
         }
-
-        // Where the palm is in the bind pose, which is easier to say than in the hand's own axes.
-        let palm = Affine3A::from_translation(vec3(0.505, 0.905, -0.01));
+        let rig = &rigs[army.mannequin];
+        let (wave, upper_body) = (rig.clip("wave")?, rig.mask("upper body")?);
         Ok(Self {
-            grip: rig.joints()[hand.index()].inverse_bind * palm,
             upper_body_wave: Playback::once(wave).with_mask(upper_body).with_fade(0.25),
+            body: army.body,
             rigs,
-            hand,
             world,
             hero,
             wave,
-            rng,
+            rng: fastrand::Rng::with_seed(2),
         })
     }
 
@@ -113,13 +75,47 @@ impl Game {
         self.mill_about(hero, seconds);
         self.accelerate(seconds);
         ecs::integrate(&mut self.world, seconds);
+        for position in self.world.query_mut::<&mut Position>().with::<&Velocity>() {
+            position.0 = terrain::ground(position.0);
+        }
+        self.take_aim(hero, seconds);
         ecs::animate(&mut self.world, &self.rigs, seconds, frame);
+        self.plant_feet(hero, frame);
         Ok(())
+    }
+
+    /// An archer's back follows the hero at once, and the feet come round after it.
+    fn take_aim(&mut self, hero: Vec3, seconds: f32) {
+        type Bowman<'a> = (&'a Position, &'a mut Facing, &'a mut Extras);
+        for (&Position(place), facing, extras) in self.world.query_mut::<Bowman>().with::<&Archer>()
+        {
+            facing.0 =
+                facing.0.rotate_towards(Facing::towards(hero - place).0, 0.4 * seconds).normalize();
+            // A long shot goes high.
+            let target = hero + Vec3::Y * (1.2 + 0.01 * hero.distance_squared(place));
+            self.body.aim_bow(facing.0.inverse() * (target - place), extras);
+        }
+    }
+
+    /// This comes after the clips, so it changes the frame and not the world. That rules out those who
+    /// carry something, which has been put in its place by now.
+    fn plant_feet(&self, hero: Vec3, frame: &mut Frame) {
+        let walks = |entity| self.world.satisfies::<Without<&Intent, &Horse>>(entity);
+        for index in 0..frame.len() {
+            let state = &frame.characters()[index];
+            if state.position().distance(hero) < FOOTING
+                && Entity::from_bits(state.id()).is_some_and(walks)
+            {
+                self.body.plant_feet(&self.rigs, frame, index);
+            }
+        }
     }
 
     fn wave_back(&mut self, hero: Vec3) {
         type Listener<'a> = (&'a mut Soldier, &'a Position, &'a mut AnimatedCharacter);
-        for (soldier, &Position(place), character) in self.world.query_mut::<Listener>() {
+        for (soldier, &Position(place), character) in
+            self.world.query_mut::<Listener>().without::<&Horse>()
+        {
             if soldier.team == Team::Blue && place.distance(hero) < EARSHOT {
                 let pace = 0.8 + 0.4 * self.rng.f32();
                 character.animator.add(self.upper_body_wave.clone().with_speed(pace));
@@ -133,7 +129,7 @@ impl Game {
         for (soldier, &Position(place), intent) in self.world.query_mut::<Member>() {
             let (room, haste) = if soldier.team == Team::Red { (4.0, RUN) } else { (1.3, WALK) };
             if place.distance(hero) < room {
-                intent.0 = (place - hero).normalize_or(Vec3::X) * haste;
+                intent.0 = (place - hero).with_y(0.0).normalize_or(Vec3::X) * haste;
                 (soldier.goal, soldier.patience) = (place + intent.0 / 2.0, 2.0);
                 continue;
             }
@@ -143,19 +139,21 @@ impl Game {
                 (soldier.goal, soldier.patience) =
                     (soldier.post + stray, 2.0 + 6.0 * self.rng.f32());
             }
-            let ahead = soldier.goal - place;
+            let ahead = (soldier.goal - place).with_y(0.0);
             intent.0 = if ahead.length() > 0.3 { ahead.normalize() * WALK } else { Vec3::ZERO };
         }
     }
 
     /// `Velocity` drives the speed blend, so easing it eases the pose, and a wall stops the legs.
     fn accelerate(&mut self, seconds: f32) {
-        type Mover<'a> = (&'a Intent, &'a Position, &'a mut Velocity, &'a mut Facing);
-        for (intent, position, velocity, facing) in self.world.query_mut::<Mover>() {
+        type Mover<'a> =
+            (&'a Intent, &'a Position, &'a mut Velocity, &'a mut Facing, Option<&'a Horse>);
+        for (intent, position, velocity, facing, horse) in self.world.query_mut::<Mover>() {
             let eased = velocity.0.move_towards(intent.0, ACCELERATION * seconds);
             velocity.0 = level::slide_along_walls(position.0, eased, seconds);
             if velocity.0.length() > 0.1 {
-                let heading = Facing::towards(velocity.0).0;
+                let lean = horse.map_or(Quat::IDENTITY, |_| terrain::tilt(position.0));
+                let heading = lean * Facing::towards(velocity.0).0;
                 facing.0 = facing.0.rotate_towards(heading, TURN_RATE * seconds).normalize();
             }
         }
@@ -182,10 +180,15 @@ impl Game {
         frame.characters().iter().position(|state| state.id() == self.hero.to_bits().get())
     }
 
+    /// From the space of what the character at `index` holds to the world.
+    pub fn grip(&self, frame: &Frame, index: usize) -> Option<Affine3A> {
+        Some(frame.socket(&self.rigs, index, self.body.left_hand())? * self.body.grip.to_affine())
+    }
+
     pub fn report(&self) -> Result<String> {
         let (mut waving, mut selected) = (0, 0);
-        for character in &mut self.world.query::<&AnimatedCharacter>() {
-            waving += u32::from(character.animator.is_playing(self.wave));
+        for (character, alive) in &mut self.world.query::<(&AnimatedCharacter, Option<&Intent>)>() {
+            waving += u32::from(alive.is_some() && character.animator.is_playing(self.wave));
             selected += u32::from(character.highlighted);
         }
         let Vec3 { x, z, .. } = self.world.get::<&Position>(self.hero)?.0;

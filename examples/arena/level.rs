@@ -1,11 +1,14 @@
-//! The place: its ground and walls, its props, and how it is seen.
+//! The place: its walls, its props, and how it is seen.
 
 use throng::glam::camera::rh::{proj::directx, view::look_at_mat4};
 use throng::glam::{Affine3A, Vec3, Vec4, vec3, vec4};
 use throng::{Aabb, View};
 
+use crate::terrain;
+
 pub const TO_SUN: Vec3 = vec3(-0.6, 1.0, 0.5);
 
+/// Heights count from the ground in the middle of each.
 const WALLS: [Aabb; 3] = [
     Aabb { min: vec3(2.0, 0.0, 0.7), max: vec3(16.0, 2.6, 1.3) },
     Aabb { min: vec3(-13.0, 0.0, -7.3), max: vec3(-4.0, 2.6, -6.7) },
@@ -27,12 +30,12 @@ impl Block {
     }
 }
 
-pub fn ground(around: Vec3) -> Block {
-    Block::new(around.with_y(-0.5), vec3(400.0, 1.0, 400.0), vec4(0.33, 0.42, 0.20, 0.1))
-}
-
 pub fn walls() -> [Block; 3] {
-    WALLS.map(|wall| Block::new(wall.center(), wall.size(), vec4(0.52, 0.49, 0.46, 0.12)))
+    WALLS.map(|wall| {
+        let top = terrain::ground(wall.center()).y + wall.max.y;
+        let color = vec4(0.52, 0.49, 0.46, 0.12);
+        Block::new(wall.center().with_y(top / 2.0), wall.size().with_y(top), color)
+    })
 }
 
 /// A sword held at the origin of `grip`, pointing along its Z.
@@ -56,6 +59,7 @@ pub fn posts(count: u16) -> impl Iterator<Item = Vec3> {
 /// What is left of `velocity` without the part that would go into a wall.
 pub fn slide_along_walls(place: Vec3, velocity: Vec3, seconds: f32) -> Vec3 {
     const GIRTH: f32 = 0.3;
+    let place = place.with_y(0.0);
     let is_inside =
         |wall: &Aabb, point: Vec3| point.clamp(wall.min, wall.max).distance(point) < GIRTH;
     let is_free = |velocity: &Vec3| {
@@ -69,11 +73,11 @@ pub fn slide_along_walls(place: Vec3, velocity: Vec3, seconds: f32) -> Vec3 {
         .unwrap_or_default()
 }
 
-/// Behind and above the hero, whose chest is in the middle of the picture.
-pub fn camera(hero: Vec3, size: [u32; 2]) -> View {
+/// Behind and above the hero, whose chest is in the middle of the picture. `zoom` scales the distance.
+pub fn camera(hero: Vec3, zoom: f32, size: [u32; 2]) -> View {
     let chest = hero + Vec3::Y * 1.2;
-    let lens = directx::perspective(0.75, size[0] as f32 / size[1] as f32, 0.5, 300.0);
-    View::new(look_at_mat4(chest + vec3(0.0, 6.0, 9.5), chest, Vec3::Y), lens, size)
+    let lens = directx::perspective(0.75, size[0] as f32 / size[1] as f32, 0.5, 600.0);
+    View::new(look_at_mat4(chest + vec3(0.0, 6.0, 9.5) * zoom, chest, Vec3::Y), lens, size)
 }
 
 /// The sun's view of what the camera sees. It moves by whole texels, so that edges do not crawl.

@@ -1,15 +1,20 @@
-//! A small game on a fixed step: steer a hero between two teams of 5,000.
+//! A small game on a fixed step: steer a hero between two teams of 5,000, among hills.
 //!
 //! `cargo run --release --features sdl-static --example arena [TEAM_SIZE]`
 //!
-//! WASD or the arrows run, and with Shift walk. Space waves. Click or drag to select. Blues make
-//! way and wave back; reds run off. The hero and the selected show through walls.
+//! WASD or the arrows run, and with Shift walk. Space waves. Click or drag to select, and zoom with
+//! the wheel. Blues make way and wave back; reds run off, and their archers aim. The hero and the
+//! selected show through walls.
 
+mod army;
 mod blocks;
 mod game;
 mod level;
+mod models;
+mod poses;
 mod render;
 mod selection;
+mod terrain;
 
 use std::time::{Duration, Instant};
 
@@ -40,7 +45,7 @@ fn main() -> Result<()> {
     let mut renderer = Renderer::new(&device)?;
 
     let [mut previous, mut current, mut drawn] = [Frame::new(), Frame::new(), Frame::new()];
-    let (mut input, mut pointer) = (Input::default(), Pointer::default());
+    let (mut input, mut pointer, mut zoom) = (Input::default(), Pointer::default(), 1.0);
     let (mut clock, mut owed) = (Instant::now(), STEP);
     loop {
         let elapsed = std::mem::replace(&mut clock, Instant::now()).elapsed();
@@ -56,14 +61,15 @@ fn main() -> Result<()> {
         // The camera and the sword follow the drawn hero, who is up to a step behind the game's.
         let hero = game.hero_in(&drawn).context("the hero is missing")?;
         let focus = drawn.characters()[hero].position();
-        let camera = level::camera(focus, window.size_in_pixels().into());
-        let hand = drawn.socket(&game.rigs, hero, game.hand).context("the hero has no pose")?;
+        let camera = level::camera(focus, zoom, window.size_in_pixels().into());
+        let grip = game.grip(&drawn, hero).context("the hero has no pose")?;
         let scene = render::Scene {
             rigs: &game.rigs,
             frame: &drawn,
             camera,
             focus,
-            props: &level::sword(hand * game.grip),
+            zoom,
+            props: &level::sword(grip),
             outline: pointer.dragged_box(),
         };
         if window.is_minimized() {
@@ -82,6 +88,7 @@ fn main() -> Result<()> {
                 Event::KeyDown { scancode: Some(Scancode::Space), repeat: false, .. } => {
                     input.wave = true;
                 }
+                Event::MouseWheel { y, .. } => zoom = (zoom * 0.8_f32.powf(y)).clamp(0.3, 6.0),
                 _ => {}
             }
             if let Some(gesture) = pointer.handle(&event) {

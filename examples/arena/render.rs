@@ -12,6 +12,7 @@ use throng::{
 use crate::blocks::{self, Blocks, COLOR, DEPTH, Light};
 use crate::game::SILHOUETTED;
 use crate::level::{self, Block};
+use crate::terrain;
 
 const SHADOW_TEXELS: u32 = 2048;
 
@@ -26,6 +27,8 @@ pub struct Scene<'a> {
     pub camera: View,
     /// What the camera follows.
     pub focus: Vec3,
+    /// The camera's distance, as a multiple of the usual.
+    pub zoom: f32,
     pub props: &'a [Block],
     /// The corners of a box to outline, in pixels.
     pub outline: Option<[Vec2; 2]>,
@@ -110,7 +113,9 @@ impl Renderer {
             // The crowd has left its own pipeline, samplers and uniforms bound.
             self.blocks.bind_lit(pass, commands, &light, &shadows);
             blocks::draw(pass, commands, camera.view_projection(), scene.props);
-            blocks::draw(pass, commands, camera.view_projection(), &[level::ground(scene.focus)]);
+            let reach = 25.0 + 25.0 * scene.zoom;
+            let hills = terrain::blocks(scene.focus - Vec3::Z * reach / 2.0, reach);
+            blocks::draw(pass, commands, camera.view_projection(), &hills);
             if let Some(corners) = scene.outline {
                 let [width, height] = camera.size().map(|pixels| pixels as f32);
                 let from_pixels = orthographic(0.0, width, height, 0.0, -1.0, 1000.0);
