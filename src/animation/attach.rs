@@ -1,8 +1,8 @@
 //! Placing characters on the joints of others.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3A};
 
-use super::blend::{Blender, Source};
+use super::blend::{Blender, Source, Trs};
 use super::{CharacterState, Frame, socket};
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::rig::{JointId, Rigs, Transform};
@@ -65,8 +65,8 @@ impl Frame {
         parallel::for_each_chunk(self.characters_mut(), STATES_PER_TASK, |first, states| {
             for (state, &link) in states.iter_mut().zip(&solver.link_of[first..]) {
                 if let Some(&Link::Placed { world, teleported }) = solver.links.get(link as usize) {
-                    (state.position, state.rotation) = (world.translation, world.rotation);
-                    state.scale = world.scale;
+                    (state.position, state.rotation) = (world.translation.into(), world.rotation);
+                    state.scale = world.scale.into();
                     state.flags |= u8::from(teleported) * CharacterState::TELEPORTED;
                 }
             }
@@ -91,7 +91,7 @@ struct Solver {
     /// For each character, its place in `links` or [`UNATTACHED`].
     link_of: Vec<u32>,
     /// The links of the chain being followed, from a child up, each with its place on its parent.
-    chain: Vec<(usize, Transform)>,
+    chain: Vec<(usize, Trs)>,
 }
 
 const UNATTACHED: u32 = u32::MAX;
@@ -102,11 +102,11 @@ enum Link {
     /// It stays as it is.
     Broken,
     /// Its place in the model space of its parent, who is attached too.
-    Waiting(Transform),
+    Waiting(Trs),
     /// It is on the chain being followed, at this depth.
     Visiting(usize),
     Placed {
-        world: Transform,
+        world: Trs,
         teleported: bool,
     },
 }
@@ -158,19 +158,23 @@ impl Solver {
 impl Link {
     /// Places a child on the character that has this link and `state`.
     #[inline]
-    fn carry(&self, state: &CharacterState, local: &Transform) -> Self {
+    fn carry(&self, state: &CharacterState, local: &Trs) -> Self {
         let (parent, teleported) = match *self {
             Self::Placed { world, teleported } => (world, teleported),
-            _ => (state.transform(), false),
+            _ => (state.transform().into(), false),
         };
         let (world, teleported) = (compose(&parent, local), teleported || state.is_teleported());
-        if world.is_finite() { Self::Placed { world, teleported } } else { Self::Broken }
+        if Transform::from(world).is_finite() {
+            Self::Placed { world, teleported }
+        } else {
+            Self::Broken
+        }
     }
 }
 
 /// From a child's model space to its parent's.
 #[inline]
-fn on_parent(frame: &Frame, rigs: &Rigs, attachment: &Attachment) -> Option<Transform> {
+fn on_parent(frame: &Frame, rigs: &Rigs, attachment: &Attachment) -> Option<Trs> {
     let &Attachment { parent, joint, offset, .. } = attachment;
     let (state, extras) = (frame.characters().get(parent)?, frame.extras(parent));
     let rig = frame.valid_rig(parent, rigs).filter(|rig| joint.index() < rig.joints().len())?;
@@ -187,26 +191,30 @@ fn on_parent(frame: &Frame, rigs: &Rigs, attachment: &Attachment) -> Option<Tran
     }
     // Going up needs no list of the chain, and quaternions no matrix to take apart afterwards.
     let blender = Blender::new(rig, state.layers(), None, Source::Baked);
-    Some(chain.fold(offset, |below, joint| compose(&blender.blended(joint), &below)))
+    Some(chain.fold(offset.into(), |below, joint| compose(&blender.blended(joint), &below)))
 }
 
 /// `child`, then `parent`. The translation is exact, and so is the rest unless that would be a shear.
 #[inline(always)]
-fn compose(parent: &Transform, child: &Transform) -> Transform {
+fn compose(parent: &Trs, child: &Trs) -> Trs {
     // Exporters leave noise in scales that are meant to be even.
     let size = parent.scale.x;
-    if (parent.scale - size).abs().cmple(Vec3::splat(1e-4 * size.abs())).all() {
+    if (parent.scale - size).abs().cmple(Vec3A::splat(1e-4 * size.abs())).all() {
         let translation = parent.translation + parent.rotation * (parent.scale * child.translation);
         let rotation = parent.rotation * child.rotation;
-        return Transform { translation, rotation, scale: child.scale * size };
+        return Trs { translation, rotation, scale: child.scale * size };
     }
-    decompose(&(parent.to_affine() * child.to_affine()))
+    compose_stretched(*parent, *child)
 }
 
-#[inline(never)]
-fn decompose(matrix: &Affine3A) -> Transform {
+#[cold]
+fn compose_stretched(parent: Trs, child: Trs) -> Trs {
+    decompose(&(Transform::from(parent).to_affine() * Transform::from(child).to_affine()))
+}
+
+fn decompose(matrix: &Affine3A) -> Trs {
     let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
     // What is flattened has no axes to tell its rotation by.
     let rotation = if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY };
-    Transform { translation, rotation, scale }
+    Transform { translation, rotation, scale }.into()
 }

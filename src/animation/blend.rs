@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 
 use super::layer::Mix;
 use super::overrides::levels_below;
@@ -18,6 +18,39 @@ pub(crate) enum Source {
     Baked,
     /// The file's own curves: slow, and the reference for all else.
     Keys,
+}
+
+/// A [`Transform`] in SIMD registers.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Trs {
+    pub translation: Vec3A,
+    pub rotation: Quat,
+    pub scale: Vec3A,
+}
+
+impl Trs {
+    #[inline(always)]
+    fn of_channels(channel: impl Fn(usize) -> Vec4) -> Self {
+        Self {
+            translation: Vec3A::from_vec4(channel(Table::TRANSLATION)),
+            rotation: Quat::from_vec4(channel(Table::ROTATION).normalize()),
+            scale: Vec3A::from_vec4(channel(Table::SCALE)),
+        }
+    }
+}
+
+impl From<Transform> for Trs {
+    #[inline]
+    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
+        Self { translation: translation.into(), rotation, scale: scale.into() }
+    }
+}
+
+impl From<Trs> for Transform {
+    #[inline]
+    fn from(Trs { translation, rotation, scale }: Trs) -> Self {
+        Self { translation: translation.into(), rotation, scale: scale.into() }
+    }
 }
 
 /// What a walk of the skeleton hands from a joint to its children.
@@ -125,58 +158,66 @@ impl<'a> Blender<'a> {
 
     /// From a joint's space to its parent's.
     fn local(&self, joint: JointId) -> Affine3A {
-        let mut local = self.blended(joint);
+        let mut local = self.blended(joint).into();
         let overrides = self.extras.overrides.iter().filter(|each| each.joint == joint);
         overrides.for_each(|each| each.apply_local(&mut local));
-        local.to_affine()
+        Transform::to_affine(&local)
     }
 
     /// The same, by the clips alone.
     #[inline(always)]
-    pub fn blended(&self, joint: JointId) -> Transform {
-        let joint = joint.index();
-        if let [Some(only), None, ..] = &self.cursors {
-            return only.joint(joint);
+    pub(super) fn blended(&self, joint: JointId) -> Trs {
+        let first = joint.index() * Table::CHANNELS_PER_JOINT;
+        let plain = self.mix.plain();
+        let mut local = self.sample_joint(0, &plain[0], first);
+        if plain.len() > 1 {
+            let mut rotation = Vec4::from(local.rotation) * plain[0].weight;
+            local.translation *= plain[0].weight;
+            local.scale *= plain[0].weight;
+            for (at, layer) in self.plain().skip(1) {
+                let sample = self.sample_joint(at, layer, first);
+                rotation += aligned(sample.rotation.into(), rotation) * layer.weight;
+                local.translation += sample.translation * layer.weight;
+                local.scale += sample.scale * layer.weight;
+            }
+            local.rotation = Quat::from_vec4(rotation.normalize());
         }
-        let first = joint * Table::CHANNELS_PER_JOINT;
-        let weight = |layer: &Layer| layer.weight_at(self.rig, joint);
-        Transform {
-            rotation: self.rotation(first + Table::ROTATION, weight),
-            translation: self.vector(first + Table::TRANSLATION, weight).truncate(),
-            scale: self.vector(first + Table::SCALE, weight).truncate(),
-        }
+        if self.mix.overlays().is_empty() { local } else { self.overlaid(joint, local) }
+    }
+
+    #[inline(never)]
+    fn overlaid(&self, joint: JointId, plain: Trs) -> Trs {
+        let first = joint.index() * Table::CHANNELS_PER_JOINT;
+        self.overlays().fold(plain, |below, (at, layer)| {
+            let weight = layer.weight_at(self.rig, joint.index());
+            let sample = self.sample_joint(at, layer, first);
+            let (origin, rotation) = if layer.is_additive() {
+                let start = Trs::of_channels(|channel| self.start(layer, first + channel));
+                let change = start.rotation.conjugate() * sample.rotation;
+                (start, below.rotation * Quat::IDENTITY.lerp(change, weight))
+            } else {
+                (below, below.rotation.lerp(sample.rotation, weight))
+            };
+            Trs {
+                translation: below.translation + (sample.translation - origin.translation) * weight,
+                rotation,
+                scale: below.scale + (sample.scale - origin.scale) * weight,
+            }
+        })
     }
 
     pub fn morph_weight(&self, morph: usize) -> f32 {
         let from_game = self.extras.morph_weights.iter().rfind(|(id, _)| id.index() == morph);
-        let weight = |layer: &Layer| if layer.is_additive() { layer.weight } else { 0.0 };
-        let from_clips = || self.vector(self.rig.table.morph_channel(morph), weight).x;
-        from_game.map_or_else(from_clips, |&(_, weight)| weight)
+        from_game.map_or_else(|| self.blended_morph(morph), |&(_, weight)| weight)
     }
 
-    #[inline(always)]
-    fn vector(&self, channel: usize, overlay_weight: impl Fn(&Layer) -> f32) -> Vec4 {
-        let plain = self.plain().map(|(at, layer)| self.sample(at, layer, channel) * layer.weight);
-        self.overlays().fold(plain.sum(), |below, (at, layer)| {
-            let origin = if layer.is_additive() { self.start(layer, channel) } else { below };
-            below + (self.sample(at, layer, channel) - origin) * overlay_weight(layer)
-        })
-    }
-
-    #[inline(always)]
-    fn rotation(&self, channel: usize, overlay_weight: impl Fn(&Layer) -> f32) -> Quat {
-        let unit = |rotation: Vec4| Quat::from_vec4(rotation.normalize());
-        let plain = self.plain().fold(Vec4::ZERO, |sum, (at, layer)| {
-            sum + aligned(self.sample(at, layer, channel).normalize(), sum) * layer.weight
-        });
-        self.overlays().fold(unit(plain), |below, (at, layer)| {
-            let sample = unit(self.sample(at, layer, channel));
-            if layer.is_additive() {
-                let change = unit(self.start(layer, channel)).conjugate() * sample;
-                below * Quat::IDENTITY.lerp(change, overlay_weight(layer))
-            } else {
-                below.lerp(sample, overlay_weight(layer))
-            }
+    fn blended_morph(&self, morph: usize) -> f32 {
+        let channel = self.rig.table.morph_channel(morph);
+        let plain =
+            self.plain().map(|(at, layer)| self.sample(at, layer, channel).x * layer.weight);
+        let additive = self.overlays().filter(|(_, layer)| layer.is_additive());
+        additive.fold(plain.sum(), |below, (at, layer)| {
+            below + (self.sample(at, layer, channel) - self.start(layer, channel)).x * layer.weight
         })
     }
 
@@ -189,6 +230,15 @@ impl<'a> Blender<'a> {
     #[inline(always)]
     fn overlays(&self) -> impl Iterator<Item = (usize, &Layer)> {
         (self.mix.plain().len()..).zip(self.mix.overlays())
+    }
+
+    /// The joint whose channels start at `first`.
+    #[inline(always)]
+    fn sample_joint(&self, at: usize, layer: &Layer, first: usize) -> Trs {
+        match &self.cursors[at] {
+            Some(cursor) => Trs::of_channels(|channel| cursor.channel(first + channel)),
+            None => Trs::of_channels(|channel| self.sample(at, layer, first + channel)),
+        }
     }
 
     #[inline(always)]
