@@ -26,7 +26,6 @@ const SNAPSHOT: u8 = b'S';
 const FRAMES: u8 = b'F';
 const END: u8 = b'E';
 
-#[expect(clippy::large_enum_variant, reason = "they are never stored")]
 pub(super) enum Message<'a> {
     Hello(Hello),
     /// The rig has no files. If there are any, `files` is the digest to ask for them by.
