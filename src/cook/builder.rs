@@ -230,7 +230,8 @@ impl RigBuilder {
     }
 
     /// Checks the rig, repairs what has one obvious repair, bakes its clips and makes its levels of
-    /// detail. That work has threads of its own, so on another thread it never holds up a frame.
+    /// detail. That work has threads of its own, so on a thread outside the frame's pool it never
+    /// holds up a frame.
     ///
     /// It renumbers a file's joints: see [`build_with_joints`](Self::build_with_joints).
     pub fn build(self) -> Result<Rig, RigError> {

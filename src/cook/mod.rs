@@ -34,7 +34,7 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
     let hash = hash::of(&builder);
     if let Some(cooked) = builder.cooked.take().filter(|_| builder.origin.is_as_loaded(hash)) {
         let mut rig = Arc::unwrap_or_clone(cooked);
-        if !builder.options.levels_of_detail && rig.supplied_levels.is_empty() {
+        if rig.packed.levels_skipped != skips_levels(&rig, &builder.options) {
             derive(&mut rig, &builder.options)?;
         }
         return Ok(rig);
@@ -70,15 +70,21 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
     Ok(rig)
 }
 
-/// The rig of a `.rig` file, cooked again if the file's derived sections are another release's.
+/// The rig of a `.rig` file, cooked again if the file's derived sections are another release's, or
+/// lack the levels of detail that are asked for.
 pub(crate) fn complete(stored: Stored, options: &LoadOptions) -> Result<Rig, RigError> {
     let mut rig = match stored {
-        Stored::Whole(rig) => return Ok(rig),
+        Stored::Whole(mut rig) => {
+            if rig.packed.levels_skipped && options.levels_of_detail {
+                derive(&mut rig, options)?;
+            }
+            return Ok(rig);
+        }
         Stored::Outdated(rig) => rig,
     };
     derive(&mut rig, options)?;
     let message = "another release of throng cooked it, so it is cooked again at every load; \
-        run `throng cook` on it";
+        `throng cook` writes a new file from it";
     rig.warnings.push(Warning::new(Warning::COOKED_AGAIN, "derived sections", message));
     Ok(rig)
 }
@@ -92,8 +98,14 @@ fn derive(rig: &mut Rig, options: &LoadOptions) -> Result<(), RigError> {
         let lods = lod::generate(rig, options);
         rig.bounds = Bounds::of(rig, &lods);
         rig.packed = pack::pack(rig, &lods);
+        rig.packed.levels_skipped = skips_levels(rig, options);
     });
     Ok(())
+}
+
+/// The artist's own levels are used in any case.
+fn skips_levels(rig: &Rig, options: &LoadOptions) -> bool {
+    !options.levels_of_detail && rig.supplied_levels.is_empty()
 }
 
 /// Gives each joint the weight of the nearest branch at or above it.

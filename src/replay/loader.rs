@@ -89,7 +89,7 @@ impl RigLoader {
     pub fn load_all(&mut self, catalog: &mut dyn Catalog, rigs: &mut Rigs) -> Parsed<()> {
         self.follow_replacements(catalog, rigs);
         // This search may look further than theirs did.
-        self.prefetched.retain(|_, each| each.is_running());
+        self.drop_prefetched();
         let mut result = Ok(());
         for index in 0..catalog.declared().len() {
             let loaded = self.load(catalog, index, rigs);
@@ -233,6 +233,14 @@ impl RigLoader {
         id
     }
 
+    fn drop_prefetched(&mut self) {
+        for each in std::mem::take(&mut self.prefetched).into_values() {
+            if let Prefetch::Running(thread) = each {
+                _ = thread.join();
+            }
+        }
+    }
+
     fn touch(&mut self, id: RigId) {
         self.added.entry(id).and_modify(|added| added.tick = self.tick);
     }
@@ -241,11 +249,7 @@ impl RigLoader {
 impl Drop for RigLoader {
     /// No thread goes on reading the host's files.
     fn drop(&mut self) {
-        for each in std::mem::take(&mut self.prefetched).into_values() {
-            if let Prefetch::Running(thread) = each {
-                _ = thread.join();
-            }
-        }
+        self.drop_prefetched();
     }
 }
 

@@ -12,6 +12,9 @@ pub(crate) const MAX_LEVELS: usize = 12;
 /// The most times that a batch repeats its triangles.
 pub(crate) const MAX_COPIES: u32 = 64;
 
+/// Or one for each morph, if that is more. A mesh may move a vertex twice by one morph.
+const MAX_DELTAS_PER_VERTEX: usize = 1024;
+
 /// Flat arrays of plain data, with no padding. Each batch in turn takes its share of `mesh_ranges`,
 /// `vertices`, `wide_vertices`, `morph_deltas` and `indices`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -20,6 +23,8 @@ pub(crate) struct Packed {
     /// all that it can, and the *modular* one keeps parts apart. A rig without parts has only the first,
     /// and one that declares its appearances only the second.
     pub levels: Vec<LevelHeader>,
+    /// Whether it has no levels only because they were turned off.
+    pub levels_skipped: bool,
     /// For each texture set, what [`Correction::of`](super::regions::Correction::of) takes. It may be
     /// empty.
     pub regions: Vec<Region>,
@@ -281,6 +286,14 @@ impl Packed {
         };
         ensure(self.chains().into_iter().all(is_chain), "the levels do not make chains")?;
         let sets = rig.customization.texture_sets.len().max(1);
+        // An opaque and a blended proxy for the body and each part, in each set.
+        let proxies = 2 * (1 + rig.customization.parts.len()) * sets;
+        let most = rig.source_meshes().count() + proxies;
+        let are_few = self.batches.chunk_by(|a, b| a.level == b.level).all(|level| {
+            level.len() <= most
+                && level.iter().filter(|b| b.absent_from_sets != 0).count() <= proxies
+        });
+        ensure(are_few, "a level has more batches than the rig has meshes")?;
         let are_sound = self.regions.len().is_multiple_of(sets)
             && self.regions.len() / sets <= Region::MAX
             && self.regions.iter().all(Region::is_sound);
@@ -387,6 +400,8 @@ impl PackedBatch<'_> {
             ensure(has_joints(rig, vertex.joints), NO_SUCH_JOINT)?;
             let [first, count] = vertex.morphs.map(u64::from);
             ensure(first + count <= deltas, "a vertex is past its morph deltas")?;
+            let most = rig.morphs.len().max(MAX_DELTAS_PER_VERTEX) as u64;
+            ensure(count <= most, "a vertex has more deltas than the rig has morphs")?;
             read += count;
         }
         // Vertices that all looped over every delta could hang the GPU.

@@ -102,12 +102,18 @@ fn a_cooked_rig_is_the_same_rig() {
     let rng = &mut Rng::with_seed(1);
     let random =
         random::SKELETONS[..7].iter().map(|&(joints, shape)| random::rig(rng, joints, shape));
-    for rig in random.chain([every_feature(), Rig::mannequin()]) {
+    for rig in [every_feature(), Rig::mannequin()] {
         let bytes = rig.to_bytes();
         let cooked = Rig::from_bytes("a.rig", &bytes).unwrap();
         assert_same(&cooked, &rig);
         assert_eq!(cooked.warnings(), rig.warnings());
         assert_same(&builder_of(&bytes).build().unwrap(), &rig);
+    }
+    let mut bare = LoadOptions::default();
+    bare.levels_of_detail = false;
+    for rig in random {
+        let builder = RigBuilder::from_bytes("a.rig", &rig.to_bytes(), &bare).unwrap();
+        assert_same(&builder.build().unwrap(), &rig);
     }
     assert_eq!(codes(&every_feature()), ["weights-not-normalised"; 2]);
 }
@@ -163,12 +169,15 @@ fn a_cooked_rig_that_is_changed_is_cooked_again_from_its_sources() {
 }
 
 #[test]
-fn generated_levels_can_still_be_turned_off() {
+fn the_options_decide_whether_it_has_generated_levels() {
     let [mut cooked, mut plain] =
         [builder_of(&Rig::mannequin().to_bytes()), RigBuilder::mannequin()];
     cooked.options_mut().levels_of_detail = false;
     plain.options_mut().levels_of_detail = false;
-    assert_same(&cooked.build().unwrap(), &plain.build().unwrap());
+    let plain = plain.build().unwrap();
+    assert_same(&cooked.build().unwrap(), &plain);
+    // A file written without them gets them back.
+    assert_same(&Rig::from_bytes("a.rig", &plain.to_bytes()).unwrap(), &Rig::mannequin());
 }
 
 #[test]
@@ -266,4 +275,43 @@ fn the_limits_hold_for_a_cooked_rig() {
             &format!("limit `{name}`"),
         );
     }
+}
+
+#[test]
+fn a_bad_picture_is_found_before_any_is_decoded() {
+    let mut builder = builder_of(&every_feature().to_bytes());
+    for _ in 0..2 {
+        builder.add_texture(Texture::new(1024, 1024, vec![9; 4 << 20]));
+    }
+    let short = edited(&builder.build().unwrap().to_bytes(), b"PICT", |section| {
+        // A run near the end of the last band loses a pixel.
+        let run = section.payload.len() - 12;
+        section.payload[run] -= 1;
+    });
+    let (result, peak) = heap::peak(|| Rig::from_bytes("a.rig", &short));
+    assert_refused(result, "its bands do not hold the pixels");
+    assert!(peak < 1 << 20, "{peak}");
+}
+
+#[test]
+fn a_flood_of_empty_records_is_refused_unread() {
+    let flood = edited(&every_feature().to_bytes(), b"CLIP", |section| {
+        section.payload = [&500_000_u32.to_le_bytes()[..], &vec![0; 18 * 500_000]].concat();
+    });
+    let (result, peak) = heap::peak(|| Rig::from_bytes("a.rig", &flood));
+    assert_refused(result, "more records than any rig needs");
+    assert!(peak < 1 << 20, "{peak}");
+}
+
+#[test]
+fn baked_clips_may_not_share_rows() {
+    let overlapping = edited(&every_feature().to_bytes(), b"rows", |section| {
+        // The last timeline is the rest pose: one time, its first row, no stride, then its slots.
+        let rest_pose = [1_u32, 0].map(u32::to_le_bytes).concat();
+        let is_start =
+            |window: &[u8]| window[..8] == rest_pose && window[12..] == [0; 4] && window[8] > 0;
+        let start = section.payload.windows(16).rposition(is_start).unwrap();
+        section.payload[start + 8..start + 12].fill(0);
+    });
+    assert_refused(Rig::from_bytes("a.rig", &overlapping), "their rows overlap");
 }

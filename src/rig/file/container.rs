@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::wire::{Fault, Wire, take};
+use super::wire::{Fault, Input, Wire, take};
 use crate::rig::{RigError, RigFault};
 
 /// As PNG's, it shows at once a transfer that changed line ends or dropped the top bit.
@@ -12,6 +12,8 @@ const FORMAT_VERSION: u32 = 1;
 /// Of the derived sections. Files with any other are cooked again.
 const DERIVED_VERSION: u32 = 1;
 const MAX_SECTIONS: usize = 256;
+/// Enough for a million tracks.
+const MAX_RECORD_BYTES: usize = 64 << 20;
 
 /// Upper case for a source section, lower case for a derived one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +65,10 @@ impl Writer {
 }
 
 /// The sections of a file that have not been read yet.
-pub(super) struct Sections<'a>(Vec<Section<'a>>);
+pub(super) struct Sections<'a> {
+    unread: Vec<Section<'a>>,
+    spare_record_bytes: usize,
+}
 
 struct Section<'a> {
     tag: Tag,
@@ -77,10 +82,11 @@ impl<'a> Sections<'a> {
     /// Verifies every checksum.
     pub fn of(file: &'a [u8]) -> Result<Self, RigError> {
         let cut = |place: &dyn fmt::Display| RigError::invalid(place, "the file is cut short");
-        let mut input = file.strip_prefix(MAGIC).ok_or_else(|| {
+        let bytes = file.strip_prefix(MAGIC).ok_or_else(|| {
             let why = "it does not start as a cooked rig does; was it copied as text?";
             RigError::new("", RigFault::NotARig(why.into()))
         })?;
+        let mut input = Input { bytes, spare_record_bytes: 0 };
         let (version, count) = <(u32, usize)>::read(&mut input).map_err(|_| cut(&"header"))?;
         if version != FORMAT_VERSION {
             return Err(newer("header", version));
@@ -89,7 +95,7 @@ impl<'a> Sections<'a> {
 
         let mut sections = Vec::new();
         for _ in 0..count {
-            let start = file.len() - input.len();
+            let start = file.len() - input.bytes.len();
             let place = format_args!("byte {start}");
             let (tag, (version, length)): (_, (u32, u64)) =
                 Wire::read(&mut input).map_err(|_| cut(&place))?;
@@ -97,7 +103,7 @@ impl<'a> Sections<'a> {
             let place = format_args!("{tag} at {place}");
             let length = usize::try_from(length).unwrap_or(usize::MAX);
             let payload = take::<u8>(length, &mut input).map_err(|_| cut(&place))?;
-            let end = file.len() - input.len();
+            let end = file.len() - input.bytes.len();
             if u32::read(&mut input).map_err(|_| cut(&place))? != crc32fast::hash(&file[start..end])
             {
                 return Err(RigError::invalid(place, "it is damaged: its checksum is wrong"));
@@ -107,16 +113,16 @@ impl<'a> Sections<'a> {
             }
             sections.push(Section { tag, version, payload, end });
         }
-        if !input.is_empty() {
-            let place = format_args!("byte {}", file.len() - input.len());
+        if !input.bytes.is_empty() {
+            let place = format_args!("byte {}", file.len() - input.bytes.len());
             return Err(RigError::invalid(place, "there is more after the last section"));
         }
-        Ok(Self(sections))
+        Ok(Self { unread: sections, spare_record_bytes: MAX_RECORD_BYTES })
     }
 
     /// Whether the derived sections are exactly `tags`, all as this release writes them.
     pub fn derived_are(&self, tags: &[Tag]) -> bool {
-        let derived = self.0.iter().filter(|section| section.tag.is_derived());
+        let derived = self.unread.iter().filter(|section| section.tag.is_derived());
         derived
             .map(|each| (each.tag, each.version))
             .eq(tags.iter().map(|&tag| (tag, tag.version())))
@@ -124,20 +130,22 @@ impl<'a> Sections<'a> {
 
     /// Takes a section out, and reads all of it as one value.
     pub fn read<T: Wire>(&mut self, tag: Tag) -> Result<T, RigError> {
-        let found = self.0.iter().position(|section| section.tag == tag);
+        let found = self.unread.iter().position(|section| section.tag == tag);
         let found = found.ok_or_else(|| RigError::invalid(tag, "it is missing"))?;
-        let Section { mut payload, end, .. } = self.0.remove(found);
-        let whole = T::read(&mut payload).and_then(|value| match payload {
+        let Section { payload, end, .. } = self.unread.remove(found);
+        let mut input = Input { bytes: payload, spare_record_bytes: self.spare_record_bytes };
+        let whole = T::read(&mut input).and_then(|value| match input.bytes {
             [] => Ok(value),
             _ => Err::<_, Fault>("there is more after its last item"),
         });
-        let at = end - payload.len();
+        self.spare_record_bytes = input.spare_record_bytes;
+        let at = end - input.bytes.len();
         whole.map_err(|fault| RigError::invalid(format_args!("{tag}, byte {at}"), fault))
     }
 
     /// Refuses a source section that nothing read, since the rig would not be whole without it.
     pub fn finish_sources(&self) -> Result<(), RigError> {
-        self.0.iter().find(|section| !section.tag.is_derived()).map_or(Ok(()), |section| {
+        self.unread.iter().find(|section| !section.tag.is_derived()).map_or(Ok(()), |section| {
             let why = "it is repeated, or from a newer release of throng";
             Err(RigError::new(section.tag, RigFault::Unsupported(why.into())))
         })

@@ -107,10 +107,12 @@ pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
         rig.table.index();
         rig.walk = skeleton::plan_walk(&rig.joints);
     }
-    for (index, picture) in pictures.iter().enumerate() {
-        let in_texture = |error: RigError| error.inside(format_args!("texture {index}"));
-        rig.textures.push(picture.decode().map_err(in_texture)?);
+    if let Some(index) = pictures.iter().position(|picture| !picture.is_whole()) {
+        let cause = "its bands do not hold the pixels that its size says";
+        return Err(RigError::invalid(format_args!("texture {index}"), cause));
     }
+    let textures = pictures.iter().map(Picture::decode).collect::<Result<_, _>>();
+    rig.textures = textures.map_err(|error| RigError::invalid(PICTURES, error))?;
     Ok(if is_current { Stored::Whole(rig) } else { Stored::Outdated(rig) })
 }
 

@@ -1,10 +1,12 @@
 //! A texture in the file. QOI is lossless, near PNG in size, and several times faster to decode.
 
-use super::wire::{Fault, Wire, record};
-use crate::rig::{RigError, Texture, Wrap};
+use super::wire::{Fault, Input, Wire, record};
+use crate::rig::{Texture, Wrap};
 
-/// Each band is an image of its own, so memory is spent only as fast as real pixels arrive.
+/// Each band is an image of its own, since one QOI image holds only so many pixels.
 const BAND_ROWS: u32 = 256;
+const QOI_HEADER_BYTES: usize = 14;
+const QOI_END: [u8; 8] = [0, 0, 0, 0, 0, 0, 0, 1];
 
 pub(super) struct Picture {
     pub size: [u32; 2],
@@ -30,28 +32,48 @@ impl Picture {
         }
     }
 
-    /// Its size must be within the limits.
-    pub fn decode(&self) -> Result<Texture, RigError> {
-        let invalid = |error: qoi::Error| RigError::invalid("", error);
+    /// Whether [`decode`](Self::decode) will find all its pixels. A flat picture decodes to 248 times its
+    /// size, so all are checked before any is decoded.
+    pub fn is_whole(&self) -> bool {
         let [width, height] = self.size;
-        let misfit =
-            || RigError::invalid("", format_args!("its bands do not make {width}x{height} pixels"));
-        if height == 0 || self.bands.len() != height.div_ceil(BAND_ROWS) as usize {
-            return Err(misfit());
-        }
-        let mut pixels = Vec::new();
-        for (band, top) in self.bands.iter().zip((0..height).step_by(BAND_ROWS as usize)) {
-            let mut decoder = qoi::Decoder::new(band).map_err(invalid)?;
-            let header = decoder.header();
-            let expected = (width, BAND_ROWS.min(height - top), qoi::Channels::Rgba);
-            if (header.width, header.height, header.channels) != expected {
-                return Err(misfit());
-            }
-            let start = pixels.len();
-            pixels.resize(start + decoder.required_buf_len(), 0);
-            decoder.decode_to_buf(&mut pixels[start..]).map_err(invalid)?;
-        }
-        pixels.shrink_to_fit();
+        let band_is_whole = |(band, top): (&Vec<u8>, u32)| {
+            let rows = BAND_ROWS.min(height - top);
+            let expected =
+                qoi::Header::try_new(width, rows, qoi::Channels::Rgba, Default::default());
+            let ops = band.get(QOI_HEADER_BYTES..).and_then(|ops| ops.strip_suffix(&QOI_END));
+            qoi::decode_header(band)
+                .ok()
+                .is_some_and(|header| expected.is_ok_and(|own| own == header))
+                && ops.and_then(count_pixels) == Some(width as usize * rows as usize)
+        };
+        height > 0
+            && self.bands.len() == height.div_ceil(BAND_ROWS) as usize
+            && self.bands.iter().zip((0..height).step_by(BAND_ROWS as usize)).all(band_is_whole)
+    }
+
+    /// It must be whole, and within the limits.
+    pub fn decode(&self) -> Result<Texture, qoi::Error> {
+        let [width, height] = self.size;
+        let mut pixels = vec![0; width as usize * height as usize * 4];
+        let rows = pixels.chunks_mut(width as usize * BAND_ROWS as usize * 4);
+        rows.zip(&self.bands)
+            .try_for_each(|(rows, band)| qoi::decode_to_buf(rows, band).map(drop))?;
         Ok(Texture { width, height, pixels, wrap: self.wrap.into(), nearest: self.nearest })
     }
+}
+
+/// `None` if the last of the QOI operations is cut short.
+fn count_pixels(mut ops: &[u8]) -> Option<usize> {
+    let mut pixels = 0;
+    while let Some(&op) = ops.first() {
+        let (bytes, run) = match op {
+            0x00..0x80 => (1, 1),
+            0x80..0xc0 => (2, 1),
+            0xc0..0xfe => (1, op - 0xbf),
+            0xfe => (4, 1),
+            0xff => (5, 1),
+        };
+        (ops, pixels) = (ops.get(bytes..)?, pixels + usize::from(run));
+    }
+    Some(pixels)
 }

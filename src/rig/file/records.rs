@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec4};
 
-use super::wire::{Fault, Wire, choice, plain, record, take};
+use super::wire::{Fault, Input, Wire, choice, plain, record, take};
 use crate::rig::bounds::{Bounds, Part};
 use crate::rig::customization::Customization;
 use crate::rig::keys::Target;
@@ -85,7 +85,7 @@ impl Wire for Affine3A {
         self.to_cols_array().write(out);
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         Ok(Self::from_cols_array(&Wire::read(input)?))
     }
 }
@@ -96,7 +96,7 @@ impl Wire for Influences {
     }
 
     #[inline]
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         let (joints, weights): ([u16; Self::MAX], _) = Wire::read(input)?;
         Ok(Self { joints: joints.map(JointId), weights })
     }
@@ -125,6 +125,7 @@ record!(Timeline {
 });
 record!(Packed {
     levels,
+    levels_skipped,
     regions,
     batches,
     mesh_ranges,

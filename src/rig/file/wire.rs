@@ -1,22 +1,38 @@
 //! How numbers, strings, lists and options are laid out in a section.
 
+use std::mem::needs_drop;
+
 use bytemuck::Pod;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 /// Why a value cannot be read.
 pub(super) type Fault = &'static str;
 
+/// What is left of a section.
+pub(super) struct Input<'a> {
+    pub bytes: &'a [u8],
+    /// For records that own lists. An empty one is several times larger in memory than in the file, so
+    /// the file's size does not bound them.
+    pub spare_record_bytes: usize,
+}
+
 /// A value with a layout in the file. Reading takes its bytes off the front of `input`.
 pub(super) trait Wire: Sized {
     fn write(&self, out: &mut Vec<u8>);
-    fn read(input: &mut &[u8]) -> Result<Self, Fault>;
+    fn read(input: &mut Input) -> Result<Self, Fault>;
 
     fn write_many(items: &[Self], out: &mut Vec<u8>) {
         items.iter().for_each(|item| item.write(out));
     }
 
     /// Grows with the items that are really there, whatever `count` claims.
-    fn read_many(count: usize, input: &mut &[u8]) -> Result<Vec<Self>, Fault> {
+    fn read_many(count: usize, input: &mut Input) -> Result<Vec<Self>, Fault> {
+        if count > input.bytes.len() {
+            return Err(PAST_THE_END);
+        }
+        let bytes = if needs_drop::<Self>() { count.saturating_mul(size_of::<Self>()) } else { 0 };
+        let spare = input.spare_record_bytes.checked_sub(bytes);
+        input.spare_record_bytes = spare.ok_or("there are more records than any rig needs")?;
         (0..count).map(|_| Self::read(input)).collect()
     }
 }
@@ -24,8 +40,8 @@ pub(super) trait Wire: Sized {
 const PAST_THE_END: Fault = "a count runs past the end of the section";
 
 #[inline]
-pub(super) fn take<'a, T: Pod>(count: usize, input: &mut &'a [u8]) -> Result<&'a [u8], Fault> {
-    input.split_off(..count.saturating_mul(size_of::<T>())).ok_or(PAST_THE_END)
+pub(super) fn take<'a, T: Pod>(count: usize, input: &mut Input<'a>) -> Result<&'a [u8], Fault> {
+    input.bytes.split_off(..count.saturating_mul(size_of::<T>())).ok_or(PAST_THE_END)
 }
 
 /// A count, then the items.
@@ -43,7 +59,7 @@ macro_rules! plain {
             }
 
             #[inline]
-            fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+            fn read(input: &mut Input) -> Result<Self, Fault> {
                 take::<Self>(1, input).map(bytemuck::pod_read_unaligned)
             }
 
@@ -51,7 +67,7 @@ macro_rules! plain {
                 out.extend_from_slice(bytemuck::cast_slice(items));
             }
 
-            fn read_many(count: usize, input: &mut &[u8]) -> Result<Vec<Self>, Fault> {
+            fn read_many(count: usize, input: &mut Input) -> Result<Vec<Self>, Fault> {
                 let items = take::<Self>(count, input)?.chunks_exact(size_of::<Self>());
                 Ok(items.map(bytemuck::pod_read_unaligned).collect())
             }
@@ -69,7 +85,7 @@ macro_rules! record {
             }
 
             #[inline]
-            fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+            fn read(input: &mut Input) -> Result<Self, Fault> {
                 Ok(Self { $($field: Wire::read(input)?,)* $($($unstored: $value,)*)? })
             }
         }
@@ -90,7 +106,7 @@ macro_rules! choice {
                 )*}
             }
 
-            fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+            fn read(input: &mut Input) -> Result<Self, Fault> {
                 match u8::read(input)? {
                     $($byte => {
                         $(let $field = Wire::read(input)?;)?
@@ -113,7 +129,7 @@ impl Wire for usize {
     }
 
     #[inline]
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         u32::read(input).map(|count| count as usize)
     }
 }
@@ -123,7 +139,7 @@ impl Wire for bool {
         out.push((*self).into());
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         u8::read(input)?.try_into().map_err(|_| "a flag is neither 0 nor 1")
     }
 }
@@ -133,7 +149,7 @@ impl Wire for String {
         write_list(self.as_bytes(), out);
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         Self::from_utf8(Wire::read(input)?).map_err(|_| "a name is not UTF-8")
     }
 }
@@ -143,7 +159,7 @@ impl<T: Wire> Wire for Vec<T> {
         write_list(self, out);
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         T::read_many(usize::read(input)?, input)
     }
 }
@@ -154,7 +170,7 @@ impl<T: Wire> Wire for Option<T> {
         T::write_many(self.as_slice(), out);
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         bool::read(input)?.then(|| T::read(input)).transpose()
     }
 }
@@ -165,7 +181,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
         self.1.write(out);
     }
 
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         Ok((A::read(input)?, B::read(input)?))
     }
 }
@@ -176,7 +192,7 @@ impl<T: Pod, const N: usize> Wire for [T; N] {
     }
 
     #[inline]
-    fn read(input: &mut &[u8]) -> Result<Self, Fault> {
+    fn read(input: &mut Input) -> Result<Self, Fault> {
         take::<Self>(1, input).map(bytemuck::pod_read_unaligned)
     }
 }

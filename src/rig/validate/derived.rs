@@ -29,8 +29,13 @@ fn check_table(rig: &Rig, extremes: &Extremes, limits: &Limits) -> Result<(), Ri
     let channels = table.morph_channel(rig.morphs.len());
     let shaped = table.timelines.len() == rig.clips.len() + 1 && table.values.len() >= channels;
     require(shaped, "baked clips", "they do not fit the rig's clips and joints")?;
-    let rows = size_of_val(&table.values[channels..]);
-    within("baked clips", "baked_bytes", rows, limits.baked_bytes)?;
+    // As in baking, a row counts even where nothing moves.
+    let rows: usize = table.timelines.iter().map(|timeline| timeline.times.len()).sum();
+    let values = (table.values.len() - channels).max(rows);
+    within("baked clips", "baked_bytes", values * size_of::<Vec4>(), limits.baked_bytes)?;
+    // Clips that shared rows would make checking them take far longer than reading them.
+    let apart = table.timelines.is_sorted_by(|a, b| rows_end(a) <= b.first.into());
+    require(apart, "baked clips", "their rows overlap")?;
 
     // A value that its keys cannot reach could overflow a pose, which `extremes` has ruled out.
     let is_reachable = |channel: usize, value: Vec4| match extremes.of_channel(channel) {
@@ -62,13 +67,16 @@ fn check_table(rig: &Rig, extremes: &Extremes, limits: &Limits) -> Result<(), Ri
     Ok(())
 }
 
+fn rows_end(timeline: &Timeline) -> u64 {
+    u64::from(timeline.first) + timeline.times.len() as u64 * u64::from(timeline.stride)
+}
+
 /// Whether the moving channels are a row's columns in order, and all rows and constants are there.
 fn slots_fit(timeline: &Timeline, table: &Table, channels: usize) -> bool {
-    let Timeline { times, first, stride, slots, .. } = timeline;
-    let end = u64::from(*first) + times.len() as u64 * u64::from(*stride);
+    let Timeline { first, stride, slots, .. } = timeline;
     let moving = slots.iter().filter(|slot| slot.moves()).copied();
     slots.len() == channels
-        && end <= (table.values.len() as u64).min(Slot::MOVES.into())
+        && rows_end(timeline) <= (table.values.len() as u64).min(Slot::MOVES.into())
         && moving.eq((*first..first + stride).map(|index| Slot(index | Slot::MOVES)))
         && slots.iter().all(|slot| slot.index(0) < table.values.len())
 }
