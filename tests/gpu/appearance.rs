@@ -10,6 +10,10 @@ use crate::studio::*;
 
 /// Three squares side by side: a body in two textures, and a slot of a left and a right wing.
 fn winged_card() -> Rig {
+    winged_card_with(AlphaMode::Opaque)
+}
+
+fn winged_card_with(right_wing: AlphaMode) -> Rig {
     let mut builder = RigBuilder::new("winged");
     builder.options_mut().levels_of_detail = false;
     let joint = builder.add_joint("root", None, Transform::IDENTITY);
@@ -18,10 +22,15 @@ fn winged_card() -> Rig {
     let mut cloth = Material::default();
     (cloth.name, cloth.base_color_texture) = ("cloth".into(), Some(white));
     let cloth = builder.add_material(cloth);
-    for (name, x) in [("body", 0.0), ("left", -1.0), ("right", 1.0)] {
+    let mut wing = Material::default();
+    wing.alpha = right_wing;
+    let wing = Some(builder.add_material(wing));
+    for (name, x, material) in
+        [("body", 0.0, Some(cloth)), ("left", -1.0, None), ("right", 1.0, wing)]
+    {
         let mut mesh = square(name);
         mesh.positions.iter_mut().for_each(|position| position.x += x);
-        mesh.material = (name == "body").then_some(cloth);
+        mesh.material = material;
         builder.attach_mesh(mesh, joint);
     }
     builder.add_part("wing", "left", ["left"], 1.0);
@@ -154,6 +163,19 @@ fn a_ghost_shows_only_its_parts() {
 }
 
 #[test]
+fn only_those_who_show_a_blended_part_are_sorted() {
+    let (mut studio, rig) = (Studio::new(), Arc::new(winged_card_with(AlphaMode::Blend)));
+    let one = studio.add(rig.clone());
+    let mut frame =
+        Frame::from_iter([one, one.with_position(Vec3::Y), one.with_position(-Vec3::Y)]);
+    frame.set_appearance(1, rig.equip(rig.appearance(), rig.part("right").unwrap()));
+    let shot = studio.shoot(Poses::Gpu, &frame, front());
+    assert_eq!([-1.0, 0.0, 1.0].map(|y| shot.at(1.0, y).x > 0.0), [false, false, true]);
+    // One run: where it starts, its length, and one character.
+    assert_eq!(studio.stats(Poses::Gpu).uploads.blended_lists, 3 * 4);
+}
+
+#[test]
 fn hiding_a_parts_meshes_is_hiding_the_part() {
     let (mut studio, rig) = (Studio::new(), with_props());
     let (dressed, view) = parade(studio.add(rig.clone()), |seed| any_parts(&rig, seed));
@@ -243,4 +265,10 @@ fn assert_alike_at_each_level(
 fn a_thousand_loadouts_keep_their_area_and_colour_at_each_level() {
     let rig = with_props();
     assert_alike_at_each_level(rig.clone(), 0.09, |seed| any_parts(&rig, seed));
+}
+
+#[test]
+fn a_thousand_pedestrians_keep_their_area_and_colour_at_each_level() {
+    let rig = Arc::new(Rig::pedestrian());
+    assert_alike_at_each_level(rig.clone(), 0.05, |seed| rig.random_appearance(seed));
 }

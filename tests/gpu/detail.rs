@@ -147,6 +147,21 @@ fn past_the_budget_the_smallest_lose_their_palettes_and_nobody_vanishes() {
     assert_eq!([-1.0, -0.875, 0.0, 1.0].map(|x| shot.at(x, 0.0).w), [1.0, 1.0, 0.0, 1.0]);
 }
 
+#[test]
+fn palettes_out_of_sight_leave_room_for_a_near_characters_pose() {
+    // Up to as many as would fill the budget, and more.
+    for count in [8, 10, 11, 12, 13, 30] {
+        let mut studio = Studio::with(options(|options| options.pose_budget = 1024));
+        let one = studio.add(plain_card());
+        let unseen = std::iter::repeat_n(one.with_position(Vec3::X * 1000.0), count);
+        let mut frame: Frame = unseen.chain([one.with_layers(slid(1.0))]).collect();
+        (0..count).for_each(|index| frame.extras_mut(index).palette.push(glam::Affine3A::IDENTITY));
+        studio.shoot(Poses::Gpu, &frame, front());
+        let counts = studio.counts();
+        assert_eq!((counts.own_poses, counts.over_budget), (1, 0), "with {count}");
+    }
+}
+
 /// The CPU picks the level of whatever blends, which is all of a ghost.
 #[test]
 fn the_cpu_and_the_gpu_pick_the_same_levels() {

@@ -32,7 +32,7 @@ impl CpuPose {
 pub(super) struct CpuPoses {
     /// Taken by the latest frame.
     pub rows: usize,
-    /// Those of its characters that got none.
+    /// Those of its characters in sight that got none.
     pub refused: usize,
     /// Each claim's size on screen, its chunk and its place there. Kept for its memory.
     ranking: Vec<(f32, usize, usize)>,
@@ -51,9 +51,10 @@ impl CpuPoses {
         let chunks = packer.chunks_mut();
         let claims = chunks.iter().flat_map(|chunk| &chunk.cpu_poses);
         (self.rows, self.refused) = (claims.map(|claim| claim.rows).sum(), 0);
+        // The rest is left for the GPU's poses, which may be nearer.
+        let max_rows = max_rows / 4 * 3;
         if self.rows > max_rows {
-            // The rest is left for the GPU's poses, which may be nearer.
-            self.ration(chunks, rigs, frames[0], frustums, max_rows / 4 * 3);
+            self.ration(chunks, rigs, frames[0], frustums, max_rows);
         }
         if self.rows > 0 {
             let per_frame = chunks.len() / frames.len();
@@ -81,12 +82,12 @@ impl CpuPoses {
         }
         self.ranking.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
         self.rows = 0;
-        for &(_, number, at) in &self.ranking {
+        for &(size, number, at) in &self.ranking {
             let claim = &mut chunks[number].cpu_poses[at];
             claim.has_room = self.rows + claim.rows <= max_rows;
             if claim.has_room {
                 self.rows += claim.rows;
-            } else {
+            } else if size > 0.0 {
                 self.refused += 1;
             }
         }

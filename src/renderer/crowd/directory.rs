@@ -163,14 +163,15 @@ impl Directory {
     }
 
     fn add(&mut self, used: UsedRig) {
-        let Resident { rig, record, clips, levels, .. } = &*used.resident;
+        let Resident { record, clips, levels, .. } = &*used.resident;
         let page = self.pages.iter().position(|page| Rc::ptr_eq(page, &clips.page));
         let page = page.unwrap_or_else(|| {
             self.pages.push(clips.page.clone());
             self.pages.len() - 1
         });
         let [whole, modular] = levels.chains(self.has_appearances);
-        let uses_appearance = rig.customization.is_declared() || whole != modular;
+        let uses_appearance =
+            whole != modular || levels.all[whole.clone()].iter().any(Level::uses_appearance);
         let mut record = RigRecord {
             whole_levels: whole.end as u32,
             modular_levels: [modular.start as u32, modular.end as u32],

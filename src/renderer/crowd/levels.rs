@@ -37,6 +37,14 @@ pub(super) struct LevelDraw {
     pub color: u32,
 }
 
+impl Level {
+    pub fn uses_appearance(&self) -> bool {
+        self.header.is_aggregate != 0
+            || self.conditions.len() > 1
+            || self.draws.iter().any(|draw| draw.color != BatchHeader::NONE)
+    }
+}
+
 impl Levels {
     pub fn install<'a>(
         upload: &mut Upload<'a>,

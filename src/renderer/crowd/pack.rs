@@ -62,11 +62,27 @@ impl Packer {
         self.per_frame = characters.div_ceil(STATES_PER_CHUNK);
         self.used = frames.len() * self.per_frame;
         self.chunks.resize_with(self.used.max(self.chunks.len()), Chunk::default);
-        let share = Buffer::MAX_STORAGE / size_of::<u32>() / self.used;
-        let shares = out.chunks_mut(characters).zip(self.chunks.chunks_mut(self.per_frame));
+        self.pack_chunks(rigs, usage, frames, out, usize::MAX);
+        let room = Buffer::MAX_STORAGE / size_of::<u32>();
+        // Posing on the CPU may yet add a word for each chunk.
+        if self.extension_words() + self.used > room {
+            self.pack_chunks(rigs, usage, frames, out, room / self.used - LAYER_WORDS_PER_CHUNK);
+        }
+    }
+
+    /// Past `override_words` in a chunk, the CPU poses the characters that have overrides.
+    fn pack_chunks(
+        &mut self,
+        rigs: &Rigs,
+        usage: &Usage,
+        frames: &[&Frame],
+        out: &mut [State],
+        override_words: usize,
+    ) {
+        let shares = out.chunks_mut(frames[0].len()).zip(self.chunks.chunks_mut(self.per_frame));
         for (frame, (out, chunks)) in frames.iter().zip(shares) {
             parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
-                chunk.spare_override_words = share - LAYER_WORDS_PER_CHUNK;
+                chunk.spare_override_words = override_words;
                 chunk.pack(rigs, usage, frame, first, out);
             });
         }
@@ -181,7 +197,7 @@ impl Chunk {
         for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
             let used = usage.get(state.rig);
             if let Some(used) = used
-                && used.is_opaque
+                && !used.may_blend(frame, index)
                 && frame.extras(index).is_none()
                 && let Some(packed) = State::common(state, used.number, used.clip_count())
             {
@@ -235,7 +251,7 @@ impl Chunk {
             packed.set_extras(self.add_extras(rig, extras, index, hides));
         }
         self.any_mirrored |= state.is_mirrored();
-        if state.is_ghost() || !used.is_opaque {
+        if state.is_ghost() || used.may_blend(frame, index) {
             packed.head |= constants::STATE_BLENDED;
             self.blended.push(index as u32);
         }

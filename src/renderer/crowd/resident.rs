@@ -99,6 +99,17 @@ impl Drawable<'_> {
 }
 
 impl Resident {
+    /// A bit for each part that has a blended draw; or `None`, if one is drawn whatever is shown. The
+    /// whole chain is only for characters with every part, so the other one says it all.
+    pub fn blended_parts(&self) -> Option<u64> {
+        let [_, chain] = self.levels.chains(true);
+        let draws = chain.flat_map(|level| {
+            (0..self.levels.all[level].draws.len()).map(move |draw| self.drawable(level, draw))
+        });
+        let mut blended = draws.filter(|draw| draw.material.is_blended());
+        blended.try_fold(0, |parts, draw| Some(parts | draw.condition().part?.bit()))
+    }
+
     pub fn drawable(&self, level: usize, draw: usize) -> Drawable<'_> {
         let level = &self.levels.all[level];
         let draw = &level.draws[draw];

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::library::Library;
+use crate::animation::Frame;
 use crate::renderer::appearance::PartLookup;
-use crate::rig::{AlphaMode, ClipId, RigId};
+use crate::rig::{ClipId, RigId};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -20,8 +21,10 @@ pub(super) struct RigUsage {
     id: RigId,
     /// What states call it.
     pub number: u32,
-    /// Whether it has no blended material.
-    pub is_opaque: bool,
+    /// Whether nothing of it blends.
+    is_opaque: bool,
+    /// The parts that blend; or `None`, if something does whatever is shown.
+    blended_parts: Option<u64>,
     /// `None` for a vacant slot.
     parts: Option<Arc<PartLookup>>,
     /// For each clip, then the rest pose, which is in use whenever the rig is.
@@ -40,11 +43,13 @@ impl Usage {
         self.rigs.clear();
         for (number, (id, resident)) in (0..).zip(library.residents()) {
             let rig = &resident.rig;
+            let blended_parts = resident.blended_parts();
             self.rigs.resize_with(id.slot as usize, RigUsage::vacant);
             self.rigs.push(RigUsage {
                 id,
                 number,
-                is_opaque: rig.materials().iter().all(|m| m.alpha != AlphaMode::Blend),
+                is_opaque: blended_parts == Some(0),
+                blended_parts,
                 parts: Some(resident.parts.clone()),
                 clips: (0..=rig.clips().len()).map(|_| AtomicBool::new(false)).collect(),
             });
@@ -66,7 +71,21 @@ impl Usage {
 impl RigUsage {
     /// No id that leads to its slot matches it.
     fn vacant() -> Self {
-        Self { id: RigId::NONE, number: 0, is_opaque: false, parts: None, clips: Box::default() }
+        Self {
+            id: RigId::NONE,
+            number: 0,
+            is_opaque: false,
+            blended_parts: None,
+            parts: None,
+            clips: Box::default(),
+        }
+    }
+
+    /// Whether a character's materials may have something to draw in the blended phase.
+    #[inline(always)]
+    pub fn may_blend(&self, frame: &Frame, index: usize) -> bool {
+        let shown = || frame.appearance(index).unwrap_or(self.parts().default).parts();
+        !self.is_opaque && self.blended_parts.is_none_or(|parts| shown() & parts != 0)
     }
 
     #[inline]

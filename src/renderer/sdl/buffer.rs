@@ -52,10 +52,12 @@ impl Buffer {
 
 const MAX_BYTES: usize = 1 << 31;
 
-/// No buffer is empty, so that every one can be bound.
+/// Metal's validation wants room for one element in whatever is bound, even if it is never read.
+const MIN_BYTES: usize = 256;
+
 fn checked_size(name: &'static CStr, bytes: usize, max: usize) -> Result<u32, RenderError> {
     RenderError::within(name.to_str().unwrap_or_default(), bytes, max)?;
-    Ok(bytes.max(1).next_multiple_of(16) as u32)
+    Ok(bytes.max(MIN_BYTES).next_multiple_of(16) as u32)
 }
 
 /// Memory that the CPU writes for the GPU, or reads from it.
