@@ -24,6 +24,10 @@ pub fn options() -> &'static LoadOptions {
 /// Loads a rig, or without a path the mannequin.
 pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
     let mut builder = match path {
+        // A builder would copy a cooked rig's parts, which takes a third as long as opening it.
+        Some(path) if levels_of_detail && *options() == LoadOptions::default() => {
+            return Ok(Rig::load(path)?);
+        }
         Some(path) => RigBuilder::load(path, options())?,
         None => RigBuilder::mannequin(),
     };

@@ -1,6 +1,7 @@
 //! How far a clip strays from poses taken at even steps through it, which far characters share.
 
 use glam::{Affine3A, Vec3A};
+use rayon::prelude::*;
 
 use crate::animation::blend::Source;
 use crate::animation::palettes::rows_per_pose;
@@ -25,7 +26,7 @@ pub(super) fn measure(rig: &Rig) -> Vec<ClipSharing> {
     while poses(limit) > MAX_ROWS / rows_per_pose(rig).max(1) {
         limit /= 2;
     }
-    let each = spans.iter().enumerate().map(|(clip, &span)| {
+    let each = spans.par_iter().enumerate().map(|(clip, &span)| {
         let steps = steps(span, limit);
         let error = if span == 0.0 {
             0.0

@@ -198,8 +198,10 @@ impl Chunk {
             let used = usage.get(state.rig);
             if let Some(used) = used
                 && !used.may_blend(frame, index)
-                && frame.extras(index).is_none()
                 && let Some(packed) = State::common(state, used.number, used.clip_count())
+                && frame
+                    .extras(index)
+                    .is_none_or(|own| self.only_hides_parts(used, own, frame, index))
             {
                 *out = packed;
                 used.mark(state.layers[0].clip);
@@ -210,6 +212,28 @@ impl Chunk {
                 *out = self.pack_rare(rigs, used, frame, index);
             }
         }
+    }
+
+    /// Whether a change to its appearance stands for all of a character's extras. If so, makes it.
+    #[inline(never)]
+    fn only_hides_parts(
+        &mut self,
+        used: &RigUsage,
+        extras: &Extras,
+        frame: &Frame,
+        index: usize,
+    ) -> bool {
+        if extras.hidden_meshes.is_empty()
+            || extras.changes_pose()
+            || extras.user_data != Vec4::ZERO
+        {
+            return false;
+        }
+        let Resolved { appearance, hides_meshes } = used.parts().resolve(frame, index);
+        if !hides_meshes {
+            self.appearances.push((index as u32, appearance));
+        }
+        !hides_meshes
     }
 
     /// Out of line, to keep the loop over everybody else small.
