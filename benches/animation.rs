@@ -1,4 +1,4 @@
-//! What attachments and extras cost: `cargo bench --no-default-features --features hecs --bench animation`.
+//! What attachments, extras and appearances cost: `cargo bench --no-default-features --features hecs --bench animation`.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -53,6 +53,11 @@ fn extras(rigs: &Rigs, rig: RigId) -> Result<()> {
         }
         println!("ecs::animate with {name}: {:.1}", animate(&mut world, rigs));
     }
+    let mut world = World::new();
+    for entity in spawn(&mut world, rigs, rig, 1)? {
+        world.insert_one(entity, rigs[rig].appearance())?;
+    }
+    println!("ecs::animate with an appearance: {:.1}", animate(&mut world, rigs));
     Ok(())
 }
 

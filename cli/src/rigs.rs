@@ -23,7 +23,7 @@ pub fn options() -> &'static LoadOptions {
 
 /// Loads a rig, or without a path the mannequin.
 pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
-    let mut builder = match path {
+    let builder = match path {
         // A builder would copy a cooked rig's parts, which takes a third as long as opening it.
         Some(path) if levels_of_detail && *options() == LoadOptions::default() => {
             return Ok(Rig::load(path)?);
@@ -31,6 +31,10 @@ pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> 
         Some(path) => RigBuilder::load(path, options())?,
         None => RigBuilder::mannequin(),
     };
+    build(builder, levels_of_detail)
+}
+
+pub fn build(mut builder: RigBuilder, levels_of_detail: bool) -> Result<Rig> {
     builder.options_mut().levels_of_detail = levels_of_detail;
     Ok(builder.build()?)
 }
@@ -42,6 +46,11 @@ pub fn load(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
         warn(format_args!("{}: {warning}", rig.name()));
     }
     Ok(rig)
+}
+
+/// Whether its characters can differ in appearance.
+pub fn has_choices(rig: &Rig) -> bool {
+    !(rig.slots().is_empty() && rig.colors().is_empty() && rig.texture_sets().is_empty())
 }
 
 /// A clip by name, or else by index. A rig without clips stands still as clip 0.

@@ -121,7 +121,14 @@ impl Scene {
             (character, Position(Vec3::new(offset(index % side), 0.0, offset(index / side))), scale)
         });
         self.world = World::new();
-        self.world.spawn_batch(characters).for_each(drop);
+        if rigs::has_choices(rig) {
+            let dress = |(seed, (character, position, scale))| {
+                (character, position, scale, rig.random_appearance(seed))
+            };
+            self.world.spawn_batch((0..).zip(characters).map(dress)).for_each(drop);
+        } else {
+            self.world.spawn_batch(characters).for_each(drop);
+        }
         self.extent = side as f32 * SPACING;
     }
 

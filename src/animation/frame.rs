@@ -26,8 +26,9 @@ pub struct Frame {
     states: Vec<CharacterState>,
     len: usize,
     pub(super) extras: ExtrasTable,
-    /// No longer than the frame. Those who have none are past its end, or [`Appearance::UNSET`].
+    /// Those past `appearances_len` are stale, as with `states`.
     appearances: Vec<Appearance>,
+    appearances_len: usize,
     /// When its characters were last written, and so which export of each rig their ids count in.
     pub(super) epoch: Epoch,
     /// Kept from one interpolation to the next, for its memory.
@@ -45,7 +46,7 @@ impl Frame {
     pub fn clear(&mut self) {
         (self.len, self.epoch) = (0, Epoch::now());
         self.extras.clear();
-        self.appearances.clear();
+        self.appearances_len = 0;
     }
 
     /// Adds a character, and returns its index.
@@ -128,7 +129,7 @@ impl Frame {
     /// The appearance of the character at `index`. Without one, it has [`Rig::appearance`].
     #[inline]
     pub fn appearance(&self, index: usize) -> Option<Appearance> {
-        self.appearances.get(index)?.if_set()
+        self.appearances().get(index)?.if_set()
     }
 
     /// Gives the character at `index` an appearance.
@@ -138,16 +139,38 @@ impl Frame {
     #[inline]
     pub fn set_appearance(&mut self, index: usize, appearance: Appearance) {
         assert!(index < self.len, "character {index} is not among the frame's {}", self.len);
-        if index >= self.appearances.len() {
-            self.appearances.resize(index + 1, Appearance::UNSET);
+        self.appearance_places(index, 1)[0] = appearance;
+    }
+
+    /// Gives the characters from `first` on one each, on many threads.
+    pub(crate) fn set_appearances(&mut self, first: usize, all: &[Appearance]) {
+        // A copy is so cheap that only a long one repays a task.
+        const PER_TASK: usize = 4 * STATES_PER_TASK;
+        parallel::for_each_chunk(
+            self.appearance_places(first, all.len()),
+            PER_TASK,
+            |at, places| {
+                places.copy_from_slice(&all[at..][..places.len()]);
+            },
+        );
+    }
+
+    /// The caller must overwrite them all.
+    #[inline]
+    fn appearance_places(&mut self, first: usize, count: usize) -> &mut [Appearance] {
+        let end = first + count;
+        if self.appearances.len() < end {
+            self.appearances.resize(end, Appearance::UNSET);
         }
-        self.appearances[index] = appearance;
+        self.appearances[self.appearances_len.min(first)..first].fill(Appearance::UNSET);
+        self.appearances_len = self.appearances_len.max(end);
+        &mut self.appearances[first..end]
     }
 
     /// By index, with [`Appearance::UNSET`] for those who have none. It may end before the frame does.
     #[inline]
     pub(crate) fn appearances(&self) -> &[Appearance] {
-        &self.appearances
+        &self.appearances[..self.appearances_len]
     }
 
     /// The rig of the character at `index`, unless the character is invalid.
@@ -178,7 +201,7 @@ impl Clone for Frame {
             self.extras
                 .fill(source.len, |index, slot| _ = source.extras(index).map(|e| slot.set(e)));
         }
-        self.appearances.extend_from_slice(source.appearances());
+        self.appearance_places(0, source.appearances_len).copy_from_slice(source.appearances());
         self.epoch = source.epoch;
     }
 }
@@ -188,7 +211,7 @@ impl PartialEq for Frame {
         let [ours, theirs] = [self, other].map(|f| f.all_extras().filter(|(_, e)| !e.is_empty()));
         self.characters() == other.characters()
             && ours.eq(theirs)
-            && (0..self.appearances.len().max(other.appearances.len()))
+            && (0..self.appearances_len.max(other.appearances_len))
                 .all(|index| self.appearance(index) == other.appearance(index))
     }
 }

@@ -54,8 +54,15 @@ impl Extras {
 }
 
 impl Remap {
-    /// Renumbers a character's parts. Those that are gone get ids that no rig has.
+    /// Renumbers all that a character names. What is gone gets an id that the new export lacks.
     pub fn renumber(&self, frame: &mut Frame, index: usize) {
+        self.renumber_pose(frame, index);
+        if let Some(old) = frame.appearance(index) {
+            frame.set_appearance(index, self.appearance(old));
+        }
+    }
+
+    fn renumber_pose(&self, frame: &mut Frame, index: usize) {
         let state = &mut frame.characters_mut()[index];
         for layer in &mut state.layers[..usize::from(state.layer_count)] {
             layer.clip = self.clip(layer.clip);
@@ -66,9 +73,12 @@ impl Remap {
         }
     }
 
-    /// Renumbers a character's parts, and leaves out whatever names one that is gone.
+    /// Renumbers all that a character names, and leaves out what is gone.
     pub fn fit(&self, frame: &mut Frame, index: usize) {
-        self.renumber(frame, index);
+        self.renumber_pose(frame, index);
+        if let Some(old) = frame.appearance(index) {
+            frame.set_appearance(index, self.fit_appearance(old));
+        }
         frame.retain_layers(index, |layer| {
             layer.clip != ClipId::new(GONE) && layer.mask() != Some(MaskId::new(GONE))
         });

@@ -7,7 +7,7 @@ use super::{AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint, Veloc
 use crate::animation::{Animator, CharacterState, Extras, Frame, Layer, MAX_LAYERS};
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::rig::history::Epoch;
-use crate::rig::{Rig, Rigs};
+use crate::rig::{Appearance, Rig, Rigs};
 
 /// Advances every character's clips by `seconds`, as `f32` or `f64`, and replaces the contents of
 /// `frame` with the result. It moves nobody but those who are [`AttachedTo`](super::AttachedTo) another.
@@ -23,6 +23,10 @@ fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {
     let archetypes = || world.archetypes().filter(|each| each.has::<AnimatedCharacter>());
     frame.reset_to(archetypes().map(|archetype| archetype.len() as usize).sum());
 
+    if rigs.iter().any(|(_, rig)| rig.history.has_changed_since(Epoch::FIRST)) {
+        archetypes().for_each(|archetype| follow_appearances(archetype, rigs));
+    }
+
     let mut start = 0;
     for archetype in archetypes() {
         let count = archetype.len() as usize;
@@ -31,14 +35,36 @@ fn animate_world(world: &World, rigs: &Rigs, seconds: f64, frame: &mut Frame) {
         if let Some(mut extras) = archetype.get::<&mut Extras>() {
             copy_extras(&mut extras, rigs, frame, start);
         }
+        if let Some(appearances) = archetype.get::<&Appearance>().filter(|_| count > 0) {
+            frame.set_appearances(start, &appearances);
+        }
         start += count;
     }
 
-    let mut mirrored =
-        world.query::<(&CharacterState, Option<&Extras>)>().without::<&AnimatedCharacter>();
-    for (&state, extras) in &mut mirrored {
+    type Mirrored<'a> = (&'a CharacterState, Option<&'a Extras>, Option<&'a Appearance>);
+    for (&state, extras, appearance) in
+        &mut world.query::<Mirrored>().without::<&AnimatedCharacter>()
+    {
         let index = frame.push(state);
+        appearance.into_iter().for_each(|&appearance| frame.set_appearance(index, appearance));
         extras.into_iter().for_each(|extras| frame.extras_mut(index).clone_from(extras));
+    }
+}
+
+/// An appearance has no room to say which export its ids count in, so its character does. That goes
+/// for one without an appearance too, which may be given one later.
+fn follow_appearances(archetype: &Archetype, rigs: &Rigs) {
+    let mut characters = archetype.get::<&mut AnimatedCharacter>().expect("it was chosen for them");
+    let (mut appearances, now) = (archetype.get::<&mut Appearance>(), Epoch::now());
+    for (row, character) in characters.iter_mut().enumerate() {
+        if !character.appearance_epoch.is_before(now) {
+            continue;
+        }
+        let then = std::mem::replace(&mut character.appearance_epoch, now);
+        if let (Some(all), Some(rig)) = (&mut appearances, rigs.get(character.rig)) {
+            all[row] =
+                rig.history.between(then, now).fold(all[row], |old, to| to.fit_appearance(old));
+        }
     }
 }
 

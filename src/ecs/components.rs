@@ -4,6 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use crate::animation::{Animator, Playback};
 use crate::rig::RigId;
+use crate::rig::history::Epoch;
 
 /// Makes an entity a character.
 ///
@@ -23,6 +24,8 @@ pub struct AnimatedCharacter {
     /// Set this when it jumps to another place, so that nothing interpolates across the jump.
     /// [`animate`](super::animate) clears it.
     pub teleported: bool,
+    /// Which export of its rig the ids in its entity's `Appearance` count in.
+    pub(super) appearance_epoch: Epoch,
 }
 
 const _: () = assert!(size_of::<AnimatedCharacter>() <= 56, "a large crowd is bound by memory");
@@ -30,7 +33,14 @@ const _: () = assert!(size_of::<AnimatedCharacter>() <= 56, "a large crowd is bo
 impl AnimatedCharacter {
     /// A character in its rest pose.
     pub fn new(rig: RigId) -> Self {
-        Self { rig, animator: Animator::new(), highlighted: false, ghost: false, teleported: false }
+        Self {
+            rig,
+            animator: Animator::new(),
+            highlighted: false,
+            ghost: false,
+            teleported: false,
+            appearance_epoch: Epoch::now(),
+        }
     }
 
     /// Looping a clip, or playing any other [`Playback`].

@@ -6,11 +6,12 @@ use hecs::{Entity, World};
 
 use super::{CharacterId, Facing, Position, Scale, Tint, Visibility};
 use crate::animation::{Extras, Frame};
+use crate::rig::Appearance;
 
 /// Keeps an entity for each character of a frame that comes from elsewhere, such as a recording.
 ///
-/// Each has its [`CharacterState`](crate::CharacterState) as a component, with its [`Extras`] if
-/// any, and [`animate`](super::animate) passes those on as they are. For the game's own systems to
+/// Each has its [`CharacterState`](crate::CharacterState) as a component, with any [`Extras`]
+/// and [`Appearance`], and [`animate`](super::animate) passes those on as they are. For the game's own systems to
 /// read, it also has a [`CharacterId`], [`Position`], [`Facing`], [`Scale`], [`Tint`] and
 /// [`Visibility`].
 #[derive(Debug, Default)]
@@ -48,6 +49,12 @@ impl Mirror {
                 (Some(extras), Ok(own)) => own.clone_from(extras),
                 (Some(extras), Err(_)) => _ = world.insert_one(entity, extras.clone()),
                 (None, Ok(_)) => _ = world.remove_one::<Extras>(entity),
+                (None, Err(_)) => {}
+            }
+            match (frame.appearance(index), world.query_one_mut::<&mut Appearance>(entity)) {
+                (Some(appearance), Ok(own)) => *own = appearance,
+                (Some(appearance), Err(_)) => _ = world.insert_one(entity, appearance),
+                (None, Ok(_)) => _ = world.remove_one::<Appearance>(entity),
                 (None, Err(_)) => {}
             }
         }

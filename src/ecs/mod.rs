@@ -1,7 +1,7 @@
 //! Components and systems for [`hecs`].
 //!
 //! An entity with an [`AnimatedCharacter`] is a character. All other components are optional,
-//! [`Extras`](crate::Extras) among them.
+//! [`Appearance`](crate::Appearance) and [`Extras`](crate::Extras) among them.
 //!
 //! ```
 //! use throng::ecs::{self, AnimatedCharacter, Position};

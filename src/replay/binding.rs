@@ -25,7 +25,7 @@ impl Binding {
     ) -> Self {
         const LOSSES_NAMED: usize = 5;
         let rig = rigs.get(id).expect("the rig is not in this set");
-        let remap = Remap::new(&declared.names, &Names::of(rig));
+        let remap = Remap::onto(&declared.names, &Names::of(rig), rig);
         if declared.hash.is_some_and(|hash| hash != rig.hash()) {
             let mut message = "it has changed since it was recorded, and plays by names".to_owned();
             let losses = remap.as_ref().map(|r| r.losses(&declared.names)).unwrap_or_default();

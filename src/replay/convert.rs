@@ -118,6 +118,7 @@ fn isolate<'a>(id: u64, whole: &Frame, part: &'a mut Frame, moment: &mut Moment)
     part.clear();
     for (index, &state) in whole.characters().iter().enumerate().filter(|(_, s)| s.id == id) {
         let at = part.push(state);
+        whole.appearance(index).into_iter().for_each(|own| part.set_appearance(at, own));
         whole.extras(index).into_iter().for_each(|extras| part.extras_mut(at).clone_from(extras));
     }
     part

@@ -9,6 +9,9 @@ use super::limits;
 pub(super) use crate::rig::remap::Names;
 use crate::rig::{Rig, RigHash, RigId};
 
+/// The other lists of names come after the files, where a reader of version 1 does not look.
+const VERSION_1_LISTS: usize = 5;
+
 /// A rig as a recording knows it: enough to find it again, and to play on a later export of it.
 #[derive(Clone, Default)]
 pub struct RigDeclaration {
@@ -67,11 +70,13 @@ impl RigDeclaration {
         out.put_bytes(self.path().unwrap_or("".as_ref()).to_string_lossy().as_bytes());
         out.push(self.hash.is_some().into());
         out.extend(self.hash.iter().flat_map(RigHash::as_bytes));
-        for list in self.names.lists() {
-            out.put_len(within("names", list.len() as u64, limits::LIST)?);
-            list.iter().for_each(|name| out.put_bytes(name));
-        }
+        let lists = self.names.lists();
+        let (first, later) = lists.split_at(VERSION_1_LISTS);
+        first.iter().try_for_each(|list| put_names(list, &mut out))?;
         put_files(&self.files, &mut out)?;
+        if later.iter().any(|list| !list.is_empty()) {
+            later.iter().try_for_each(|list| put_names(list, &mut out))?;
+        }
         Ok(out)
     }
 
@@ -79,21 +84,14 @@ impl RigDeclaration {
         let mut bytes = Cursor::new(bytes);
         let (name, path) = (bytes.string()?, bytes.string()?);
         let hash = if bytes.flags(1)? == 0 { None } else { Some(RigHash(bytes.array()?)) };
-        let mut names = || bytes.list("names", limits::LIST, Cursor::string);
-        Ok(Self {
-            name,
-            path: (!path.is_empty()).then(|| path.into()),
-            hash,
-            names: Arc::new(Names {
-                clips: names()?,
-                joints: names()?,
-                meshes: names()?,
-                morphs: names()?,
-                masks: names()?,
-            }),
-            files: parse_files(&mut bytes)?,
-            files_at: None,
-        })
+        let mut names = Names::default();
+        parse_names(&mut names.lists_mut()[..VERSION_1_LISTS], &mut bytes)?;
+        let files = parse_files(&mut bytes)?;
+        if !bytes.rest().is_empty() {
+            parse_names(&mut names.lists_mut()[VERSION_1_LISTS..], &mut bytes)?;
+        }
+        let path = (!path.is_empty()).then(|| path.into());
+        Ok(Self { name, path, hash, names: names.into(), files, files_at: None })
     }
 
     /// What it counts for against [`limits::BYTES`], when it is `stored` bytes long.
@@ -112,6 +110,19 @@ impl std::fmt::Debug for RigDeclaration {
             .field("embedded", &self.is_embedded())
             .finish_non_exhaustive()
     }
+}
+
+fn put_names(names: &[String], out: &mut Vec<u8>) -> Parsed<()> {
+    out.put_len(within("names", names.len() as u64, limits::LIST)?);
+    names.iter().for_each(|name| out.put_bytes(name));
+    Ok(())
+}
+
+fn parse_names(lists: &mut [&mut Vec<String>], bytes: &mut Cursor<&[u8]>) -> Parsed<()> {
+    for list in lists {
+        **list = bytes.list("names", limits::LIST, Cursor::string)?;
+    }
+    Ok(())
 }
 
 pub(super) fn put_files(files: &[(String, Vec<u8>)], out: &mut Vec<u8>) -> Parsed<()> {

@@ -87,6 +87,13 @@ impl Appearance {
         (u64::from(self.choices[1]) << 32 | u64::from(self.choices[0])) & Self::PART_BITS
     }
 
+    /// The parts that are shown, in order.
+    pub(crate) fn shown(&self) -> impl Iterator<Item = PartId> + use<> {
+        let rest =
+            std::iter::successors(Some(self.parts()), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|&bits| bits != 0).map(|bits| PartId(bits.trailing_zeros() as u8))
+    }
+
     #[inline]
     pub(crate) fn with_parts(mut self, parts: u64) -> Self {
         let high = ((parts & Self::PART_BITS) >> 32) as u32;

@@ -64,7 +64,8 @@ pub struct TextureSet {
 }
 
 impl PartSlot {
-    fn parts(&self) -> u64 {
+    /// A bit for each of its parts.
+    pub(crate) fn parts(&self) -> u64 {
         self.choices.iter().filter_map(|choice| choice.0).fold(0, |bits, part| bits | part.bit())
     }
 }

@@ -81,7 +81,7 @@ impl History {
         to.masks.extend_from_slice(&lost.masks);
 
         let mut remaps = old.history.remaps.clone();
-        remaps.extend(Remap::new(&from, &to).map(|remap| (Epoch::next(), remap.into())));
+        remaps.extend(Remap::onto(&from, &to, new).map(|remap| (Epoch::next(), remap.into())));
         Self { remaps, lost }
     }
 

@@ -60,7 +60,8 @@ impl Rigs {
     /// Each [`Animator`](crate::Animator), [`SpeedBlend`](crate::SpeedBlend) and
     /// [`Extras`](crate::Extras) carries on by the names of its clips, masks, joints, morphs and
     /// meshes. Ids that you hand them from now on count in the new rig, so look up again any that you
-    /// keep yourself.
+    /// keep yourself. The next `ecs::animate` renumbers each [`Appearance`](crate::Appearance)
+    /// component of a character that is older than this call.
     ///
     /// An `Arc` that is shared is copied, if the rig has to remember how its ids have changed.
     ///

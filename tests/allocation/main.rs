@@ -45,7 +45,7 @@ fn counted(work: impl FnOnce()) -> usize {
     ALLOCATIONS.load(Relaxed) - before
 }
 
-/// Plain characters, speed blends, extras, attachments, and fades that begin and end while the test runs.
+/// Plain characters, speed blends, extras, appearances, attachments, and fades that begin and end while the test runs.
 fn varied_world(rig: &Rig, id: RigId) -> World {
     let [idle, walk, run, wave] =
         ["idle", "walk", "run", "wave"].map(|name| rig.clip(name).unwrap());
@@ -66,6 +66,9 @@ fn varied_world(rig: &Rig, id: RigId) -> World {
             _ => (),
         }
         let entity = world.spawn((character, Position(Vec3::ZERO), Velocity(Vec3::Z * 2.0)));
+        if number % 7 < 3 {
+            world.insert_one(entity, rig.appearance()).unwrap();
+        }
         if number % 50 == 0 {
             world.insert_one(entity, extras.clone()).unwrap();
         } else if number % 3 > 0 {

@@ -2,7 +2,10 @@
 
 #[path = "../common/random.rs"]
 mod random;
+#[path = "../common/wardrobe.rs"]
+mod wardrobe;
 
+mod appearance;
 mod attachments;
 #[cfg(feature = "hecs")]
 mod ecs;

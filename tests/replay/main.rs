@@ -4,7 +4,10 @@
 
 #[path = "../common/random.rs"]
 mod random;
+#[path = "../common/wardrobe.rs"]
+mod wardrobe;
 
+mod appearance;
 mod damage;
 mod diff;
 mod fixture;

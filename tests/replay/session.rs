@@ -9,7 +9,10 @@ use throng::replay::{
     Camera, ConvertOptions, Event, Form, Lens, Moment, Precision, Recorder, RecorderOptions,
     Recording, ReplayError, convert,
 };
-use throng::{CharacterState, ClipId, Extras, Frame, Layer, RigId, Rigs};
+use throng::{
+    Appearance, CharacterState, ClipId, ColorId, Extras, Frame, Layer, PartId, RigId, Rigs,
+    TextureSetId,
+};
 
 use crate::random::{self, Shape};
 
@@ -82,6 +85,7 @@ impl Session {
         let mut cast: Vec<(CharacterState, Option<Extras>, Vec3)> = Vec::new();
         let mut session = Self { rigs: rigs.clone(), frames: Vec::new() };
         let mut time = rng.f64() * 1000.0 - 100.0;
+        let bare = rigs[ids[0]].appearance();
         for tick in 0..frames as u64 {
             let seconds = 0.01 + rng.f32() * 0.1;
             time += f64::from(seconds);
@@ -100,6 +104,9 @@ impl Session {
                 *state = moved(*state, *velocity, seconds);
                 change_something(rng, &rigs, state, extras);
                 let index = frame.push(*state);
+                // Each keeps one, or none, for a while.
+                let dice = &mut Rng::with_seed(state.id() ^ ((tick + state.id() % 16) / 16));
+                dice.bool().then(|| frame.set_appearance(index, appearance(dice, bare)));
                 extras.iter().for_each(|extras| frame.extras_mut(index).clone_from(extras));
             }
             session.frames.push((frame, moment(rng, time, tick * 3)));
@@ -125,6 +132,16 @@ impl Session {
         recording.load_rigs(&mut self.rigs.clone(), &[]).unwrap();
         recording
     }
+}
+
+fn appearance(rng: &mut Rng, mut all: Appearance) -> Appearance {
+    for _ in 0..rng.usize(..6) {
+        all = all
+            .with_part(PartId::new(rng.usize(..Appearance::MAX_PARTS)), true)
+            .with_color(ColorId::new(rng.usize(..4)), random::vector(rng, 1.0).abs())
+            .with_texture_set(TextureSetId::new(rng.usize(..Appearance::MAX_TEXTURE_SETS)));
+    }
+    all
 }
 
 fn moved(state: CharacterState, velocity: Vec3, seconds: f32) -> CharacterState {

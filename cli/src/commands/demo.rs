@@ -37,7 +37,7 @@ const KEYS: [(&str, &str); 9] = [
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  throng demo knight.glb fox.glb --characters 10000")]
 pub struct Args {
-    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in mannequin]
+    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in pedestrian]
     #[arg(value_name = "RIG")]
     rigs: Vec<PathBuf>,
     /// How many to start with [default: 100000, or fewer without a GPU or with CPU poses]

@@ -16,7 +16,7 @@ use crate::{args, recordings};
     after_help = "Example:\n  throng record knight.glb --characters 500 --frames 600 --out crowd.throng"
 )]
 pub struct Args {
-    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in mannequin]
+    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in pedestrian]
     #[arg(value_name = "RIG")]
     rigs: Vec<PathBuf>,
     /// How many characters.

@@ -100,6 +100,10 @@ fn tile(source: &Frame, count: usize, out: &mut Frame) {
         let offset = vec3((copy % side) as f32, 0.0, -((copy / side) as f32)) * pitch;
         state.with_position(state.position() + offset)
     });
+    for index in 0..count {
+        let appearance = source.appearance(index % source.len());
+        appearance.into_iter().for_each(|appearance| out.set_appearance(index, appearance));
+    }
     for (first, extras) in source.all_extras() {
         for index in (first..count).step_by(source.len()) {
             out.extras_mut(index).clone_from(extras);

@@ -113,6 +113,11 @@ impl Playback {
             if ghost.read(target, &mut shown.rigs, &mut self.ghost_frame)?.1.is_some() {
                 let (first, states) = (shown.frame.len(), self.ghost_frame.characters());
                 shown.frame.extend(states.iter().map(|state| state.with_ghost(true)));
+                for index in 0..self.ghost_frame.len() {
+                    if let Some(appearance) = self.ghost_frame.appearance(index) {
+                        shown.frame.set_appearance(first + index, appearance);
+                    }
+                }
                 for (index, extras) in self.ghost_frame.all_extras() {
                     shown.frame.extras_mut(first + index).clone_from(extras);
                 }

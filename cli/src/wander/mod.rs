@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use throng::ecs::{self, AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint};
 use throng::glam::{DVec2, Vec2, Vec3, vec3};
 use throng::hecs::{Entity, World};
-use throng::{Frame, Mesh, Rig, RigId, Rigs, Tinting};
+use throng::{Frame, Mesh, Rig, RigBuilder, RigId, Rigs, Tinting};
 
 use crate::{rigs, scene};
 use gait::Gaits;
@@ -62,11 +62,14 @@ struct Kind {
 }
 
 impl Wander {
-    /// An empty crowd of the rigs at `paths`, or without any of the mannequin.
+    /// An empty crowd of the rigs at `paths`, or without any of pedestrians.
     pub fn load(paths: &[PathBuf], levels_of_detail: bool) -> Result<Self> {
         let mut all = Rigs::new();
-        for path in paths.iter().map(|path| Some(&**path)).chain(paths.is_empty().then_some(None)) {
-            all.add(rigs::load(path, levels_of_detail)?);
+        for path in paths {
+            all.add(rigs::load(Some(path), levels_of_detail)?);
+        }
+        if paths.is_empty() {
+            all.add(rigs::build(RigBuilder::pedestrian(), levels_of_detail)?);
         }
         Self::new(all)
     }
@@ -92,13 +95,15 @@ impl Wander {
         for entity in self.members.drain(count.min(self.members.len())..).rev() {
             self.world.despawn(entity).expect("members are alive");
         }
-        let newcomers = (self.count()..count).map(|index| {
+        let first = self.count();
+        let newcomers = (first..count).map(|index| {
             let kind_index = index % self.kinds.len();
             let kind = &self.kinds[kind_index];
             let mut rng = Rng::with_seed(SEED ^ index as u64).fork();
             let scale = kind.scale * build(&mut rng);
             let tint = Vec3::ONE.lerp(CLOTHES[rng.usize(..CLOTHES.len())], kind.tint_strength)
                 * (0.75 + 0.25 * rng.f32());
+            let tint = if self.rigs[kind.rig].colors().is_empty() { tint } else { Vec3::ONE };
             let mut character = AnimatedCharacter::new(kind.rig);
             let mut walker = Walker::new(kind_index, home(index), scale, rng);
             kind.gaits.iter().for_each(|gaits| walker.start(gaits, &mut character.animator));
@@ -107,6 +112,19 @@ impl Wander {
             (id, character, walker, position, facing, Scale(scale), Tint(tint.extend(1.0)))
         });
         self.members.extend(self.world.spawn_batch(newcomers));
+        self.dress(first);
+    }
+
+    /// Gives the members from `first` on their appearances. All get one or none does, which keeps
+    /// them in order in a frame.
+    fn dress(&mut self, first: usize) {
+        if self.rigs.iter().any(|(_, rig)| rigs::has_choices(rig)) {
+            for (index, &entity) in self.members.iter().enumerate().skip(first) {
+                let rig = &self.rigs[self.kinds[index % self.kinds.len()].rig];
+                let appearance = rig.random_appearance(index as u64);
+                self.world.insert_one(entity, appearance).expect("members are alive");
+            }
+        }
     }
 
     /// Puts a reloaded rig in the place of the old one. `kind` must be its own.
@@ -122,6 +140,9 @@ impl Wander {
                 walker.set_scale(scale.0);
             }
         }
+        // Drawing again shows what the artist has added. The ECS must catch up with the new ids first.
+        ecs::animate(&mut self.world, &self.rigs, 0.0, &mut self.frame);
+        self.dress(0);
     }
 
     /// Lets `seconds` pass, and gives the frame that results.

@@ -16,8 +16,8 @@ impl Frame {
     ///
     /// In between, it has the characters of `to`, in that order, each matched with `from` by id. One
     /// that is new, [teleported](CharacterState::with_teleported) or of another rig is as in `to`, and
-    /// so is all that has no in-between: flags, views, hidden meshes, user data and mirroring. A
-    /// [looping](crate::Layer::with_looping) layer is taken to have gone less than once around.
+    /// so is all that has no in-between: flags, views, appearance, hidden meshes, user data and
+    /// mirroring. A [looping](crate::Layer::with_looping) layer is taken to have gone less than once around.
     ///
     /// A frame from before a rig was [replaced](Rigs::replace) is read by names.
     pub fn interpolate(&mut self, rigs: &Rigs, from: &Frame, to: &Frame, t: f32) {
@@ -37,6 +37,8 @@ impl Frame {
                 }
             }
         });
+
+        self.set_appearances(0, to.appearances());
 
         if !(from.extras.is_empty() && to.extras.is_empty()) {
             self.extras.fill(to.len(), |index, slot| {

@@ -12,7 +12,7 @@ use volume::{Overlap, Volume};
 use super::blend::Source;
 use super::bounds::character_bounds;
 use super::{CharacterState, Extras, Frame, Pose, View};
-use crate::rig::{Aabb, Mesh, MeshId, Rig, Rigs};
+use crate::rig::{Aabb, Appearance, Mesh, MeshId, Rig, Rigs};
 
 /// Where a [`Ray`] meets a character.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,8 +29,8 @@ pub struct Hit {
 }
 
 impl Frame {
-    /// The first character that `ray` meets, by its posed triangles at full detail. Hidden meshes let
-    /// it through; transparent texels do not.
+    /// The first character that `ray` meets, by its posed triangles at full detail. Hidden meshes and
+    /// parts let it through; transparent texels do not.
     pub fn pick(&self, rigs: &Rigs, ray: Ray) -> Option<Hit> {
         let mut pose = Pose::default();
         let mut nearby: Vec<(f32, Target)> = (self.targets(rigs, ray.mask))
@@ -81,7 +81,8 @@ impl Frame {
         let seen = self.characters().iter().enumerate().filter(move |(_, s)| s.views & mask != 0);
         seen.filter_map(|(index, state)| {
             let (rig, extras) = (self.valid_rig(index, rigs)?, self.extras(index));
-            Some(Target { index, state, rig, extras, to_world: state.transform().to_affine() })
+            let (appearance, to_world) = (self.appearance(index), state.transform().to_affine());
+            Some(Target { index, state, rig, extras, appearance, to_world })
         })
     }
 }
@@ -92,6 +93,7 @@ struct Target<'a> {
     state: &'a CharacterState,
     rig: &'a Rig,
     extras: Option<&'a Extras>,
+    appearance: Option<Appearance>,
     to_world: Affine3A,
 }
 
@@ -113,8 +115,11 @@ impl Target<'_> {
 
     fn meshes(&self) -> impl Iterator<Item = &Mesh> {
         let hidden = &self.extras.unwrap_or(Extras::NONE).hidden_meshes;
-        let all = self.rig.meshes().iter().enumerate();
-        all.filter(|&(index, _)| !hidden.contains(&MeshId::new(index))).map(|(_, mesh)| mesh)
+        let appearance = self.appearance.unwrap_or_else(|| self.rig.appearance());
+        let is_shown =
+            move |id| self.rig.customization.shows(&appearance, id) && !hidden.contains(&id);
+        let all = (0..).map(MeshId::new).zip(self.rig.meshes());
+        all.filter(move |&(id, _)| is_shown(id)).map(|(_, mesh)| mesh)
     }
 
     fn triangles(&self, pose: &Pose) -> impl Iterator<Item = [Vec3; 3]> {

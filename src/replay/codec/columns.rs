@@ -23,13 +23,21 @@ fn large(field: Field) -> usize {
 
 /// Sparse columns hold mostly zeros, as `3 * zeros + mark` for each run and what ends it.
 const SPARSE: usize = 1 + FIELDS * CONTEXTS;
-const RESHAPES: usize = 0;
+const CHANGES: usize = 0;
 const PLUS_ONE: u64 = 0;
 const MINUS_ONE: u64 = 1;
 const LARGE: u64 = 2;
 
 fn residuals(field: Field, context: usize) -> usize {
     1 + field as usize * CONTEXTS + context
+}
+
+/// What a character takes anew in a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Nothing,
+    Shape,
+    ShapeAndAppearance,
 }
 
 pub(super) struct ColumnWriter {
@@ -46,8 +54,12 @@ impl Default for ColumnWriter {
 
 impl ColumnWriter {
     #[inline]
-    pub fn put_reshaped(&mut self, reshaped: bool) {
-        if reshaped { self.mark(RESHAPES, PLUS_ONE) } else { self.zeros[RESHAPES] += 1 }
+    pub fn put_change(&mut self, change: Change) {
+        match change {
+            Change::Nothing => self.zeros[CHANGES] += 1,
+            Change::Shape => self.mark(CHANGES, PLUS_ONE),
+            Change::ShapeAndAppearance => self.mark(CHANGES, MINUS_ONE),
+        }
     }
 
     #[inline]
@@ -123,8 +135,12 @@ impl ColumnReader {
     }
 
     #[inline]
-    pub fn reshaped(&mut self) -> Parsed<bool> {
-        Ok(self.mark(RESHAPES)?.is_some())
+    pub fn change(&mut self) -> Parsed<Change> {
+        Ok(match self.mark(CHANGES)? {
+            None => Change::Nothing,
+            Some(MINUS_ONE) => Change::ShapeAndAppearance,
+            Some(_) => Change::Shape,
+        })
     }
 
     #[inline]

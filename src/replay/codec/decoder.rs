@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::Starts;
-use super::columns::{self, ColumnReader};
+use super::columns::{self, Change, ColumnReader};
 use super::numbers::{self, Field};
 use super::roster::Roster;
 use super::shape::{self, Character};
 use super::track::{MAX_PACE, Pace, RESTING};
+use super::{Starts, appearance};
 use crate::animation::Frame;
 use crate::replay::bytes::{Cursor, Parsed};
 use crate::replay::error::within;
@@ -78,7 +78,11 @@ impl Decoder {
         for index in 0..self.roster.characters.len() {
             self.roster.look_ahead(index);
             let character = &mut self.roster.characters[index];
-            if columns.reshaped()? || character.shape.is_empty() {
+            let change = columns.change()?;
+            if change == Change::ShapeAndAppearance {
+                character.appearance = appearance::parse(&mut columns.plain[columns::FRAMES])?;
+            }
+            if change != Change::Nothing || character.shape.is_empty() {
                 // Up to four layers can take over the tracks of one.
                 let max = character.tracks.len() + 6 + columns.starts_left();
                 let shape = columns.plain[columns::SHAPES].bytes()?;
@@ -123,6 +127,7 @@ impl Decoder {
                 state.rotation = numbers::from_twist_and_swing(state.rotation);
             }
             frame.characters_mut()[index] = state;
+            character.appearance.into_iter().for_each(|own| frame.set_appearance(index, own));
         }
     }
 }

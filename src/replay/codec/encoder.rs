@@ -1,11 +1,11 @@
 //! From frames to blocks.
 
-use super::columns::{self, ColumnWriter};
+use super::columns::{self, Change, ColumnWriter};
 use super::numbers::{self, Field, ROTATION};
 use super::roster::Roster;
 use super::shape::{self, Character};
 use super::track::{MAX_PACE, Pace, RESTING, USUAL_PACE};
-use super::{Precision, Starts};
+use super::{Precision, Starts, appearance};
 use crate::animation::{CharacterState, Extras, Frame};
 use crate::replay::bytes::{Cursor, Parsed, Put};
 use crate::replay::error::within;
@@ -64,7 +64,17 @@ impl Encoder {
             let (character, extras) = (&mut self.roster.characters[index], frame.extras(index));
             *needs_version_2 |= shape::needs_version_2(extras);
             self.scratch.take_apart(state, extras, self.precision);
-            self.scratch.put(character, pace, &mut self.starts, columns)?;
+            let appearance = frame.appearance(index);
+            let change = if character.appearance != appearance {
+                (character.appearance, *needs_version_2) = (appearance, true);
+                appearance::put(appearance, &mut columns.plain[columns::FRAMES]);
+                Change::ShapeAndAppearance
+            } else if character.shape != self.scratch.shape {
+                Change::Shape
+            } else {
+                Change::Nothing
+            };
+            self.scratch.put(character, change, pace, &mut self.starts, columns)?;
             numbers += character.tracks.len() as u64;
         }
         self.block.numbers += within("numbers in a frame", numbers, limits::NUMBERS_PER_FRAME)?;
@@ -132,13 +142,13 @@ impl Scratch {
     fn put(
         &self,
         character: &mut Character,
+        change: Change,
         pace: Pace,
         starts: &mut Starts,
         columns: &mut ColumnWriter,
     ) -> Parsed<()> {
-        let reshaped = character.shape != self.shape;
-        columns.put_reshaped(reshaped);
-        if reshaped {
+        columns.put_change(change);
+        if change != Change::Nothing {
             columns.plain[columns::SHAPES].put_bytes(&self.shape);
             character.reshape(&self.shape, limits::NUMBERS_PER_FRAME)?;
         }

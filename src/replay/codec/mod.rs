@@ -4,6 +4,7 @@
 //! Frames come out in blocks of any length. A block continues the one before unless the encoder was
 //! restarted in between: a file restarts at every block, and a stream need not.
 
+mod appearance;
 mod columns;
 mod decoder;
 mod encoder;

@@ -9,7 +9,7 @@ use crate::replay::bytes::{Cursor, Parsed, Put};
 use crate::replay::declaration::{declared_id, declared_index};
 use crate::replay::error::within;
 use crate::replay::{ReplayFault, limits};
-use crate::rig::{ClipId, JointId, MeshId, MorphId, Transform};
+use crate::rig::{Appearance, ClipId, JointId, MeshId, MorphId, Transform};
 
 const LOSSLESS: u8 = 0x40;
 const HAS_EXTRAS: u8 = 0x80;
@@ -26,6 +26,8 @@ pub(super) struct Character {
     /// The shape again. Their floats mean nothing.
     pub state: CharacterState,
     pub extras: Option<Box<Extras>>,
+    /// It outlasts a change of shape.
+    pub appearance: Option<Appearance>,
     /// One for each of its numbers.
     pub tracks: Vec<Track>,
 }
@@ -33,12 +35,20 @@ pub(super) struct Character {
 impl Character {
     pub fn new(id: u64) -> Self {
         let state = CharacterState::new(id, declared_id(None));
-        Self { shape: Vec::new(), lossless: false, state, extras: None, tracks: Vec::new() }
+        Self {
+            shape: Vec::new(),
+            lossless: false,
+            state,
+            extras: None,
+            appearance: None,
+            tracks: Vec::new(),
+        }
     }
 
     /// Takes another shape, of at most `max_numbers`. What both shapes have keeps its tracks.
     pub fn reshape(&mut self, shape: &[u8], max_numbers: usize) -> Parsed<()> {
         let old = std::mem::replace(self, Self::parse(self.state.id, shape, max_numbers)?);
+        self.appearance = old.appearance;
         if old.tracks.is_empty() || old.lossless != self.lossless {
             return Ok(());
         }
@@ -79,7 +89,8 @@ impl Character {
         numbers::for_each(&mut state, extras.as_deref_mut(), |_, _| count += 1);
         let mut tracks = Vec::with_capacity(within("numbers", count, max_numbers)?);
         numbers::for_each(&mut state, extras.as_deref_mut(), |f, _| tracks.push(Track::new(f)));
-        Ok(Self { shape: shape.to_vec(), lossless: flags & LOSSLESS != 0, state, extras, tracks })
+        let lossless = flags & LOSSLESS != 0;
+        Ok(Self { shape: shape.to_vec(), lossless, state, extras, appearance: None, tracks })
     }
 }
 

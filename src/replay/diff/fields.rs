@@ -8,6 +8,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::Tally;
 use crate::animation::{CharacterState, Extras, JointChange, JointOverride, Layer};
 use crate::replay::{Camera, Lens, Moment};
+use crate::rig::{Appearance, ColorId, PartId};
 
 impl Tally {
     pub(super) fn compare_states(&mut self, states: [&CharacterState; 2]) {
@@ -29,6 +30,19 @@ impl Tally {
             self.equal("clips.looping", layers.map(Layer::is_looping));
             self.equal("clips.backwards", layers.map(Layer::is_backwards));
         }
+    }
+
+    pub(super) fn compare_appearances(&mut self, appearances: [Option<Appearance>; 2]) {
+        let both = match appearances {
+            [Some(a), Some(b)] if a != b => [a, b],
+            _ => return self.equal("appearance", appearances.map(|each| each.is_some())),
+        };
+        self.equal("appearance.parts", both.map(|a| Vec::from_iter(a.shown().map(PartId::index))));
+        for color in (0..Appearance::MAX_COLORS).map(ColorId::new) {
+            let values = both.map(|each| each.color(color).to_array());
+            self.shares("appearance.colors", values, self.tolerance.tint);
+        }
+        self.equal("appearance.texture_set", both.map(|each| each.texture_set().index()));
     }
 
     pub(super) fn compare_extras(&mut self, extras: [Option<&Extras>; 2]) {

@@ -22,7 +22,7 @@ pub struct Tolerance {
     pub time: f64,
     /// Between weights, as a share of the larger.
     pub weight: f64,
-    /// Between components of tints, as a share of the larger.
+    /// Between components of tints and of named colours, as a share of the larger.
     pub tint: f64,
     /// Between components of scales and of palettes' axes, as a share of the larger.
     pub scale: f64,
@@ -175,6 +175,7 @@ impl Tally {
                 _ => self.equal("rig", rigs.map(|rig| rig.is_some())),
             }
             self.compare_states([&a.characters()[i], &b.characters()[j]]);
+            self.compare_appearances([a.appearance(i), b.appearance(j)]);
             self.compare_extras([a.extras(i), b.extras(j)]);
         }
     }
@@ -215,13 +216,7 @@ fn is_same_rig(a: &RigDeclaration, b: &RigDeclaration) -> bool {
 fn remap_to(ours: &RigDeclaration, theirs: &RigDeclaration) -> Option<Remap> {
     let mut names = (*theirs.names).clone();
     let known = ours.names.lists().map(|list| !list.is_empty());
-    let lists = [
-        &mut names.clips,
-        &mut names.joints,
-        &mut names.meshes,
-        &mut names.morphs,
-        &mut names.masks,
-    ];
+    let lists = names.lists_mut();
     lists.into_iter().zip(known).filter(|(_, known)| !known).for_each(|(list, _)| list.clear());
     Remap::new(&names, &ours.names)
 }

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::appearance::AppearanceJson;
 use super::values::{Number, Reference, Scale, floats, list, numbers};
 use crate::animation::{
     CharacterState, Extras, Frame, JointChange, JointOverride, Layer, MAX_LAYERS,
@@ -38,6 +39,8 @@ pub(super) struct CharacterJson {
     highlighted: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ghost: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    appearance: Option<AppearanceJson>,
     #[serde(default, deserialize_with = "list")]
     clips: Vec<LayerJson>,
     #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
@@ -135,16 +138,22 @@ fn quat(parts: [Number; 4]) -> Quat {
     Quat::from_array(floats(parts))
 }
 
-/// Finds the parts of one character's rig.
-pub(super) struct Parts<'a> {
+/// Finds what one character names in its rig.
+pub(super) struct Lookup<'a> {
     pub names: &'a Names,
     /// Whether an index past the end of its list is refused. A game may have recorded one, but in
     /// a file written by hand it is a slip.
     pub strict: bool,
 }
 
-impl Parts<'_> {
-    fn find(&self, kind: &str, part: &Reference, names: &[String], max: usize) -> Parsed<usize> {
+impl Lookup<'_> {
+    pub fn find(
+        &self,
+        kind: &str,
+        part: &Reference,
+        names: &[String],
+        max: usize,
+    ) -> Parsed<usize> {
         const NAMES_SHOWN: usize = 20;
         let why = match part {
             &Reference::Index(index) if index < names.len() || !self.strict && index <= max => {
@@ -231,7 +240,7 @@ impl ChangeJson {
         }
     }
 
-    fn to_change(&self, parts: &Parts<'_>) -> Parsed<JointChange> {
+    fn to_change(&self, lookup: &Lookup<'_>) -> Parsed<JointChange> {
         Ok(match *self {
             Self::Transform { translation, rotation, scale } => JointChange::Transform(Transform {
                 translation: floats(translation).into(),
@@ -244,15 +253,15 @@ impl ChangeJson {
                 JointChange::Aim { axis: floats(axis).into(), target: floats(target).into() }
             }
             Self::AimChain { ref end, axis, target, max_yaw, max_pitch } => JointChange::AimChain {
-                end: parts.joint(end)?,
+                end: lookup.joint(end)?,
                 axis: floats(axis).into(),
                 target: floats(target).into(),
                 max_yaw: max_yaw.map_or(PI, |limit| limit.0),
                 max_pitch: max_pitch.map_or(PI, |limit| limit.0),
             },
             Self::TwoBoneIk { ref middle, ref end, target, pole } => JointChange::TwoBoneIk {
-                middle: parts.joint(middle)?,
-                end: parts.joint(end)?,
+                middle: lookup.joint(middle)?,
+                end: lookup.joint(end)?,
                 target: floats(target).into(),
                 pole: floats(pole).into(),
             },
@@ -261,8 +270,9 @@ impl ChangeJson {
 }
 
 impl CharacterJson {
-    pub fn new(state: &CharacterState, extras: Option<&Extras>) -> Self {
-        let extras = extras.unwrap_or(Extras::NONE);
+    pub fn new(frame: &Frame, index: usize) -> Self {
+        let (state, extras) =
+            (&frame.characters()[index], frame.extras(index).unwrap_or(Extras::NONE));
         let scale = unless(state.scale.into(), [1.0; 3]).map(|[x, y, z]| {
             let is_uniform = x == y && y == z && x.0.is_normal();
             if is_uniform { Scale::Uniform(x) } else { Scale::Axes([x, y, z]) }
@@ -298,6 +308,7 @@ impl CharacterJson {
             teleported: state.is_teleported().then_some(true),
             highlighted: state.is_highlighted().then_some(true),
             ghost: state.is_ghost().then_some(true),
+            appearance: frame.appearance(index).map(AppearanceJson::new),
             clips: state.layers().iter().map(layer).collect(),
             morphs: extras.morph_weights.iter().map(morph).collect(),
             overrides: extras.overrides.iter().map(joint_override).collect(),
@@ -308,7 +319,12 @@ impl CharacterJson {
     }
 
     /// Adds it to `frame`, with the declared rig number `rig`.
-    pub fn push_to(&self, frame: &mut Frame, rig: Option<usize>, parts: &Parts<'_>) -> Parsed<()> {
+    pub fn push_to(
+        &self,
+        frame: &mut Frame,
+        rig: Option<usize>,
+        lookup: &Lookup<'_>,
+    ) -> Parsed<()> {
         let from_yaw = || self.yaw.map_or(Quat::IDENTITY, |yaw| Quat::from_rotation_y(yaw.0));
         let mut state = CharacterState::new(self.id, declared_id(rig))
             .with_position(floats(self.position).into())
@@ -325,9 +341,12 @@ impl CharacterJson {
             .with_ghost(self.ghost == Some(true));
         state.layer_count = within("clips", self.clips.len() as u64, MAX_LAYERS)? as u8;
         for (place, json) in state.layers.iter_mut().zip(&self.clips) {
-            *place = parts.layer(json)?;
+            *place = lookup.layer(json)?;
         }
-        let (index, extras) = (frame.push(state), parts.extras(self)?);
+        let (index, extras) = (frame.push(state), lookup.extras(self)?);
+        if let Some(appearance) = &self.appearance {
+            frame.set_appearance(index, appearance.to_appearance(lookup)?);
+        }
         if !extras.is_empty() || self.user_data.is_some() {
             *frame.extras_mut(index) = extras;
         }

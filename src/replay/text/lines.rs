@@ -80,6 +80,12 @@ pub(super) struct RigJson {
     #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
     masks: Vec<String>,
     #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<String>,
+    #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
+    colors: Vec<String>,
+    #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
+    texture_sets: Vec<String>,
+    #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
     files: Vec<FileJson>,
 }
 
@@ -92,7 +98,8 @@ struct FileJson {
 
 impl RigJson {
     pub fn new(rig: RigDeclaration) -> Self {
-        let Names { clips, joints, meshes, morphs, masks } = Arc::unwrap_or_clone(rig.names);
+        let Names { clips, joints, meshes, morphs, masks, parts, colors, texture_sets } =
+            Arc::unwrap_or_clone(rig.names);
         let files =
             rig.files.iter().cloned().map(|(name, data)| FileJson { name, data: Base64(data) });
         Self {
@@ -104,12 +111,28 @@ impl RigJson {
             meshes,
             morphs,
             masks,
+            parts,
+            colors,
+            texture_sets,
             files: files.collect(),
         }
     }
 
     pub fn into_declaration(self) -> Parsed<RigDeclaration> {
-        let Self { name, path, hash, clips, joints, meshes, morphs, masks, files } = self;
+        let Self {
+            name,
+            path,
+            hash,
+            clips,
+            joints,
+            meshes,
+            morphs,
+            masks,
+            parts,
+            colors,
+            texture_sets,
+            files,
+        } = self;
         let path = path.filter(|path| !path.is_empty()).map(std::path::PathBuf::from);
         let stem = path.as_ref().and_then(|path| path.file_stem()?.to_str()).map(str::to_owned);
         let hash = hash.map(blake3::Hash::from_hex).transpose();
@@ -120,7 +143,8 @@ impl RigJson {
             path,
             hash: (hash.map_err(|_| ReplayFault::invalid("a rig's hash is 64 hex digits"))?)
                 .map(|hash| RigHash(hash.into())),
-            names: Names { clips, joints, meshes, morphs, masks }.into(),
+            names: Names { clips, joints, meshes, morphs, masks, parts, colors, texture_sets }
+                .into(),
             files: files.into_iter().map(|file| (file.name, file.data.0)).collect(),
             files_at: None,
         })

@@ -1,5 +1,6 @@
 //! The text form: JSON Lines, a header and then a line for each frame.
 
+mod appearance;
 mod character;
 mod lines;
 mod reader;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::character::{CharacterJson, Parts};
+use super::character::{CharacterJson, Lookup};
 use super::lines::{CameraJson, FrameLine, HeaderLine, RigJson, VersionLine};
 use super::values::Reference;
 use crate::animation::Frame;
@@ -130,11 +130,11 @@ impl<R: BufRead> TextReader<R> {
 
     fn add_character(&mut self, json: &CharacterJson, frame: &mut Frame) -> Parsed<()> {
         let rig = json.rig.as_ref().map(|rig| self.find_rig(rig)).transpose()?;
-        let parts = match rig {
-            Some(rig) => Parts { names: &self.rigs[rig].names, strict: self.named_by_file[rig] },
-            None => Parts { names: &Names::default(), strict: false },
+        let lookup = match rig {
+            Some(rig) => Lookup { names: &self.rigs[rig].names, strict: self.named_by_file[rig] },
+            None => Lookup { names: &Names::default(), strict: false },
         };
-        json.push_to(frame, rig, &parts)?;
+        json.push_to(frame, rig, &lookup)?;
         let (id, state) = (json.id, frame.characters()[frame.len() - 1]);
         if !self.ids.insert(id) {
             self.warn("duplicate-id", || format!("more than one character has the id {id}"));

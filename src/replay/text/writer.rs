@@ -45,7 +45,6 @@ impl<W: Write> Sink for TextWriter<W> {
 
     fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
         self.write_header()?;
-        let characters = frame.characters().iter().enumerate();
         let line = FrameLine {
             frame: Some(self.frames),
             time: Some(moment.time),
@@ -53,7 +52,7 @@ impl<W: Write> Sink for TextWriter<W> {
             dropped: (moment.dropped > 0).then_some(moment.dropped),
             rigs: std::mem::take(&mut self.new_rigs),
             camera: moment.camera.map(CameraJson::new),
-            characters: characters.map(|(i, s)| CharacterJson::new(s, frame.extras(i))).collect(),
+            characters: (0..frame.len()).map(|index| CharacterJson::new(frame, index)).collect(),
             events: moment.events.iter().map(|event| EventJson::new(event, moment.time)).collect(),
             data: Base64::unless_empty(&moment.data),
         };
