@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3A};
 
-use super::blend::{Blender, Source, Trs};
-use super::{CharacterState, Frame, socket};
+use super::blend::Trs;
+use super::simd::{self, LANES};
+use super::{CharacterState, Extras, Frame, Layer, socket};
 use crate::parallel::{self, STATES_PER_TASK};
-use crate::rig::{JointId, Rigs, Transform};
+use crate::rig::{JointId, Rig, Rigs, Transform};
 
 /// Each costs some ten times what a state does.
 const ATTACHMENTS_PER_TASK: usize = 512;
@@ -122,13 +123,15 @@ impl Solver {
         }
         self.links.resize(attachments.len(), Link::Broken);
         parallel::for_each_chunk(&mut self.links, ATTACHMENTS_PER_TASK, |first, links| {
-            for (link, each) in links.iter_mut().zip(&attachments[first..]) {
-                *link = match on_parent(frame, rigs, each) {
-                    None => Link::Broken,
-                    Some(local) if self.link_of[each.parent] != UNATTACHED => Link::Waiting(local),
-                    Some(local) => Link::Broken.carry(&frame.characters()[each.parent], &local),
+            let attachments = &attachments[first..][..links.len()];
+            links.fill(Link::Broken);
+            place_on_parents(frame, rigs, attachments, |at, local| {
+                let parent = attachments[at].parent;
+                links[at] = match self.link_of[parent] {
+                    UNATTACHED => Link::Broken.carry(&frame.characters()[parent], &local),
+                    _ => Link::Waiting(local),
                 };
-            }
+            });
         });
         for link in 0..self.links.len() {
             if let Link::Waiting(_) = self.links[link] {
@@ -172,34 +175,68 @@ impl Link {
     }
 }
 
-/// From a child's model space to its parent's.
-#[inline]
-fn on_parent(frame: &Frame, rigs: &Rigs, attachment: &Attachment) -> Option<Trs> {
-    let &Attachment { parent, joint, offset, .. } = attachment;
-    let (state, extras) = (frame.characters().get(parent)?, frame.extras(parent));
-    let rig = frame.valid_rig(parent, rigs).filter(|rig| joint.index() < rig.joints().len())?;
-    let offset = Transform { rotation: offset.rotation.normalize(), ..offset };
-    let chain = std::iter::successors(Some(joint), |at| rig.joints()[at.index()].parent);
-
-    let is_changed = extras.is_some_and(|extras| {
-        let is_overridden = |joint| extras.overrides.iter().any(|each| each.joint == joint);
-        !extras.palette.is_empty() || chain.clone().any(is_overridden)
-    });
-    if is_changed {
-        let model = socket::model_matrix(rig, state, extras, joint)? * offset.to_affine();
-        return Some(decompose(&model));
+/// Calls `posed` with the index of each of a task's `attachments` that has a valid parent and joint,
+/// and its child's place in the parent's model space.
+fn place_on_parents(
+    frame: &Frame,
+    rigs: &Rigs,
+    attachments: &[Attachment],
+    mut posed: impl FnMut(usize, Trs),
+) {
+    let offset =
+        |each: &Attachment| Transform { rotation: each.offset.rotation.normalize(), ..each.offset };
+    let alone = |rig, each: &Attachment| {
+        let (state, extras) = (&frame.characters()[each.parent], frame.extras(each.parent));
+        let joint = socket::model_matrix(rig, state, extras, each.joint)?;
+        Some(decompose(&(joint * offset(each).to_affine())))
+    };
+    // Those that plain clips alone decide, by rig and joint, so that they can share SIMD lanes.
+    let (mut keys, mut count) = ([(0, JointId(0), 0_u16); ATTACHMENTS_PER_TASK], 0);
+    for (at, each) in attachments.iter().enumerate() {
+        let Some(state) = frame.characters().get(each.parent) else { continue };
+        match frame
+            .valid_rig(each.parent, rigs)
+            .filter(|rig| each.joint.index() < rig.joints().len())
+        {
+            Some(rig) if is_plain(rig, state, frame.extras(each.parent), each.joint) => {
+                keys[count] = (state.rig.slot, each.joint, at as u16);
+                count += 1;
+            }
+            Some(rig) => alone(rig, each).into_iter().for_each(|local| posed(at, local)),
+            None => {}
+        }
     }
-    // Going up needs no list of the chain, and quaternions no matrix to take apart afterwards.
-    let blender = Blender::new(rig, state.layers(), None, Source::Baked);
-    Some(chain.fold(offset.into(), |below, joint| compose(&blender.blended(joint), &below)))
+    keys[..count].sort_unstable();
+    for group in
+        keys[..count].chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).flat_map(|run| run.chunks(LANES))
+    {
+        let indices = group.iter().map(|&(.., at)| usize::from(at));
+        let parent = |at: usize| &frame.characters()[attachments[at].parent];
+        let (rig, joint) = (&rigs[parent(group[0].2.into()).rig], group[0].1);
+        let joints = simd::pose_joint(rig, joint, indices.clone().map(|at| parent(at).layers()));
+        for (at, joint) in indices.zip(joints) {
+            let each = &attachments[at];
+            let local = joint.map(|joint| compose(&joint, &offset(each).into()));
+            local.or_else(|| alone(rig, each)).into_iter().for_each(|local| posed(at, local));
+        }
+    }
+}
+
+/// Whether plain layers alone decide where a joint is.
+#[inline]
+fn is_plain(rig: &Rig, state: &CharacterState, extras: Option<&Extras>, joint: JointId) -> bool {
+    let spares_it = |extras: &Extras| {
+        let is_overridden = |joint| extras.overrides.iter().any(|each| each.joint == joint);
+        extras.palette.is_empty() && !rig.ancestry(joint).any(is_overridden)
+    };
+    !state.layers().iter().any(Layer::is_overlay) && extras.is_none_or(spares_it)
 }
 
 /// `child`, then `parent`. The translation is exact, and so is the rest unless that would be a shear.
 #[inline(always)]
 fn compose(parent: &Trs, child: &Trs) -> Trs {
-    // Exporters leave noise in scales that are meant to be even.
     let size = parent.scale.x;
-    if (parent.scale - size).abs().cmple(Vec3A::splat(1e-4 * size.abs())).all() {
+    if (parent.scale - size).abs().cmple(Vec3A::splat(Trs::EVEN * size.abs())).all() {
         let translation = parent.translation + parent.rotation * (parent.scale * child.translation);
         let rotation = parent.rotation * child.rotation;
         return Trs { translation, rotation, scale: child.scale * size };

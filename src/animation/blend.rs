@@ -29,6 +29,9 @@ pub(super) struct Trs {
 }
 
 impl Trs {
+    /// Scales that differ by less than this share count as even: exporters leave noise in them.
+    pub const EVEN: f32 = 1e-4;
+
     #[inline(always)]
     fn of_channels(channel: impl Fn(usize) -> Vec4) -> Self {
         Self {
@@ -151,8 +154,9 @@ impl<'a> Blender<'a> {
 
     /// From the space of `joint` to that of `ancestor`, before any change in model space.
     fn relative(&self, ancestor: JointId, joint: JointId) -> Affine3A {
-        let up = std::iter::successors(Some(joint), |at| self.rig.joints()[at.index()].parent);
-        up.take_while(|&at| at != ancestor)
+        self.rig
+            .ancestry(joint)
+            .take_while(|&at| at != ancestor)
             .fold(Affine3A::IDENTITY, |below, at| self.local(at) * below)
     }
 
@@ -166,7 +170,7 @@ impl<'a> Blender<'a> {
 
     /// The same, by the clips alone.
     #[inline(always)]
-    pub(super) fn blended(&self, joint: JointId) -> Trs {
+    fn blended(&self, joint: JointId) -> Trs {
         let first = joint.index() * Table::CHANNELS_PER_JOINT;
         let plain = self.mix.plain();
         let mut local = self.sample_joint(0, &plain[0], first);

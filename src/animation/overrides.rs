@@ -130,6 +130,5 @@ impl JointOverride {
 /// How many joints `end` is below `top`, if they are the ends of a chain of at most [`MAX_CHAIN`].
 #[inline]
 pub(crate) fn levels_below(rig: &Rig, top: JointId, end: JointId) -> Option<usize> {
-    let parent = |joint: &JointId| rig.joints().get(joint.index())?.parent;
-    std::iter::successors(Some(end), parent).take(MAX_CHAIN).position(|joint| joint == top)
+    rig.ancestry(end).take(MAX_CHAIN).position(|joint| joint == top)
 }

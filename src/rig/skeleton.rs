@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::{JointId, Transform};
+use super::{JointId, Rig, Transform};
 
 /// A joint. Its parent always comes before it.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +36,14 @@ pub struct Mask {
     pub name: String,
     /// From 0 to 1, for each joint.
     pub weights: Vec<f32>,
+}
+
+impl Rig {
+    /// One of its joints, that joint's parent, and so on up to a root.
+    #[inline]
+    pub(crate) fn ancestry(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(joint), |joint| self.joints.get(joint.index())?.parent)
+    }
 }
 
 /// Model-space matrices that a walk of any skeleton keeps at once: the identity, and one more than

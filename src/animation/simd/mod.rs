@@ -5,6 +5,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod batch;
+mod chain;
 mod kernel;
 mod lanes;
 mod math;
@@ -13,6 +14,7 @@ mod outflow;
 use glam::Vec4;
 
 pub(super) use batch::LaneGroup;
+pub(super) use chain::pose_joint;
 pub(super) use outflow::Outflow;
 
 use crate::rig::Rig;
