@@ -100,9 +100,13 @@ fn it_draws_a_rig_anew_when_its_file_changes() {
 
         std::fs::write(&model, &mannequin[..5000]).unwrap();
         app.until("a warning", |_| (warnings() > 0).then_some(()));
-        app.until_screen("the old rig", |screen| screen.count(is_vivid) > 500);
+        // The screen is black around the window.
+        let lit = |screen: &Desktop| screen.count(|color| color != [0; 3]);
+        app.until_screen("the old rig", |screen| lit(screen) > 400 * 300 - 500);
         std::fs::write(&model, black.glb()).unwrap();
-        app.until_screen("the new rig", |screen| screen.count(is_vivid) < 20);
+        app.until_screen("the new rig", |screen| {
+            (100_000..400 * 300 - 2000).contains(&lit(screen))
+        });
         app.act("key Escape");
         app.finish();
         assert_eq!(warnings(), 1);
