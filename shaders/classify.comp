@@ -81,7 +81,7 @@ Character read_character(uint index) {
     c.typical = c.bounds = Box(record.center, record.half_size);
 
     float others = dot(layers.weights, vec4(1.0)) - weight;
-    bool has_overrides = (layers.flags & HAS_OVERRIDES) != 0u;
+    bool has_overrides = !IS_PLAIN && (layers.flags & HAS_OVERRIDES) != 0u;
     if (others > 0.0 || has_overrides) {
         uvec4 additive = layers.modes / MODE_ADDITIVE;
         float reach = rigs[rig].reach[additive.x + additive.y + additive.z + additive.w];
@@ -96,11 +96,11 @@ Character read_character(uint index) {
     }
 
     c.details = layers.flags;
-    if ((c.details & HAS_EXTRAS) != 0u) {
+    if (!IS_PLAIN && (c.details & HAS_EXTRAS) != 0u) {
         c.details += first_row_of_chunk(index) << FLAG_BITS;
     }
     c.details |= ((c.head & STATE_HIGHLIGHTED) != 0u ? HIGHLIGHTED : 0u) | ((c.head & STATE_GHOST) != 0u ? GHOST : 0u);
-    if ((c.details & POSED_BY_CPU) != 0u && extensions[layers.end] != NONE) {
+    if (!IS_PLAIN && (c.details & POSED_BY_CPU) != 0u && extensions[layers.end] != NONE) {
         uint row = first_row_of_chunk(index) + extensions[layers.end];
         c.typical = c.bounds = Box(poses[row].xyz, poses[row + 1u].xyz);
         c.pose = row + 2u;
@@ -144,13 +144,13 @@ void main() {
     Character c = read_character(judged);
     float largest = -1.0; // pixels to a unit of model space
     uint rig = rig_of(c.head);
-    uint usable = (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
+    uint usable = !IS_PLAIN && (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
     vec3 stretch = abs(c.scale);
     bvec3 flipped = lessThan(c.scale, vec3(0.0));
     uint first_list = flipped.x != flipped.y != flipped.z ? plan.lists_per_side : 0u;
 
     uint finest = 0u, coarsest = rigs[rig].whole_levels - 1u, picked = 0u, with_parts = 0u;
-    bool uses_appearance = rigs[rig].uses_appearance != 0u;
+    bool uses_appearance = !IS_PLAIN && rigs[rig].uses_appearance != 0u;
     ShownAppearance shown;
     uvec2 choices = uvec2(0u);
     if (uses_appearance) {
@@ -182,7 +182,7 @@ void main() {
 
         bool listed = seen && (c.head & STATE_GHOST) == 0u;
         uint list = view * plan.lists_per_view + first_list + rigs[rig].level_lists[level];
-        bool has_parts = (with_parts >> level & 1u) != 0u;
+        bool has_parts = !IS_PLAIN && (with_parts >> level & 1u) != 0u;
         if (present) {
             keys[view * plan.characters + index] = listed ? list | (has_parts ? KEY_HAS_PARTS : 0u) : NONE;
             if (listed) {

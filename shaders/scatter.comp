@@ -45,7 +45,7 @@ void main() {
         }
         uint list = key & ~KEY_HAS_PARTS;
         append(list, block, index);
-        if (list != key) {
+        if (!IS_PLAIN && list != key) {
             uvec2 choices = uvec2(shown_appearances[index].choices[0], shown_appearances[index].choices[1]);
             for (list = next_list(list, choices); list != NONE; list = next_list(list, choices)) {
                 append(list, block, index);

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 13fb8f8e44de2d1aac58c634f8bcb9da3b392f73510870f007bfd36f4887c7c2
+// Written by `cargo shaders`. Digest: 035bd8673a16da62159824dcb6fcebba2f96228eb6cf5100a73667cef10d9447
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -379,7 +379,7 @@ struct Instances
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-constant spvUnsafeArray<float, 3> _1283 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
+constant spvUnsafeArray<float, 3> _1296 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
 
 static inline __attribute__((always_inline))
 float3x4 affine(thread const float3& translation, thread const float4& q, thread const float3& scale)
@@ -415,7 +415,7 @@ uint chunk_of(thread const uint& index, constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_321, const device Extensions& v_362)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_321, const device Extensions& v_366)
 {
     uint4 own = uint4(v_321.states[index].layers[0], v_321.states[index].layers[1], v_321.states[index].layers[2], v_321.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
@@ -423,27 +423,36 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    if ((head & 2147483648u) != 0u)
+    bool _359;
+    if (true)
+    {
+        _359 = (head & 2147483648u) != 0u;
+    }
+    else
+    {
+        _359 = true;
+    }
+    if (_359)
     {
         uint param = index;
-        uint at = v_362.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint at = v_366.extensions[chunk_of(param, plan)] + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_362.extensions[at];
+        modes = v_366.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_362.extensions[at + 1u];
-            times.y = v_362.extensions[at + 2u];
+            choices.y = v_366.extensions[at + 1u];
+            times.y = v_366.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_362.extensions[at + 3u];
-            times.z = v_362.extensions[at + 4u];
+            choices.z = v_366.extensions[at + 3u];
+            times.z = v_366.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_362.extensions[at + 5u];
-            times.w = v_362.extensions[at + 6u];
+            choices.w = v_366.extensions[at + 5u];
+            times.w = v_366.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -453,14 +462,14 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_362)
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_366)
 {
     uint param = index;
-    return v_362.extensions[plan.chunks + chunk_of(param, plan)];
+    return v_366.extensions[plan.chunks + chunk_of(param, plan)];
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, constant Plan& plan, const device States& v_321, const device Extensions& v_362, const device Rigs& v_918, const device Clips& v_957, const device Poses& v_1195)
+Character read_character(thread const uint& index, constant Plan& plan, const device States& v_321, const device Extensions& v_366, const device Rigs& v_922, const device Clips& v_961, const device Poses& v_1208)
 {
     Character c;
     c.head = v_321.states[index].head;
@@ -473,9 +482,9 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
     uint rig = rig_of(param_3);
     uint param_4 = index;
     uint param_5 = c.head;
-    Layers layers = layers_of(param_4, param_5, plan, v_321, v_362);
+    Layers layers = layers_of(param_4, param_5, plan, v_321, v_366);
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
-    uint clip = v_918.rigs[rig].rest_clip;
+    uint clip = v_922.rigs[rig].rest_clip;
     float weight = 0.0;
     float time = 0.0;
     for (int i = 0; i < 4; i++)
@@ -487,93 +496,119 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
             time = layers.times[i];
         }
     }
-    uint _963 = v_918.rigs[rig].first_clip + clip;
+    uint _967 = v_922.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_957.clips[_963].center);
-    record.error = v_957.clips[_963].error;
-    record.half_size = float3(v_957.clips[_963].half_size);
-    record.span = v_957.clips[_963].span;
-    record.steps = v_957.clips[_963].steps;
-    record.first_pose = v_957.clips[_963].first_pose;
-    record.first_row = v_957.clips[_963].first_row;
-    record.request = v_957.clips[_963].request;
+    record.center = float3(v_961.clips[_967].center);
+    record.error = v_961.clips[_967].error;
+    record.half_size = float3(v_961.clips[_967].half_size);
+    record.span = v_961.clips[_967].span;
+    record.steps = v_961.clips[_967].steps;
+    record.first_pose = v_961.clips[_967].first_pose;
+    record.first_row = v_961.clips[_967].first_row;
+    record.request = v_961.clips[_967].request;
     float along = fast::clamp(time, 0.0, record.span) / record.span;
     uint nearest = min(uint(round(along * float(record.steps))), record.steps);
-    c.pose = record.first_row + (nearest * v_918.rigs[rig].pose_rows);
+    c.pose = record.first_row + (nearest * v_922.rigs[rig].pose_rows);
     c.request = uint2(record.first_pose + nearest, record.request);
-    bool _1023 = record.steps > 0u;
-    bool _1036;
-    if (_1023)
+    bool _1027 = record.steps > 0u;
+    bool _1040;
+    if (_1027)
     {
-        bool _1027 = time == 0.0;
-        bool _1035;
-        if (!_1027)
+        bool _1031 = time == 0.0;
+        bool _1039;
+        if (!_1031)
         {
-            _1035 = time >= record.span;
+            _1039 = time >= record.span;
         }
         else
         {
-            _1035 = _1027;
+            _1039 = _1031;
         }
-        _1036 = _1035;
+        _1040 = _1039;
     }
     else
     {
-        _1036 = _1023;
+        _1040 = _1027;
     }
-    float _1037;
-    if (_1036)
+    float _1041;
+    if (_1040)
     {
-        _1037 = 0.0;
+        _1041 = 0.0;
     }
     else
     {
-        _1037 = record.error;
+        _1041 = record.error;
     }
-    c.pose_error = _1037;
-    Box _1049 = Box{ record.center, record.half_size };
-    c.bounds = _1049;
-    c.typical = _1049;
+    c.pose_error = _1041;
+    Box _1053 = Box{ record.center, record.half_size };
+    c.bounds = _1053;
+    c.typical = _1053;
     float others = dot(layers.weights, float4(1.0)) - weight;
-    bool has_overrides = (layers.flags & 64u) != 0u;
+    bool _1070;
+    if (true)
+    {
+        _1070 = (layers.flags & 64u) != 0u;
+    }
+    else
+    {
+        _1070 = true;
+    }
+    bool has_overrides = _1070;
     if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_918.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        float reach = v_922.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
         c.pose_error += ((2.0 * reach) * fast::min(others, 1.0));
         if (has_overrides)
         {
-            float growth = as_type<float>(v_362.extensions[layers.end + 1u]);
+            float growth = as_type<float>(v_366.extensions[layers.end + 1u]);
             reach += growth;
             c.typical.half_size += float3(growth);
-            c.pose_error += as_type<float>(v_362.extensions[layers.end + 2u]);
+            c.pose_error += as_type<float>(v_366.extensions[layers.end + 2u]);
         }
         c.bounds = Box{ float3(0.0), float3(reach) };
     }
     c.details = layers.flags;
-    if ((c.details & 8u) != 0u)
+    bool _1150;
+    if (true)
     {
-        uint param_6 = index;
-        c.details += (first_row_of_chunk(param_6, plan, v_362) << 8u);
-    }
-    c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
-    bool _1172 = (c.details & 128u) != 0u;
-    bool _1180;
-    if (_1172)
-    {
-        _1180 = v_362.extensions[layers.end] != 4294967295u;
+        _1150 = (c.details & 8u) != 0u;
     }
     else
     {
-        _1180 = _1172;
+        _1150 = true;
     }
-    if (_1180)
+    if (_1150)
+    {
+        uint param_6 = index;
+        c.details += (first_row_of_chunk(param_6, plan, v_366) << 8u);
+    }
+    c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
+    bool _1185;
+    if (true)
+    {
+        _1185 = (c.details & 128u) != 0u;
+    }
+    else
+    {
+        _1185 = true;
+    }
+    bool _1193;
+    if (_1185)
+    {
+        _1193 = v_366.extensions[layers.end] != 4294967295u;
+    }
+    else
+    {
+        _1193 = _1185;
+    }
+    if (_1193)
     {
         uint param_7 = index;
-        uint row = first_row_of_chunk(param_7, plan, v_362) + v_362.extensions[layers.end];
-        Box _1206 = Box{ v_1195.poses[row].xyz, v_1195.poses[row + 1u].xyz };
-        c.bounds = _1206;
-        c.typical = _1206;
+        uint row = first_row_of_chunk(param_7, plan, v_366) + v_366.extensions[layers.end];
+        Box _1219 = Box{ v_1208.poses[row].xyz, v_1208.poses[row + 1u].xyz };
+        c.bounds = _1219;
+        c.typical = _1219;
         c.pose = row + 2u;
         c.request = uint2(0u);
     }
@@ -581,36 +616,36 @@ Character read_character(thread const uint& index, constant Plan& plan, const de
 }
 
 static inline __attribute__((always_inline))
-ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_918, const device Appearances& v_1226)
+ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_922, const device Appearances& v_1239)
 {
-    bool _1220 = index < plan.appearances;
-    bool _1234;
-    if (_1220)
+    bool _1233 = index < plan.appearances;
+    bool _1247;
+    if (_1233)
     {
-        _1234 = (v_1226.appearances[(5u * index) + 1u] >> 24u) != 255u;
+        _1247 = (v_1239.appearances[(5u * index) + 1u] >> 24u) != 255u;
     }
     else
     {
-        _1234 = _1220;
+        _1247 = _1233;
     }
-    bool is_own = _1234;
+    bool is_own = _1247;
     spvUnsafeArray<uint, 5> words;
     for (uint i = 0u; i < 5u; i++)
     {
         if (is_own)
         {
-            words[i] = v_1226.appearances[(5u * index) + i];
+            words[i] = v_1239.appearances[(5u * index) + i];
         }
         else
         {
-            words[i] = v_918.rigs[rig].appearance[i];
+            words[i] = v_922.rigs[rig].appearance[i];
         }
     }
     uint ones = as_type<uint>(half2(float2(1.0)));
-    spvUnsafeArray<uint, 2> _1272 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
-    spvUnsafeArray<uint, 3> _1279 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
-    spvUnsafeArray<uint, 2> _1282 = spvUnsafeArray<uint, 2>({ ones, ones });
-    return ShownAppearance{ _1272, _1279, _1282, 1.0, _1283 };
+    spvUnsafeArray<uint, 2> _1285 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
+    spvUnsafeArray<uint, 3> _1292 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
+    spvUnsafeArray<uint, 2> _1295 = spvUnsafeArray<uint, 2>({ ones, ones });
+    return ShownAppearance{ _1285, _1292, _1295, 1.0, _1296 };
 }
 
 static inline __attribute__((always_inline))
@@ -621,9 +656,9 @@ float furthest_along(thread const float4& plane, thread const Box& box, thread c
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_587)
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_591)
 {
-    uint2 words = v_587.tables[list % plan.lists_per_side].xy;
+    uint2 words = v_591.tables[list % plan.lists_per_side].xy;
     return Condition{ words.x, words.y };
 }
 
@@ -664,26 +699,26 @@ bool meets(thread const uint2& choices, thread const Condition& condition)
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_587)
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_591)
 {
     for (;;)
     {
-        uint _608 = list;
-        uint _609 = _608 + uint(1);
-        list = _609;
-        uint param = _609;
-        Condition condition = condition_of(param, plan, v_587);
-        bool _614 = condition.part == 0u;
-        bool _620;
-        if (_614)
+        uint _612 = list;
+        uint _613 = _612 + uint(1);
+        list = _613;
+        uint param = _613;
+        Condition condition = condition_of(param, plan, v_591);
+        bool _618 = condition.part == 0u;
+        bool _624;
+        if (_618)
         {
-            _620 = condition.absent_from_sets == 0u;
+            _624 = condition.absent_from_sets == 0u;
         }
         else
         {
-            _620 = _614;
+            _624 = _618;
         }
-        if (_620)
+        if (_624)
         {
             return 4294967295u;
         }
@@ -698,9 +733,9 @@ uint next_list(thread uint& list, thread const uint2& choices, constant Plan& pl
 }
 
 static inline __attribute__((always_inline))
-Surface surface_of(thread const uint& region, const device Tables& v_587)
+Surface surface_of(thread const uint& region, const device Tables& v_591)
 {
-    return Surface{ as_type<float>(((device uint*)&v_587.tables[region])[3u]), as_type<float4>(v_587.tables[region + 1u]), as_type<float4>(v_587.tables[region + 2u]) };
+    return Surface{ as_type<float>(((device uint*)&v_591.tables[region])[3u]), as_type<float4>(v_591.tables[region + 1u]), as_type<float4>(v_591.tables[region + 2u]) };
 }
 
 static inline __attribute__((always_inline))
@@ -737,36 +772,36 @@ float4 mean_color(thread const Surface& surface, thread const float4x3& colors)
 }
 
 static inline __attribute__((always_inline))
-void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_587)
+void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_591)
 {
     uint2 choices = uint2(shown.choices[0], shown.choices[1]);
     uint2 parts = choices & uint2(4294967295u, 16777215u);
     Surface own = Surface{ 0.0, float4(0.0), float4(0.0) };
-    uint _697 = first + 3u;
-    for (uint region = _697; region < (first + (count * 3u)); region += 3u)
+    uint _701 = first + 3u;
+    for (uint region = _701; region < (first + (count * 3u)); region += 3u)
     {
-        uint3 test = v_587.tables[region].xyz;
-        bool _721 = all((parts & test.xy) == uint2(0u));
-        bool _732;
-        if (_721)
+        uint3 test = v_591.tables[region].xyz;
+        bool _725 = all((parts & test.xy) == uint2(0u));
+        bool _736;
+        if (_725)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ test.z + 1u, 0u };
-            _732 = meets(param, param_1);
+            _736 = meets(param, param_1);
         }
         else
         {
-            _732 = _721;
+            _736 = _725;
         }
-        if (_732)
+        if (_736)
         {
             uint param_2 = region;
-            Surface seen = surface_of(param_2, v_587);
+            Surface seen = surface_of(param_2, v_591);
             own = Surface{ own.area + seen.area, own.albedo + seen.albedo, own.color_weights + seen.color_weights };
         }
     }
     uint param_3 = first;
-    Surface mean = surface_of(param_3, v_587);
+    Surface mean = surface_of(param_3, v_591);
     uint3 param_4 = uint3(shown.colors[0], shown.colors[1], shown.colors[2]);
     float4x3 colors = named_colors(param_4);
     Surface param_5 = own;
@@ -774,26 +809,26 @@ void correct(thread ShownAppearance& shown, thread const uint& first, thread con
     Surface param_7 = mean;
     float4x3 param_8 = colors;
     float4 gain = mean_color(param_5, param_6) / mean_color(param_7, param_8);
-    spvUnsafeArray<uint, 2> _790 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
-    shown.gain = _790;
+    spvUnsafeArray<uint, 2> _794 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
+    shown.gain = _794;
     shown.scale = sqrt(own.area / fast::max(mean.area, 1.0000000031710768509710513471353e-30));
 }
 
 static inline __attribute__((always_inline))
-void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Tables& v_587, const device Rigs& v_918)
+void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Tables& v_591, const device Rigs& v_922)
 {
     uint set = shown.choices[1] >> 24u;
-    uint count = v_918.rigs[rig].regions_per_set;
+    uint count = v_922.rigs[rig].regions_per_set;
     if (count > 0u)
     {
         ShownAppearance param = shown;
-        uint param_1 = v_918.rigs[rig].first_region + ((((set < v_918.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
+        uint param_1 = v_922.rigs[rig].first_region + ((((set < v_922.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
         uint param_2 = count;
-        correct(param, param_1, param_2, v_587);
+        correct(param, param_1, param_2, v_591);
         shown = param;
-        shown.scale = fast::min(shown.scale, v_918.rigs[rig].largest_scale);
-        spvUnsafeArray<float, 3> _1337 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
-        shown.pivot = _1337;
+        shown.scale = fast::min(shown.scale, v_922.rigs[rig].largest_scale);
+        spvUnsafeArray<float, 3> _1350 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
+        shown.pivot = _1350;
     }
 }
 
@@ -815,7 +850,7 @@ uint request_cell(thread const uint& shared_pose, constant Plan& plan)
     return plan.cells + shared_pose;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1513 [[buffer(1)]], const device States& v_321 [[buffer(2)]], const device Extensions& v_362 [[buffer(3)]], const device Rigs& v_918 [[buffer(4)]], const device Clips& v_957 [[buffer(5)]], const device Poses& v_1195 [[buffer(6)]], const device Appearances& v_1226 [[buffer(7)]], const device Tables& v_587 [[buffer(8)]], device Cells& _1693 [[buffer(9)]], device Keys& _1669 [[buffer(10)]], device Instances& _1921 [[buffer(11)]], device Shown& _1779 [[buffer(12)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1532 [[buffer(1)]], const device States& v_321 [[buffer(2)]], const device Extensions& v_366 [[buffer(3)]], const device Rigs& v_922 [[buffer(4)]], const device Clips& v_961 [[buffer(5)]], const device Poses& v_1208 [[buffer(6)]], const device Appearances& v_1239 [[buffer(7)]], const device Tables& v_591 [[buffer(8)]], device Cells& _1715 [[buffer(9)]], device Keys& _1691 [[buffer(10)]], device Instances& _1943 [[buffer(11)]], device Shown& _1801 [[buffer(12)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -824,118 +859,136 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1513 [[buf
     }
     uint block = index / plan.block_size;
     bool present = index < plan.characters;
-    uint _1365;
+    uint _1378;
     if (present)
     {
-        _1365 = index;
+        _1378 = index;
     }
     else
     {
-        _1365 = index - plan.characters;
+        _1378 = index - plan.characters;
     }
-    uint judged = _1365;
+    uint judged = _1378;
     uint param = judged;
-    Character c = read_character(param, plan, v_321, v_362, v_918, v_957, v_1195);
+    Character c = read_character(param, plan, v_321, v_366, v_922, v_961, v_1208);
     float largest = -1.0;
     uint param_1 = c.head;
     uint rig = rig_of(param_1);
-    uint _1391;
-    if ((c.details & 4u) != 0u)
+    bool _1406;
+    if (true)
     {
-        _1391 = v_918.rigs[rig].separable_levels;
+        _1406 = (c.details & 4u) != 0u;
     }
     else
     {
-        _1391 = 4294967295u;
+        _1406 = true;
     }
-    uint usable = _1391;
+    uint _1407;
+    if (_1406)
+    {
+        _1407 = v_922.rigs[rig].separable_levels;
+    }
+    else
+    {
+        _1407 = 4294967295u;
+    }
+    uint usable = _1407;
     float3 stretch = abs(c.scale);
     bool3 flipped = c.scale < float3(0.0);
-    uint _1418;
+    uint _1434;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _1418 = plan.lists_per_side;
+        _1434 = plan.lists_per_side;
     }
     else
     {
-        _1418 = 0u;
+        _1434 = 0u;
     }
-    uint first_list = _1418;
+    uint first_list = _1434;
     uint finest = 0u;
-    uint coarsest = v_918.rigs[rig].whole_levels - 1u;
+    uint coarsest = v_922.rigs[rig].whole_levels - 1u;
     uint picked = 0u;
     uint with_parts = 0u;
-    bool uses_appearance = v_918.rigs[rig].uses_appearance != 0u;
+    bool _1457;
+    if (true)
+    {
+        _1457 = v_922.rigs[rig].uses_appearance != 0u;
+    }
+    else
+    {
+        _1457 = true;
+    }
+    bool uses_appearance = _1457;
     uint2 choices = uint2(0u);
     ShownAppearance shown;
     if (uses_appearance)
     {
         uint param_2 = judged;
         uint param_3 = rig;
-        shown = read_appearance(param_2, param_3, plan, v_918, v_1226);
+        shown = read_appearance(param_2, param_3, plan, v_922, v_1239);
         choices = uint2(shown.choices[0], shown.choices[1]);
-        with_parts = v_918.rigs[rig].levels_with_parts;
-        if (any((uint2(v_918.rigs[rig].appearance[0], v_918.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
+        with_parts = v_922.rigs[rig].levels_with_parts;
+        if (any((uint2(v_922.rigs[rig].appearance[0], v_922.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
         {
-            finest = v_918.rigs[rig].modular_levels[0];
-            coarsest = v_918.rigs[rig].modular_levels[1] - 1u;
+            finest = v_922.rigs[rig].modular_levels[0];
+            coarsest = v_922.rigs[rig].modular_levels[1] - 1u;
         }
-        float scale = v_918.rigs[rig].largest_scale;
+        float scale = v_922.rigs[rig].largest_scale;
         c.bounds = Box{ mix(c.typical.center, c.bounds.center, float3(scale)), c.bounds.half_size * scale };
     }
-    float _1616;
-    uint _1626;
-    uint _1677;
+    float _1635;
+    uint _1645;
+    uint _1699;
     uint param_12;
     uint2 param_13;
     for (uint view = 0u; view < plan.views; view++)
     {
-        bool seen = (c.head & _1513.frustums[view].mask) != 0u;
+        bool seen = (c.head & _1532.frustums[view].mask) != 0u;
         for (int i = 0; i < 6; i++)
         {
-            bool _1543;
+            bool _1562;
             if (seen)
             {
-                float4 param_4 = _1513.frustums[view].planes[i];
+                float4 param_4 = _1532.frustums[view].planes[i];
                 Box param_5 = c.bounds;
                 float3x4 param_6 = c.world;
-                _1543 = furthest_along(param_4, param_5, param_6) >= 0.0;
+                _1562 = furthest_along(param_4, param_5, param_6) >= 0.0;
             }
             else
             {
-                _1543 = seen;
+                _1562 = seen;
             }
-            seen = _1543;
+            seen = _1562;
         }
-        float4 param_7 = -_1513.frustums[view].w_row;
+        float4 param_7 = -_1532.frustums[view].w_row;
         Box param_8 = c.typical;
         float3x4 param_9 = c.world;
         float depth = fast::max(-furthest_along(param_7, param_8, param_9), 9.9999999747524270787835121154785e-07);
-        float pixels = (_1513.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        float pixels = (_1532.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
         uint level0 = seen ? coarsest : finest;
         for (;;)
         {
-            bool _1589 = level0 > finest;
-            bool _1612;
-            if (_1589)
+            bool _1608 = level0 > finest;
+            bool _1631;
+            if (_1608)
             {
-                bool _1596 = ((usable >> level0) & 1u) != 0u;
-                bool _1610;
-                if (_1596)
+                bool _1615 = ((usable >> level0) & 1u) != 0u;
+                bool _1629;
+                if (_1615)
                 {
-                    _1610 = (v_918.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    _1629 = (v_922.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
                 }
                 else
                 {
-                    _1610 = _1596;
+                    _1629 = _1615;
                 }
-                _1612 = !_1610;
+                _1631 = !_1629;
             }
             else
             {
-                _1612 = _1589;
+                _1631 = _1608;
             }
-            if (_1612)
+            if (_1631)
             {
                 level0--;
                 continue;
@@ -947,161 +1000,170 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1513 [[buf
         }
         if (seen)
         {
-            _1616 = fast::max(largest, pixels);
+            _1635 = fast::max(largest, pixels);
         }
         else
         {
-            _1616 = largest;
+            _1635 = largest;
         }
-        largest = _1616;
+        largest = _1635;
         if (seen)
         {
-            _1626 = 1u << level0;
+            _1645 = 1u << level0;
         }
         else
         {
-            _1626 = 0u;
+            _1645 = 0u;
         }
-        picked |= _1626;
-        bool _1643;
+        picked |= _1645;
+        bool _1662;
         if (seen)
         {
-            _1643 = (c.head & 536870912u) == 0u;
+            _1662 = (c.head & 536870912u) == 0u;
         }
         else
         {
-            _1643 = seen;
+            _1662 = seen;
         }
-        bool listed = _1643;
-        uint list = ((view * plan.lists_per_view) + first_list) + v_918.rigs[rig].level_lists[level0];
-        bool has_parts = ((with_parts >> level0) & 1u) != 0u;
+        bool listed = _1662;
+        uint list = ((view * plan.lists_per_view) + first_list) + v_922.rigs[rig].level_lists[level0];
+        bool _1684;
+        if (true)
+        {
+            _1684 = ((with_parts >> level0) & 1u) != 0u;
+        }
+        else
+        {
+            _1684 = true;
+        }
+        bool has_parts = _1684;
         if (present)
         {
             if (listed)
             {
-                _1677 = list | (has_parts ? 2147483648u : 0u);
+                _1699 = list | (has_parts ? 2147483648u : 0u);
             }
             else
             {
-                _1677 = 4294967295u;
+                _1699 = 4294967295u;
             }
-            _1669.keys[(view * plan.characters) + index] = _1677;
+            _1691.keys[(view * plan.characters) + index] = _1699;
             if (listed)
             {
-                uint _1701 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
+                uint _1723 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
             }
             if (listed && has_parts)
             {
                 uint param_10 = list;
                 uint2 param_11 = choices;
-                uint _1711 = next_list(param_10, param_11, plan, v_587);
-                list = _1711;
-                uint _1731;
-                for (; list != 4294967295u; param_12 = list, param_13 = choices, _1731 = next_list(param_12, param_13, plan, v_587), list = _1731)
+                uint _1733 = next_list(param_10, param_11, plan, v_591);
+                list = _1733;
+                uint _1753;
+                for (; list != 4294967295u; param_12 = list, param_13 = choices, _1753 = next_list(param_12, param_13, plan, v_591), list = _1753)
                 {
-                    uint _1726 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
+                    uint _1748 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
                 }
             }
         }
     }
     bool is_blended = (c.head & 1073741824u) != 0u;
-    bool _1742 = uses_appearance && present;
-    bool _1749;
-    if (_1742)
+    bool _1764 = uses_appearance && present;
+    bool _1771;
+    if (_1764)
     {
-        _1749 = (largest >= 0.0) || is_blended;
+        _1771 = (largest >= 0.0) || is_blended;
     }
     else
     {
-        _1749 = _1742;
+        _1771 = _1764;
     }
-    if (_1749)
+    if (_1771)
     {
-        if (((picked & v_918.rigs[rig].aggregate_levels) != 0u) || is_blended)
+        if (((picked & v_922.rigs[rig].aggregate_levels) != 0u) || is_blended)
         {
             ShownAppearance param_14 = shown;
             uint param_15 = rig;
             float3 param_16 = c.typical.center;
-            correct_aggregate(param_14, param_15, param_16, v_587, v_918);
+            correct_aggregate(param_14, param_15, param_16, v_591, v_922);
             shown = param_14;
         }
-        _1779.shown_appearances[index].choices[0] = shown.choices[0];
-        _1779.shown_appearances[index].choices[1] = shown.choices[1];
-        _1779.shown_appearances[index].colors[0] = shown.colors[0];
-        _1779.shown_appearances[index].colors[1] = shown.colors[1];
-        _1779.shown_appearances[index].colors[2] = shown.colors[2];
-        _1779.shown_appearances[index].gain[0] = shown.gain[0];
-        _1779.shown_appearances[index].gain[1] = shown.gain[1];
-        _1779.shown_appearances[index].scale = shown.scale;
-        _1779.shown_appearances[index].pivot[0] = shown.pivot[0];
-        _1779.shown_appearances[index].pivot[1] = shown.pivot[1];
-        _1779.shown_appearances[index].pivot[2] = shown.pivot[2];
+        _1801.shown_appearances[index].choices[0] = shown.choices[0];
+        _1801.shown_appearances[index].choices[1] = shown.choices[1];
+        _1801.shown_appearances[index].colors[0] = shown.colors[0];
+        _1801.shown_appearances[index].colors[1] = shown.colors[1];
+        _1801.shown_appearances[index].colors[2] = shown.colors[2];
+        _1801.shown_appearances[index].gain[0] = shown.gain[0];
+        _1801.shown_appearances[index].gain[1] = shown.gain[1];
+        _1801.shown_appearances[index].scale = shown.scale;
+        _1801.shown_appearances[index].pivot[0] = shown.pivot[0];
+        _1801.shown_appearances[index].pivot[1] = shown.pivot[1];
+        _1801.shown_appearances[index].pivot[2] = shown.pivot[2];
     }
     if (!present)
     {
         uint param_17 = index;
-        c = read_character(param_17, plan, v_321, v_362, v_918, v_957, v_1195);
+        c = read_character(param_17, plan, v_321, v_366, v_922, v_961, v_1208);
     }
     uint pose_key = 4294967295u;
-    bool _1827 = largest >= 0.0;
-    bool _1834;
-    if (_1827)
+    bool _1849 = largest >= 0.0;
+    bool _1856;
+    if (_1849)
     {
-        _1834 = (c.details & 128u) == 0u;
+        _1856 = (c.details & 128u) == 0u;
     }
     else
     {
-        _1834 = _1827;
+        _1856 = _1849;
     }
-    bool _1846;
-    if (_1834)
+    bool _1868;
+    if (_1856)
     {
-        _1846 = !((c.pose_error * largest) < plan.pose_error);
+        _1868 = !((c.pose_error * largest) < plan.pose_error);
     }
     else
     {
-        _1846 = _1834;
+        _1868 = _1856;
     }
-    if (_1846)
+    if (_1868)
     {
         float across = (2.0 * length(c.typical.half_size)) * largest;
         uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
-        uint rows = v_918.rigs[rig].pose_rows;
-        uint _1879 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1890 = atomic_fetch_add_explicit((device atomic_uint*)&_1693.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
+        uint rows = v_922.rigs[rig].pose_rows;
+        uint _1901 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
+        uint _1912 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
         pose_key = (rows * 16u) + size_class;
     }
-    _1669.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1905 = largest >= 0.0;
-    bool _1913;
-    if (!_1905)
+    _1691.keys[(plan.views * plan.characters) + index] = pose_key;
+    bool _1927 = largest >= 0.0;
+    bool _1935;
+    if (!_1927)
     {
-        _1913 = (c.head & 1073741824u) != 0u;
+        _1935 = (c.head & 1073741824u) != 0u;
     }
     else
     {
-        _1913 = _1905;
+        _1935 = _1927;
     }
-    if (_1913)
+    if (_1935)
     {
-        spvUnsafeArray<float4, 3> _1929 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1921.instances[index].world, _1929.elements);
-        _1921.instances[index].details = uint4(v_321.states[index].tint[0], v_321.states[index].tint[1], c.pose, c.details);
-        bool _1947 = c.request.y != 0u;
-        bool _1957;
-        if (_1947)
+        spvUnsafeArray<float4, 3> _1951 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
+        spvArrayCopyFromStackToDevice1(_1943.instances[index].world, _1951.elements);
+        _1943.instances[index].details = uint4(v_321.states[index].tint[0], v_321.states[index].tint[1], c.pose, c.details);
+        bool _1969 = c.request.y != 0u;
+        bool _1979;
+        if (_1969)
         {
             uint param_18 = c.request.x;
-            _1957 = _1693.cells[request_cell(param_18, plan)] == 0u;
+            _1979 = _1715.cells[request_cell(param_18, plan)] == 0u;
         }
         else
         {
-            _1957 = _1947;
+            _1979 = _1969;
         }
-        if (_1957)
+        if (_1979)
         {
             uint param_19 = c.request.x;
-            _1693.cells[request_cell(param_19, plan)] = c.request.y;
+            _1715.cells[request_cell(param_19, plan)] = c.request.y;
         }
     }
 }

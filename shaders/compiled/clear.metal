@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ba2a7401532979df026ea9126329e6a647b9921754aa7a7eda280b5109b0abb0
+// Written by `cargo shaders`. Digest: 91eb68a37a3b6c6b328f77821bbe6843062f11ecc6e2bb268f83fda6746e8258
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 472962a854f055867e8570b989718d48c9bb5bacd3a34ed376fdd12ac7880d13
+// Written by `cargo shaders`. Digest: 54a810252005b7d408bcde29b23f943e747b0870b8c0060d1321e05a871d44c8
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 

@@ -189,6 +189,13 @@ pub static CLASSIFY: Code = Code {
     dxil: Some(include_bytes!("classify.dxil")),
     resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 4, uniforms: 2 },
 };
+pub static CLASSIFY_PLAIN: Code = Code {
+    name: "classify_plain",
+    spirv: include_bytes!("classify_plain.spv"),
+    msl: Some(include_str!("classify_plain.metal")),
+    dxil: Some(include_bytes!("classify_plain.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 7, write_buffers: 4, uniforms: 2 },
+};
 pub static SUM: Code = Code {
     name: "sum",
     spirv: include_bytes!("sum.spv"),
@@ -208,6 +215,13 @@ pub static SCATTER: Code = Code {
     spirv: include_bytes!("scatter.spv"),
     msl: Some(include_str!("scatter.metal")),
     dxil: Some(include_bytes!("scatter.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 4, uniforms: 1 },
+};
+pub static SCATTER_PLAIN: Code = Code {
+    name: "scatter_plain",
+    spirv: include_bytes!("scatter_plain.spv"),
+    msl: Some(include_str!("scatter_plain.metal")),
+    dxil: Some(include_bytes!("scatter_plain.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 4, uniforms: 1 },
 };
 pub static POSE: Code = Code {

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 29d54524aad1a66a2acdd8bfbe4ff960ce2d0fd2c849119e8273755675157132
+// Written by `cargo shaders`. Digest: 21a379e30ae340e34f49e06e8fdc5274cb6afe6ab28031ed7abddb8c54b9dcc4
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -225,10 +225,10 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_761, thread uint& rig, thread Layers& layers, device Cells& v_2519, const device Clips& v_2544)
+uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_765, thread uint& rig, thread Layers& layers, device Cells& v_2523, const device Clips& v_2548)
 {
     uint param = shared_pose;
-    uint request = v_2519.cells[request_cell(param, plan)];
+    uint request = v_2523.cells[request_cell(param, plan)];
     if (request == 0u)
     {
         return 4294967295u;
@@ -236,29 +236,29 @@ uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const dev
     uint param_1 = request;
     rig = rig_of(param_1);
     uint clip = request & 65535u;
-    uint _2550 = v_761.rigs[rig].first_clip + clip;
+    uint _2554 = v_765.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_2544.clips[_2550].center);
-    record.error = v_2544.clips[_2550].error;
-    record.half_size = float3(v_2544.clips[_2550].half_size);
-    record.span = v_2544.clips[_2550].span;
-    record.steps = v_2544.clips[_2550].steps;
-    record.first_pose = v_2544.clips[_2550].first_pose;
-    record.first_row = v_2544.clips[_2550].first_row;
-    record.request = v_2544.clips[_2550].request;
+    record.center = float3(v_2548.clips[_2554].center);
+    record.error = v_2548.clips[_2554].error;
+    record.half_size = float3(v_2548.clips[_2554].half_size);
+    record.span = v_2548.clips[_2554].span;
+    record.steps = v_2548.clips[_2554].steps;
+    record.first_pose = v_2548.clips[_2554].first_pose;
+    record.first_row = v_2548.clips[_2554].first_row;
+    record.request = v_2548.clips[_2554].request;
     uint _step = shared_pose - record.first_pose;
-    float _2581;
+    float _2585;
     if (_step < record.steps)
     {
-        _2581 = float(_step) / float(record.steps);
+        _2585 = float(_step) / float(record.steps);
     }
     else
     {
-        _2581 = float(min(_step, 1u));
+        _2585 = float(min(_step, 1u));
     }
-    float along = _2581;
+    float along = _2585;
     layers = Layers{ uint4(clip, 0u, 0u, 0u), float4(1.0, 0.0, 0.0, 0.0), float4(along * record.span), uint4(0u), 0u, 0u };
-    return record.first_row + (_step * v_761.rigs[rig].pose_rows);
+    return record.first_row + (_step * v_765.rigs[rig].pose_rows);
 }
 
 static inline __attribute__((always_inline))
@@ -283,7 +283,7 @@ uint chunk_of(thread const uint& index, constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_329, const device Extensions& v_371)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_329, const device Extensions& v_375)
 {
     uint4 own = uint4(v_329.states[index].layers[0], v_329.states[index].layers[1], v_329.states[index].layers[2], v_329.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
@@ -291,27 +291,36 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    if ((head & 2147483648u) != 0u)
+    bool _368;
+    if (true)
+    {
+        _368 = (head & 2147483648u) != 0u;
+    }
+    else
+    {
+        _368 = true;
+    }
+    if (_368)
     {
         uint param = index;
-        uint at = v_371.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint at = v_375.extensions[chunk_of(param, plan)] + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_371.extensions[at];
+        modes = v_375.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_371.extensions[at + 1u];
-            times.y = v_371.extensions[at + 2u];
+            choices.y = v_375.extensions[at + 1u];
+            times.y = v_375.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_371.extensions[at + 3u];
-            times.z = v_371.extensions[at + 4u];
+            choices.z = v_375.extensions[at + 3u];
+            times.z = v_375.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_371.extensions[at + 5u];
-            times.w = v_371.extensions[at + 6u];
+            choices.w = v_375.extensions[at + 5u];
+            times.w = v_375.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -321,19 +330,19 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_329, const device Extensions& v_371, thread uint& rig, thread Layers& layers, const device Lists& v_2622, const device Instances& v_2662)
+uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_329, const device Extensions& v_375, thread uint& rig, thread Layers& layers, const device Lists& v_2626, const device Instances& v_2666)
 {
     uint range = 2u * first_pose_list(plan);
-    uint _2628;
-    if (rank < v_2622.lists[range + 1u])
+    uint _2632;
+    if (rank < v_2626.lists[range + 1u])
     {
-        _2628 = v_2622.lists[v_2622.lists[range] + rank];
+        _2632 = v_2626.lists[v_2626.lists[range] + rank];
     }
     else
     {
-        _2628 = 4294967295u;
+        _2632 = 4294967295u;
     }
-    uint index = _2628;
+    uint index = _2632;
     if (index == 4294967295u)
     {
         return 4294967295u;
@@ -343,57 +352,57 @@ uint begin_own(thread const uint& rank, constant Plan& plan, const device States
     rig = rig_of(param);
     uint param_1 = index;
     uint param_2 = head;
-    layers = layers_of(param_1, param_2, plan, v_329, v_371);
-    return ((device uint*)&v_2662.instances[index].details)[2u];
+    layers = layers_of(param_1, param_2, plan, v_329, v_375);
+    return ((device uint*)&v_2666.instances[index].details)[2u];
 }
 
 static inline __attribute__((always_inline))
 bool in_use(thread const int& layer, thread Layers& layers)
 {
-    bool _973 = layer < 4;
-    bool _981;
-    if (_973)
+    bool _977 = layer < 4;
+    bool _985;
+    if (_977)
     {
-        _981 = layers.weights[min(layer, 3)] > 0.0;
+        _985 = layers.weights[min(layer, 3)] > 0.0;
     }
     else
     {
-        _981 = _973;
+        _985 = _977;
     }
-    return _981;
+    return _985;
 }
 
 static inline __attribute__((always_inline))
-float time_of(thread const uint& word, const device Words& v_744)
+float time_of(thread const uint& word, const device Words& v_748)
 {
-    return as_type<float>(v_744.words[word]);
+    return as_type<float>(v_748.words[word]);
 }
 
 static inline __attribute__((always_inline))
-void locate(thread const int& layer, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
+void locate(thread const int& layer, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
 {
-    uint base = v_761.rigs[rig].walk;
-    uint clip = v_761.rigs[rig].timelines + (layers.clips[layer] * 6u);
-    uint times = base + v_744.words[clip + 2u];
-    uint last = v_744.words[clip + 3u] - 1u;
+    uint base = v_765.rigs[rig].walk;
+    uint clip = v_765.rigs[rig].timelines + (layers.clips[layer] * 6u);
+    uint times = base + v_748.words[clip + 2u];
+    uint last = v_748.words[clip + 3u] - 1u;
     float time = layers.times[layer];
     uint param = clip + 5u;
-    float shortcut = fast::clamp(time * time_of(param, v_744), 0.0, float((2u * last) + 1u));
-    uint row = v_744.words[(base + v_744.words[clip + 4u]) + uint(shortcut)];
+    float shortcut = fast::clamp(time * time_of(param, v_748), 0.0, float((2u * last) + 1u));
+    uint row = v_748.words[(base + v_748.words[clip + 4u]) + uint(shortcut)];
     for (;;)
     {
-        bool _829 = row < last;
-        bool _840;
-        if (_829)
+        bool _833 = row < last;
+        bool _844;
+        if (_833)
         {
             uint param_1 = (times + row) + 1u;
-            _840 = time_of(param_1, v_744) <= time;
+            _844 = time_of(param_1, v_748) <= time;
         }
         else
         {
-            _840 = _829;
+            _844 = _833;
         }
-        if (_840)
+        if (_844)
         {
             row++;
             continue;
@@ -405,28 +414,28 @@ void locate(thread const int& layer, const device Words& v_744, const device Rig
     }
     uint next = min((row + 1u), last);
     uint param_2 = times + row;
-    float start = time_of(param_2, v_744);
+    float start = time_of(param_2, v_748);
     uint param_3 = times + next;
-    float span = time_of(param_3, v_744) - start;
-    slots[layer] = base + v_744.words[clip + 0u];
-    rows_before[layer] = row * v_744.words[clip + 1u];
-    rows_after[layer] = next * v_744.words[clip + 1u];
-    float _895;
+    float span = time_of(param_3, v_748) - start;
+    slots[layer] = base + v_748.words[clip + 0u];
+    rows_before[layer] = row * v_748.words[clip + 1u];
+    rows_after[layer] = next * v_748.words[clip + 1u];
+    float _899;
     if (span > 0.0)
     {
-        _895 = fast::max((time - start) / span, 0.0);
+        _899 = fast::max((time - start) / span, 0.0);
     }
     else
     {
-        _895 = 0.0;
+        _899 = 0.0;
     }
-    fractions[layer] = _895;
+    fractions[layer] = _899;
 }
 
 static inline __attribute__((always_inline))
-uint joint_of(thread const uint& at, const device Extensions& v_371)
+uint joint_of(thread const uint& at, const device Extensions& v_375)
 {
-    return v_371.extensions[at] & 65535u;
+    return v_375.extensions[at] & 65535u;
 }
 
 static inline __attribute__((always_inline))
@@ -436,25 +445,25 @@ uint bit_of(thread const uint& joint)
 }
 
 static inline __attribute__((always_inline))
-uint kind_of(thread const uint& at, const device Extensions& v_371)
+uint kind_of(thread const uint& at, const device Extensions& v_375)
 {
-    return (v_371.extensions[at] >> 16u) & 255u;
+    return (v_375.extensions[at] >> 16u) & 255u;
 }
 
 static inline __attribute__((always_inline))
-uint parent_of(thread const uint& joint, const device Words& v_744, const device Rigs& v_761, thread uint& rig)
+uint parent_of(thread const uint& joint, const device Words& v_748, const device Rigs& v_765, thread uint& rig)
 {
-    return v_744.words[v_761.rigs[rig].parents + joint];
+    return v_748.words[v_765.rigs[rig].parents + joint];
 }
 
 static inline __attribute__((always_inline))
-uint after(thread const uint& at, const device Extensions& v_371)
+uint after(thread const uint& at, const device Extensions& v_375)
 {
-    return at + (v_371.extensions[at] >> 24u);
+    return at + (v_375.extensions[at] >> 24u);
 }
 
 static inline __attribute__((always_inline))
-void begin_overrides(const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+void begin_overrides(const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     touched = 0u;
     overrides_end = 0u;
@@ -462,30 +471,30 @@ void begin_overrides(const device Extensions& v_371, const device Words& v_744, 
     first_weight = 0u;
     if ((layers.flags & 64u) != 0u)
     {
-        uint counts = v_371.extensions[layers.end + 0u];
+        uint counts = v_375.extensions[layers.end + 0u];
         first_weight = layers.end + 3u;
         first_override = first_weight + (2u * (counts >> 16u));
         overrides_end = first_override + (counts & 65535u);
     }
-    uint _1850;
+    uint _1854;
     uint param_4;
     uint param_5;
-    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_371))
+    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_375))
     {
         uint param = at;
-        uint top = joint_of(param, v_371);
+        uint top = joint_of(param, v_375);
         uint param_1 = top;
         touched |= bit_of(param_1);
         uint param_2 = at;
-        if (kind_of(param_2, v_371) >= 4u)
+        if (kind_of(param_2, v_375) >= 4u)
         {
-            _1850 = v_371.extensions[at + 2u] & 65535u;
+            _1854 = v_375.extensions[at + 2u] & 65535u;
         }
         else
         {
-            _1850 = top;
+            _1854 = top;
         }
-        for (uint joint = _1850; joint != top; param_4 = joint, joint = parent_of(param_4, v_744, v_761, rig))
+        for (uint joint = _1854; joint != top; param_4 = joint, joint = parent_of(param_4, v_748, v_765, rig))
         {
             uint param_3 = joint;
             touched |= bit_of(param_3);
@@ -497,66 +506,66 @@ static inline __attribute__((always_inline))
 bool is_plain(thread const int& layer, thread Layers& layers)
 {
     int param = layer;
-    bool _986 = in_use(param, layers);
-    bool _994;
-    if (_986)
+    bool _990 = in_use(param, layers);
+    bool _998;
+    if (_990)
     {
-        _994 = layers.modes[min(layer, 3)] == 0u;
+        _998 = layers.modes[min(layer, 3)] == 0u;
     }
     else
     {
-        _994 = _986;
+        _998 = _990;
     }
-    return _994;
+    return _998;
 }
 
 static inline __attribute__((always_inline))
-float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_910, thread uint& values)
+float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_914, thread uint& values)
 {
-    uint _915;
+    uint _919;
     if (slot >= 2147483648u)
     {
-        _915 = (slot - 2147483648u) + row;
+        _919 = (slot - 2147483648u) + row;
     }
     else
     {
-        _915 = slot;
+        _919 = slot;
     }
-    return v_910.vectors[values + _915];
+    return v_914.vectors[values + _919];
 }
 
 static inline __attribute__((always_inline))
-float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_744, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
+float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_748, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
 {
-    uint slot = v_744.words[slots[layer] + channel];
+    uint slot = v_748.words[slots[layer] + channel];
     uint param = slot;
     uint param_1 = rows_before[layer];
     uint param_2 = slot;
     uint param_3 = rows_after[layer];
-    return mix(value_in_row(param, param_1, v_910, values), value_in_row(param_2, param_3, v_910, values), float4(fractions[layer]));
+    return mix(value_in_row(param, param_1, v_914, values), value_in_row(param_2, param_3, v_914, values), float4(fractions[layer]));
 }
 
 static inline __attribute__((always_inline))
 float4 aligned(thread const float4& rotation, thread const float4& reference)
 {
-    float4 _675;
+    float4 _679;
     if (dot(rotation, reference) < 0.0)
     {
-        _675 = -rotation;
+        _679 = -rotation;
     }
     else
     {
-        _675 = rotation;
+        _679 = rotation;
     }
-    return _675;
+    return _679;
 }
 
 static inline __attribute__((always_inline))
-float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_744, thread uint4& slots, const device Vectors& v_910, thread uint& values)
+float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_748, thread uint4& slots, const device Vectors& v_914, thread uint& values)
 {
-    uint param = v_744.words[slots[layer] + channel];
+    uint param = v_748.words[slots[layer] + channel];
     uint param_1 = 0u;
-    return value_in_row(param, param_1, v_910, values);
+    return value_in_row(param, param_1, v_914, values);
 }
 
 static inline __attribute__((always_inline))
@@ -580,7 +589,7 @@ float4 nlerp(thread const float4& from, thread const float4& to, thread const fl
 }
 
 static inline __attribute__((always_inline))
-Local blend_layers(thread const uint& joint, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
+Local blend_layers(thread const uint& joint, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
 {
     uint channel = 3u * joint;
     float4 rotation = float4(0.0);
@@ -590,21 +599,21 @@ Local blend_layers(thread const uint& joint, const device Words& v_744, const de
     for (;;)
     {
         int param = layer;
-        bool _1012 = is_plain(param, layers);
-        if (_1012)
+        bool _1016 = is_plain(param, layers);
+        if (_1016)
         {
             float weight = layers.weights[layer];
             int param_1 = layer;
             uint param_2 = channel;
-            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_744, slots, rows_before, rows_after, fractions, v_910, values));
+            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_748, slots, rows_before, rows_after, fractions, v_914, values));
             float4 param_4 = rotation;
             rotation += (aligned(param_3, param_4) * weight);
             int param_5 = layer;
             uint param_6 = channel + 1u;
-            translation += (sample_channel(param_5, param_6, v_744, slots, rows_before, rows_after, fractions, v_910, values) * weight);
+            translation += (sample_channel(param_5, param_6, v_748, slots, rows_before, rows_after, fractions, v_914, values) * weight);
             int param_7 = layer;
             uint param_8 = channel + 2u;
-            scale += (sample_channel(param_7, param_8, v_744, slots, rows_before, rows_after, fractions, v_910, values) * weight);
+            scale += (sample_channel(param_7, param_8, v_748, slots, rows_before, rows_after, fractions, v_914, values) * weight);
             layer++;
             continue;
         }
@@ -616,31 +625,31 @@ Local blend_layers(thread const uint& joint, const device Words& v_744, const de
     for (;;)
     {
         int param_9 = layer;
-        bool _1060 = in_use(param_9, layers);
-        if (_1060)
+        bool _1064 = in_use(param_9, layers);
+        if (_1064)
         {
             if (layer == 0)
             {
-                rotation = v_910.vectors[values + channel];
-                translation = v_910.vectors[(values + channel) + 1u];
-                scale = v_910.vectors[(values + channel) + 2u];
+                rotation = v_914.vectors[values + channel];
+                translation = v_914.vectors[(values + channel) + 1u];
+                scale = v_914.vectors[(values + channel) + 2u];
             }
             uint mask = layers.modes[layer] & 63u;
             float weight_1 = layers.weights[layer];
             if (mask != 0u)
             {
-                weight_1 *= as_type<float>(v_744.words[(v_761.rigs[rig].masks + ((mask - 1u) * v_761.rigs[rig].joints)) + joint]);
+                weight_1 *= as_type<float>(v_748.words[(v_765.rigs[rig].masks + ((mask - 1u) * v_765.rigs[rig].joints)) + joint]);
             }
             int param_10 = layer;
             uint param_11 = channel;
-            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_744, slots, rows_before, rows_after, fractions, v_910, values));
+            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_748, slots, rows_before, rows_after, fractions, v_914, values));
             float4 from_translation = translation;
             float4 from_scale = scale;
             if (layers.modes[layer] >= 64u)
             {
                 int param_12 = layer;
                 uint param_13 = channel;
-                float4 param_14 = at_start(param_12, param_13, v_744, slots, v_910, values);
+                float4 param_14 = at_start(param_12, param_13, v_748, slots, v_914, values);
                 float4 param_15 = conjugate(param_14);
                 float4 param_16 = turn;
                 float4 change = product(param_15, param_16);
@@ -652,10 +661,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_744, const de
                 rotation = product(param_20, param_21);
                 int param_22 = layer;
                 uint param_23 = channel + 1u;
-                from_translation = at_start(param_22, param_23, v_744, slots, v_910, values);
+                from_translation = at_start(param_22, param_23, v_748, slots, v_914, values);
                 int param_24 = layer;
                 uint param_25 = channel + 2u;
-                from_scale = at_start(param_24, param_25, v_744, slots, v_910, values);
+                from_scale = at_start(param_24, param_25, v_748, slots, v_914, values);
             }
             else
             {
@@ -666,10 +675,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_744, const de
             }
             int param_29 = layer;
             uint param_30 = channel + 1u;
-            translation += ((sample_channel(param_29, param_30, v_744, slots, rows_before, rows_after, fractions, v_910, values) - from_translation) * weight_1);
+            translation += ((sample_channel(param_29, param_30, v_748, slots, rows_before, rows_after, fractions, v_914, values) - from_translation) * weight_1);
             int param_31 = layer;
             uint param_32 = channel + 2u;
-            scale += ((sample_channel(param_31, param_32, v_744, slots, rows_before, rows_after, fractions, v_910, values) - from_scale) * weight_1);
+            scale += ((sample_channel(param_31, param_32, v_748, slots, rows_before, rows_after, fractions, v_914, values) - from_scale) * weight_1);
             layer++;
             continue;
         }
@@ -689,26 +698,26 @@ uint first_override_of(thread const uint& joint, thread uint& first_override, th
 }
 
 static inline __attribute__((always_inline))
-float number_at(thread const uint& word, const device Extensions& v_371)
+float number_at(thread const uint& word, const device Extensions& v_375)
 {
-    return as_type<float>(v_371.extensions[word]);
+    return as_type<float>(v_375.extensions[word]);
 }
 
 static inline __attribute__((always_inline))
-float3 vector_at(thread const uint& word, const device Extensions& v_371)
+float3 vector_at(thread const uint& word, const device Extensions& v_375)
 {
     uint param = word;
     uint param_1 = word + 1u;
     uint param_2 = word + 2u;
-    return float3(number_at(param, v_371), number_at(param_1, v_371), number_at(param_2, v_371));
+    return float3(number_at(param, v_375), number_at(param_1, v_375), number_at(param_2, v_375));
 }
 
 static inline __attribute__((always_inline))
-float4 rotation_at(thread const uint& word, const device Extensions& v_371)
+float4 rotation_at(thread const uint& word, const device Extensions& v_375)
 {
     uint param = word;
     uint param_1 = word + 3u;
-    return float4(vector_at(param, v_371), number_at(param_1, v_371));
+    return float4(vector_at(param, v_375), number_at(param_1, v_375));
 }
 
 static inline __attribute__((always_inline))
@@ -739,44 +748,44 @@ float3x4 affine(thread const float3& translation, thread const float4& q, thread
 }
 
 static inline __attribute__((always_inline))
-float3x4 local_matrix(thread const uint& joint, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 local_matrix(thread const uint& joint, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    Local local = blend_layers(param, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values);
+    Local local = blend_layers(param, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values);
     uint param_1 = joint;
-    uint _1899 = first_override_of(param_1, first_override, overrides_end, touched);
+    uint _1903 = first_override_of(param_1, first_override, overrides_end, touched);
     uint param_12;
-    for (uint at = _1899; at < overrides_end; param_12 = at, at = after(param_12, v_371))
+    for (uint at = _1903; at < overrides_end; param_12 = at, at = after(param_12, v_375))
     {
         uint param_2 = at;
-        bool _1912 = joint_of(param_2, v_371) == joint;
-        bool _1919;
-        if (_1912)
+        bool _1916 = joint_of(param_2, v_375) == joint;
+        bool _1923;
+        if (_1916)
         {
             uint param_3 = at;
-            _1919 = kind_of(param_3, v_371) <= 1u;
+            _1923 = kind_of(param_3, v_375) <= 1u;
         }
         else
         {
-            _1919 = _1912;
+            _1923 = _1916;
         }
-        if (_1919)
+        if (_1923)
         {
             uint param_4 = at + 1u;
-            float weight = number_at(param_4, v_371);
+            float weight = number_at(param_4, v_375);
             uint param_5 = at + 2u;
             float4 param_6 = fast::normalize(local.rotation);
-            float4 param_7 = rotation_at(param_5, v_371);
+            float4 param_7 = rotation_at(param_5, v_375);
             float param_8 = weight;
-            float4 _1938 = slerp(param_6, param_7, param_8);
-            local.rotation = _1938;
+            float4 _1942 = slerp(param_6, param_7, param_8);
+            local.rotation = _1942;
             uint param_9 = at;
-            if (kind_of(param_9, v_371) == 0u)
+            if (kind_of(param_9, v_375) == 0u)
             {
                 uint param_10 = at + 6u;
-                local.translation = mix(local.translation, vector_at(param_10, v_371), float3(weight));
+                local.translation = mix(local.translation, vector_at(param_10, v_375), float3(weight));
                 uint param_11 = at + 9u;
-                local.scale = mix(local.scale, vector_at(param_11, v_371), float3(weight));
+                local.scale = mix(local.scale, vector_at(param_11, v_375), float3(weight));
             }
         }
     }
@@ -819,16 +828,16 @@ static inline __attribute__((always_inline))
 float3 normalize_or(thread const float3& v, thread const float3& otherwise)
 {
     float squared = dot(v, v);
-    float3 _1221;
+    float3 _1225;
     if ((squared > 9.9999999109757896545014425234895e-38) && (squared < 9.9999996802856924650656260769173e+37))
     {
-        _1221 = v * rsqrt(squared);
+        _1225 = v * rsqrt(squared);
     }
     else
     {
-        _1221 = otherwise;
+        _1225 = otherwise;
     }
-    return _1221;
+    return _1225;
 }
 
 static inline __attribute__((always_inline))
@@ -841,16 +850,16 @@ static inline __attribute__((always_inline))
 float3 across(thread const float3& direction, thread const float3& along, thread const float3& otherwise)
 {
     float3 rest = direction - (along * dot(direction, along));
-    float3 _1478;
+    float3 _1482;
     if (dot(rest, rest) > 9.9999999392252902907785028219223e-09)
     {
-        _1478 = fast::normalize(rest);
+        _1482 = fast::normalize(rest);
     }
     else
     {
-        _1478 = otherwise;
+        _1482 = otherwise;
     }
-    return _1478;
+    return _1482;
 }
 
 static inline __attribute__((always_inline))
@@ -871,17 +880,17 @@ float4 arc(thread float3& from, thread float3& to)
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float cosine = dot(from, to);
-    float4 _1304;
+    float4 _1308;
     if (cosine < (-0.9999997615814208984375))
     {
         float3 param_4 = from;
-        _1304 = float4(any_orthonormal(param_4), 0.0);
+        _1308 = float4(any_orthonormal(param_4), 0.0);
     }
     else
     {
-        _1304 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
+        _1308 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
     }
-    return _1304;
+    return _1308;
 }
 
 static inline __attribute__((always_inline))
@@ -893,16 +902,16 @@ float3 rotate(thread const float4& q, thread const float3& v)
 static inline __attribute__((always_inline))
 float angle_of(thread const float& y, thread const float& x)
 {
-    float _1245;
+    float _1249;
     if ((x == 0.0) && (y == 0.0))
     {
-        _1245 = 0.0;
+        _1249 = 0.0;
     }
     else
     {
-        _1245 = precise::atan2(y, x);
+        _1249 = precise::atan2(y, x);
     }
-    return _1245;
+    return _1249;
 }
 
 static inline __attribute__((always_inline))
@@ -923,27 +932,27 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_1 = float3(0.0);
     float3 along = normalize_or(param, param_1);
     float3 param_2 = along;
-    bool _1517 = is_zero(param_2);
-    bool _1533;
-    if (!_1517)
+    bool _1521 = is_zero(param_2);
+    bool _1537;
+    if (!_1521)
     {
-        bool _1524 = (a * b) > 9.9999999109757896545014425234895e-38;
-        bool _1531;
-        if (_1524)
+        bool _1528 = (a * b) > 9.9999999109757896545014425234895e-38;
+        bool _1535;
+        if (_1528)
         {
-            _1531 = (a * b) < 9.9999996802856924650656260769173e+37;
+            _1535 = (a * b) < 9.9999996802856924650656260769173e+37;
         }
         else
         {
-            _1531 = _1524;
+            _1535 = _1528;
         }
-        _1533 = !_1531;
+        _1537 = !_1535;
     }
     else
     {
-        _1533 = _1517;
+        _1537 = _1521;
     }
-    if (_1533)
+    if (_1537)
     {
         return float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
     }
@@ -970,8 +979,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 new_lower = (along * (c - x)) - (side * y);
     float3 param_15 = upper;
     float3 param_16 = new_upper;
-    float4 _1648 = arc(param_15, param_16);
-    float4 swing = _1648;
+    float4 _1652 = arc(param_15, param_16);
+    float4 swing = _1652;
     float3 param_17 = new_upper;
     float3 param_18 = along;
     float3 bone = normalize_or(param_17, param_18);
@@ -992,8 +1001,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_28 = lower;
     float3 param_29 = rotate(param_27, param_28);
     float3 param_30 = new_lower;
-    float4 _1714 = arc(param_29, param_30);
-    return float2x4(float4(upper_turn), float4(_1714));
+    float4 _1718 = arc(param_29, param_30);
+    return float2x4(float4(upper_turn), float4(_1718));
 }
 
 static inline __attribute__((always_inline))
@@ -1006,52 +1015,52 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float3 param_4 = from;
-    bool _1338 = is_zero(param_4);
-    bool _1345;
-    if (!_1338)
+    bool _1342 = is_zero(param_4);
+    bool _1349;
+    if (!_1342)
     {
         float3 param_5 = to;
-        _1345 = is_zero(param_5);
+        _1349 = is_zero(param_5);
     }
     else
     {
-        _1345 = _1338;
+        _1349 = _1342;
     }
-    if (_1345)
+    if (_1349)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     bool from_has_heading = dot(from.zx, from.zx) > 9.9999999392252902907785028219223e-09;
     bool to_has_heading = dot(to.zx, to.zx) > 9.9999999392252902907785028219223e-09;
-    float2 _1367;
+    float2 _1371;
     if (from_has_heading)
     {
-        _1367 = fast::normalize(from.zx);
+        _1371 = fast::normalize(from.zx);
     }
     else
     {
-        float2 _1375;
+        float2 _1379;
         if (to_has_heading)
         {
-            _1375 = fast::normalize(to.zx);
+            _1379 = fast::normalize(to.zx);
         }
         else
         {
-            _1375 = float2(1.0, 0.0);
+            _1379 = float2(1.0, 0.0);
         }
-        _1367 = _1375;
+        _1371 = _1379;
     }
-    float2 heading = _1367;
-    float2 _1387;
+    float2 heading = _1371;
+    float2 _1391;
     if (to_has_heading)
     {
-        _1387 = fast::normalize(to.zx);
+        _1391 = fast::normalize(to.zx);
     }
     else
     {
-        _1387 = heading;
+        _1391 = heading;
     }
-    float2 end_heading = _1387;
+    float2 end_heading = _1391;
     float param_6 = (heading.x * end_heading.y) - (heading.y * end_heading.x);
     float param_7 = dot(heading, end_heading);
     float yaw = angle_of(param_6, param_7);
@@ -1072,35 +1081,35 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
 }
 
 static inline __attribute__((always_inline))
-float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = at;
-    bool is_limb = kind_of(param, v_371) == 5u;
-    uint end = v_371.extensions[at + 2u] & 65535u;
-    uint middle_or_length = v_371.extensions[at + 2u] >> 16u;
+    bool is_limb = kind_of(param, v_375) == 5u;
+    uint end = v_375.extensions[at + 2u] & 65535u;
+    uint middle_or_length = v_375.extensions[at + 2u] >> 16u;
     uint param_1 = at + 1u;
-    float weight = number_at(param_1, v_371);
+    float weight = number_at(param_1, v_375);
     uint levels_below = 0u;
     uint reached = end;
     uint param_3;
     for (;;)
     {
-        bool _2079 = reached > joint;
-        bool _2087;
-        if (_2079)
+        bool _2083 = reached > joint;
+        bool _2091;
+        if (_2083)
         {
             uint param_2 = at;
-            _2087 = joint >= joint_of(param_2, v_371);
+            _2091 = joint >= joint_of(param_2, v_375);
         }
         else
         {
-            _2087 = _2079;
+            _2091 = _2083;
         }
-        if (_2087)
+        if (_2091)
         {
             levels_below++;
             param_3 = reached;
-            reached = parent_of(param_3, v_744, v_761, rig);
+            reached = parent_of(param_3, v_748, v_765, rig);
             continue;
         }
         else
@@ -1109,37 +1118,37 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         }
     }
     uint param_4 = at;
-    bool _2101 = (joint < joint_of(param_4, v_371)) || (reached != joint);
-    bool _2117;
-    if (!_2101)
+    bool _2105 = (joint < joint_of(param_4, v_375)) || (reached != joint);
+    bool _2121;
+    if (!_2105)
     {
-        bool _2116;
+        bool _2120;
         if (is_limb)
         {
             uint param_5 = at;
-            _2116 = (joint != joint_of(param_5, v_371)) || (weight == 0.0);
+            _2120 = (joint != joint_of(param_5, v_375)) || (weight == 0.0);
         }
         else
         {
-            _2116 = is_limb;
+            _2120 = is_limb;
         }
-        _2117 = _2116;
+        _2121 = _2120;
     }
     else
     {
-        _2117 = _2101;
+        _2121 = _2105;
     }
-    if (_2117)
+    if (_2121)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     float3x4 to_end = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
     float3 middle = float3(0.0);
     uint param_9;
-    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_744, v_761, rig))
+    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_748, v_765, rig))
     {
         uint param_6 = below;
-        float3x4 local = local_matrix(param_6, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
+        float3x4 local = local_matrix(param_6, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
         float3x4 param_7 = local;
         float3x4 param_8 = to_end;
         to_end = compose(param_7, param_8);
@@ -1157,8 +1166,8 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         float3 param_16 = origin_of(param_12);
         float3 param_17 = float4(middle, 1.0) * model;
         float3 param_18 = origin_of(param_13);
-        float3 param_19 = vector_at(param_14, v_371);
-        float3 param_20 = vector_at(param_15, v_371);
+        float3 param_19 = vector_at(param_14, v_375);
+        float3 param_20 = vector_at(param_15, v_375);
         float param_21 = weight;
         float2x4 turns = two_bone(param_16, param_17, param_18, param_19, param_20, param_21);
         float4 param_22 = turns[1];
@@ -1171,39 +1180,39 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
     float done = (count - 1.0) - float(levels_below);
     uint param_25 = at + 9u;
     uint param_26 = at + 10u;
-    float2 limit = (float2(number_at(param_25, v_371), number_at(param_26, v_371)) * weight) / float2(count);
+    float2 limit = (float2(number_at(param_25, v_375), number_at(param_26, v_375)) * weight) / float2(count);
     uint param_27 = at + 3u;
-    float3 axis = float4(vector_at(param_27, v_371), 0.0) * to_end;
+    float3 axis = float4(vector_at(param_27, v_375), 0.0) * to_end;
     uint param_28 = at + 6u;
     float3x4 param_29 = to_end;
     float3 param_30 = axis;
-    float3 param_31 = vector_at(param_28, v_371) - origin_of(param_29);
+    float3 param_31 = vector_at(param_28, v_375) - origin_of(param_29);
     float param_32 = weight / (count - (done * weight));
     float2 param_33 = limit;
-    float4 _2281 = yaw_and_pitch(param_30, param_31, param_32, param_33);
-    return _2281;
+    float4 _2285 = yaw_and_pitch(param_30, param_31, param_32, param_33);
+    return _2285;
 }
 
 static inline __attribute__((always_inline))
-float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_371, const device Words& v_744, const device Rigs& v_761, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    uint _2287 = first_override_of(param, first_override, overrides_end, touched);
+    uint _2291 = first_override_of(param, first_override, overrides_end, touched);
     uint param_7;
-    for (uint at = _2287; at < overrides_end; param_7 = at, at = after(param_7, v_371))
+    for (uint at = _2291; at < overrides_end; param_7 = at, at = after(param_7, v_375))
     {
         uint param_1 = at;
-        bool _2299 = kind_of(param_1, v_371) == 5u;
-        bool _2309;
-        if (_2299)
+        bool _2303 = kind_of(param_1, v_375) == 5u;
+        bool _2313;
+        if (_2303)
         {
-            _2309 = (v_371.extensions[at + 2u] >> 16u) == joint;
+            _2313 = (v_375.extensions[at + 2u] >> 16u) == joint;
         }
         else
         {
-            _2309 = _2299;
+            _2313 = _2303;
         }
-        if (_2309)
+        if (_2313)
         {
             float3x4 param_2 = model;
             float4 param_3 = limb[0];
@@ -1213,17 +1222,17 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         else
         {
             uint param_4 = at;
-            bool _2323 = kind_of(param_4, v_371) == 5u;
-            bool _2333;
-            if (_2323)
+            bool _2327 = kind_of(param_4, v_375) == 5u;
+            bool _2337;
+            if (_2327)
             {
-                _2333 = (v_371.extensions[at + 2u] & 65535u) == joint;
+                _2337 = (v_375.extensions[at + 2u] & 65535u) == joint;
             }
             else
             {
-                _2333 = _2323;
+                _2337 = _2327;
             }
-            if (_2333)
+            if (_2337)
             {
                 float3x4 param_5 = model;
                 float4 param_6 = limb[1];
@@ -1233,63 +1242,63 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         }
     }
     uint param_8 = joint;
-    uint _2349 = first_override_of(param_8, first_override, overrides_end, touched);
-    float4 _2396;
+    uint _2353 = first_override_of(param_8, first_override, overrides_end, touched);
+    float4 _2400;
     uint param_29;
-    for (uint at_1 = _2349; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_371))
+    for (uint at_1 = _2353; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_375))
     {
         uint param_9 = at_1;
-        uint kind = kind_of(param_9, v_371);
+        uint kind = kind_of(param_9, v_375);
         if (kind >= 4u)
         {
             uint param_10 = at_1;
             uint param_11 = joint;
             float3x4 param_12 = model;
             float2x4 param_13 = limb;
-            float4 _2374 = chain_turn(param_10, param_11, param_12, param_13, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
+            float4 _2378 = chain_turn(param_10, param_11, param_12, param_13, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
             limb = param_13;
             float3x4 param_14 = model;
-            float4 param_15 = _2374;
+            float4 param_15 = _2378;
             model = turned(param_14, param_15);
         }
         else
         {
-            bool _2382 = kind >= 2u;
-            bool _2390;
-            if (_2382)
+            bool _2386 = kind >= 2u;
+            bool _2394;
+            if (_2386)
             {
                 uint param_16 = at_1;
-                _2390 = joint_of(param_16, v_371) == joint;
+                _2394 = joint_of(param_16, v_375) == joint;
             }
             else
             {
-                _2390 = _2382;
+                _2394 = _2386;
             }
-            if (_2390)
+            if (_2394)
             {
                 if (kind == 2u)
                 {
                     uint param_17 = at_1 + 2u;
-                    _2396 = rotation_at(param_17, v_371);
+                    _2400 = rotation_at(param_17, v_375);
                 }
                 else
                 {
                     uint param_18 = at_1 + 2u;
                     uint param_19 = at_1 + 5u;
                     float3x4 param_20 = model;
-                    float3 param_21 = float4(vector_at(param_18, v_371), 0.0) * model;
-                    float3 param_22 = vector_at(param_19, v_371) - origin_of(param_20);
-                    float4 _2424 = arc(param_21, param_22);
-                    _2396 = _2424;
+                    float3 param_21 = float4(vector_at(param_18, v_375), 0.0) * model;
+                    float3 param_22 = vector_at(param_19, v_375) - origin_of(param_20);
+                    float4 _2428 = arc(param_21, param_22);
+                    _2400 = _2428;
                 }
-                float4 turn = _2396;
+                float4 turn = _2400;
                 uint param_23 = at_1 + 1u;
                 float4 param_24 = float4(0.0, 0.0, 0.0, 1.0);
                 float4 param_25 = turn;
-                float param_26 = number_at(param_23, v_371);
-                float4 _2434 = slerp(param_24, param_25, param_26);
+                float param_26 = number_at(param_23, v_375);
+                float4 _2438 = slerp(param_24, param_25, param_26);
                 float3x4 param_27 = model;
-                float4 param_28 = _2434;
+                float4 param_28 = _2438;
                 model = turned(param_27, param_28);
             }
         }
@@ -1298,54 +1307,54 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
 }
 
 static inline __attribute__((always_inline))
-float morph_weight(thread const uint& channel, const device Words& v_744, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_910, thread uint& values)
+float morph_weight(thread const uint& channel, const device Words& v_748, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
 {
     int param = 0;
-    float _2448;
+    float _2452;
     if (is_plain(param, layers))
     {
-        _2448 = 0.0;
+        _2452 = 0.0;
     }
     else
     {
-        _2448 = ((device float*)&v_910.vectors[values + channel])[0u];
+        _2452 = ((device float*)&v_914.vectors[values + channel])[0u];
     }
-    float weight = _2448;
+    float weight = _2452;
     int layer = 0;
-    float _2485;
+    float _2489;
     for (;;)
     {
         int param_1 = layer;
-        bool _2467 = in_use(param_1, layers);
-        if (_2467)
+        bool _2471 = in_use(param_1, layers);
+        if (_2471)
         {
             bool additive = layers.modes[layer] >= 64u;
-            bool _2480;
+            bool _2484;
             if (!additive)
             {
                 int param_2 = layer;
-                _2480 = is_plain(param_2, layers);
+                _2484 = is_plain(param_2, layers);
             }
             else
             {
-                _2480 = additive;
+                _2484 = additive;
             }
-            if (_2480)
+            if (_2484)
             {
                 if (additive)
                 {
                     int param_3 = layer;
                     uint param_4 = channel;
-                    _2485 = at_start(param_3, param_4, v_744, slots, v_910, values).x;
+                    _2489 = at_start(param_3, param_4, v_748, slots, v_914, values).x;
                 }
                 else
                 {
-                    _2485 = 0.0;
+                    _2489 = 0.0;
                 }
-                float origin = _2485;
+                float origin = _2489;
                 int param_5 = layer;
                 uint param_6 = channel;
-                weight += ((sample_channel(param_5, param_6, v_744, slots, rows_before, rows_after, fractions, v_910, values).x - origin) * layers.weights[layer]);
+                weight += ((sample_channel(param_5, param_6, v_748, slots, rows_before, rows_after, fractions, v_914, values).x - origin) * layers.weights[layer]);
             }
             layer++;
             continue;
@@ -1358,7 +1367,7 @@ float morph_weight(thread const uint& channel, const device Words& v_744, thread
     return weight;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2706 [[buffer(1)]], const device States& v_329 [[buffer(2)]], const device Extensions& v_371 [[buffer(3)]], const device Rigs& v_761 [[buffer(4)]], const device Clips& v_2544 [[buffer(5)]], const device Words& v_744 [[buffer(6)]], const device Vectors& v_910 [[buffer(7)]], const device Lists& v_2622 [[buffer(8)]], const device Instances& v_2662 [[buffer(9)]], device Poses& _2859 [[buffer(10)]], device Cells& v_2519 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2710 [[buffer(1)]], const device States& v_329 [[buffer(2)]], const device Extensions& v_375 [[buffer(3)]], const device Rigs& v_765 [[buffer(4)]], const device Clips& v_2548 [[buffer(5)]], const device Words& v_748 [[buffer(6)]], const device Vectors& v_914 [[buffer(7)]], const device Lists& v_2626 [[buffer(8)]], const device Instances& v_2666 [[buffer(9)]], device Poses& _2863 [[buffer(10)]], device Cells& v_2523 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint thread0 = gl_GlobalInvocationID.x;
     uint rig;
@@ -1372,44 +1381,44 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2706 [[buff
     uint first_override;
     uint overrides_end;
     uint touched;
-    uint _2681;
+    uint _2685;
     if (thread0 < plan.shared_poses)
     {
         uint param = thread0;
-        uint _2686 = begin_shared(param, plan, v_761, rig, layers, v_2519, v_2544);
-        _2681 = _2686;
+        uint _2690 = begin_shared(param, plan, v_765, rig, layers, v_2523, v_2548);
+        _2685 = _2690;
     }
     else
     {
         uint param_1 = thread0 - plan.shared_poses;
-        uint _2693 = begin_own(param_1, plan, v_329, v_371, rig, layers, v_2622, v_2662);
-        _2681 = _2693;
+        uint _2697 = begin_own(param_1, plan, v_329, v_375, rig, layers, v_2626, v_2666);
+        _2685 = _2697;
     }
-    uint pose = _2681;
-    bool _2696 = pose == 4294967295u;
-    bool _2710;
-    if (!_2696)
+    uint pose = _2685;
+    bool _2700 = pose == 4294967295u;
+    bool _2714;
+    if (!_2700)
     {
-        _2710 = v_761.rigs[rig].page != _2706.page;
+        _2714 = v_765.rigs[rig].page != _2710.page;
     }
     else
     {
-        _2710 = _2696;
+        _2714 = _2700;
     }
-    if (_2710)
+    if (_2714)
     {
         return;
     }
-    values = v_761.rigs[rig].values;
+    values = v_765.rigs[rig].values;
     int layer = 0;
     for (;;)
     {
         int param_2 = layer;
-        bool _2726 = in_use(param_2, layers);
-        if (_2726)
+        bool _2730 = in_use(param_2, layers);
+        if (_2730)
         {
             int param_3 = layer;
-            locate(param_3, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions);
+            locate(param_3, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions);
             layer++;
             continue;
         }
@@ -1418,21 +1427,21 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2706 [[buff
             break;
         }
     }
-    uint joints = v_761.rigs[rig].joints;
-    uint walk = v_761.rigs[rig].walk;
-    uint inverse_binds = v_761.rigs[rig].inverse_binds;
+    uint joints = v_765.rigs[rig].joints;
+    uint walk = v_765.rigs[rig].walk;
+    uint inverse_binds = v_765.rigs[rig].inverse_binds;
     spvUnsafeArray<float3x4, 18> stack;
     stack[0] = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
-    begin_overrides(v_371, v_744, v_761, rig, layers, first_weight, first_override, overrides_end, touched);
+    begin_overrides(v_375, v_748, v_765, rig, layers, first_weight, first_override, overrides_end, touched);
     spvUnsafeArray<float2x4, 18> limbs;
     limbs[0] = float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
     for (uint i = 0u; i < joints; i++)
     {
-        uint _step = v_744.words[walk + i];
+        uint _step = v_748.words[walk + i];
         uint joint = _step & 65535u;
         uint param_4 = joint;
         float3x4 param_5 = stack[(_step >> 16u) & 255u];
-        float3x4 param_6 = local_matrix(param_4, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
+        float3x4 param_6 = local_matrix(param_4, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
         float3x4 model = compose(param_5, param_6);
         if (touched != 0u)
         {
@@ -1440,29 +1449,29 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2706 [[buff
             uint param_7 = joint;
             float3x4 param_8 = model;
             float2x4 param_9 = limb;
-            float3x4 _2801 = apply_overrides(param_7, param_8, param_9, v_371, v_744, v_761, rig, layers, slots, rows_before, rows_after, fractions, v_910, values, first_override, overrides_end, touched);
+            float3x4 _2805 = apply_overrides(param_7, param_8, param_9, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
             limb = param_9;
-            model = _2801;
+            model = _2805;
             limbs[_step >> 24u] = limb;
         }
         stack[_step >> 24u] = model;
         uint bind = inverse_binds + (3u * joint);
         float3x4 param_10 = model;
-        float3x4 param_11 = float3x4(float4(v_910.vectors[bind]), float4(v_910.vectors[bind + 1u]), float4(v_910.vectors[bind + 2u]));
+        float3x4 param_11 = float3x4(float4(v_914.vectors[bind]), float4(v_914.vectors[bind + 1u]), float4(v_914.vectors[bind + 2u]));
         float3x4 matrix = compose(param_10, param_11);
         for (uint row = 0u; row < 3u; row++)
         {
-            _2859.poses[(pose + (3u * joint)) + row] = matrix[row];
+            _2863.poses[(pose + (3u * joint)) + row] = matrix[row];
         }
     }
-    for (uint morph = 0u; morph < v_761.rigs[rig].morphs; morph++)
+    for (uint morph = 0u; morph < v_765.rigs[rig].morphs; morph++)
     {
         uint param_12 = (3u * joints) + morph;
-        ((device float*)&_2859.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_12, v_744, layers, slots, rows_before, rows_after, fractions, v_910, values);
+        ((device float*)&_2863.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_12, v_748, layers, slots, rows_before, rows_after, fractions, v_914, values);
     }
     for (uint at = first_weight; at < first_override; at += 2u)
     {
         uint param_13 = at + 1u;
-        ((device float*)&_2859.poses[(pose + (3u * joints)) + (v_371.extensions[at] / 4u)])[v_371.extensions[at] % 4u] = number_at(param_13, v_371);
+        ((device float*)&_2863.poses[(pose + (3u * joints)) + (v_375.extensions[at] / 4u)])[v_375.extensions[at] % 4u] = number_at(param_13, v_375);
     }
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 31f332c84f4ff874d5d504278c04a8a8964950b063735a60bf59fcfc9e6b210c
+// Written by `cargo shaders`. Digest: 861411b138ea75bc022dbbccb6b1c4e1f76c03c8ee345dcf0e5cacbe0a68c75e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -245,7 +245,7 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[buffer(1)]], const device Shown& _372 [[buffer(2)]], const device Tables& v_162 [[buffer(3)]], device Cells& v_214 [[buffer(4)]], device Lists& v_271 [[buffer(5)]], device Instances& _504 [[buffer(6)]], device Counts& _529 [[buffer(7)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[buffer(1)]], const device Shown& _374 [[buffer(2)]], const device Tables& v_162 [[buffer(3)]], device Cells& v_214 [[buffer(4)]], device Lists& v_271 [[buffer(5)]], device Instances& _506 [[buffer(6)]], device Counts& _531 [[buffer(7)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
 {
     uint block = gl_GlobalInvocationID.x;
     uint view = gl_WorkGroupID.y;
@@ -280,8 +280,8 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
             uint key = _332.keys[(view * plan.characters) + index];
             if (key == 4294967295u)
             {
-                uint _404 = index;
-                index = _404 + uint(1);
+                uint _406 = index;
+                index = _406 + uint(1);
                 continue;
             }
             uint list = key & 2147483647u;
@@ -289,15 +289,15 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
             uint param_1 = block;
             uint param_2 = index;
             append(param, param_1, param_2, plan, v_214, v_271);
-            if (list != key)
+            if (true && (list != key))
             {
-                uint2 choices = uint2(_372.shown_appearances[index].choices[0], _372.shown_appearances[index].choices[1]);
+                uint2 choices = uint2(_374.shown_appearances[index].choices[0], _374.shown_appearances[index].choices[1]);
                 uint param_3 = list;
                 uint2 param_4 = choices;
-                uint _384 = next_list(param_3, param_4, plan, v_162);
-                list = _384;
-                uint _403;
-                for (; list != 4294967295u; param_8 = list, param_9 = choices, _403 = next_list(param_8, param_9, plan, v_162), list = _403)
+                uint _386 = next_list(param_3, param_4, plan, v_162);
+                list = _386;
+                uint _405;
+                for (; list != 4294967295u; param_8 = list, param_9 = choices, _405 = next_list(param_8, param_9, plan, v_162), list = _405)
                 {
                     uint param_5 = list;
                     uint param_6 = block;
@@ -305,8 +305,8 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
                     append(param_5, param_6, param_7, plan, v_214, v_271);
                 }
             }
-            uint _404 = index;
-            index = _404 + uint(1);
+            uint _406 = index;
+            index = _406 + uint(1);
             continue;
         }
         else
@@ -320,23 +320,23 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
     uint index_1 = first;
     for (;;)
     {
-        bool _428 = view == plan.views;
-        bool _437;
-        if (_428)
+        bool _430 = view == plan.views;
+        bool _439;
+        if (_430)
         {
-            _437 = index_1 < min(end, plan.states);
+            _439 = index_1 < min(end, plan.states);
         }
         else
         {
-            _437 = _428;
+            _439 = _430;
         }
-        if (_437)
+        if (_439)
         {
             uint key_1 = _332.keys[(view * plan.characters) + index_1];
             if (key_1 == 4294967295u)
             {
-                uint _515 = index_1;
-                index_1 = _515 + uint(1);
+                uint _517 = index_1;
+                index_1 = _517 + uint(1);
                 continue;
             }
             uint size_class = key_1 % 16u;
@@ -344,24 +344,24 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
             uint param_10 = first_rows_list(plan) + size_class;
             uint param_11 = block;
             uint param_12 = rows;
-            uint _467 = take(param_10, param_11, param_12, plan, v_214);
-            uint row = _467 - rows_before;
+            uint _469 = take(param_10, param_11, param_12, plan, v_214);
+            uint row = _469 - rows_before;
             bool fits = (row + rows) <= plan.own_rows;
             uint param_13 = first_pose_list(plan) + size_class;
             uint param_14 = block;
             uint param_15 = 1u;
-            uint _487 = take(param_13, param_14, param_15, plan, v_214);
-            v_271.lists[(plan.first_entry + _487) - entries_before] = fits ? index_1 : 4294967295u;
+            uint _489 = take(param_13, param_14, param_15, plan, v_214);
+            v_271.lists[(plan.first_entry + _489) - entries_before] = fits ? index_1 : 4294967295u;
             if (fits)
             {
-                ((device uint*)&_504.instances[index_1].details)[2u] = plan.first_own_row + row;
+                ((device uint*)&_506.instances[index_1].details)[2u] = plan.first_own_row + row;
             }
             else
             {
                 refused++;
             }
-            uint _515 = index_1;
-            index_1 = _515 + uint(1);
+            uint _517 = index_1;
+            index_1 = _517 + uint(1);
             continue;
         }
         else
@@ -371,6 +371,6 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
     }
     if (refused > 0u)
     {
-        uint _533 = atomic_fetch_add_explicit((device atomic_uint*)&_529.tally.poses_refused, refused, memory_order_relaxed);
+        uint _535 = atomic_fetch_add_explicit((device atomic_uint*)&_531.tally.poses_refused, refused, memory_order_relaxed);
     }
 }

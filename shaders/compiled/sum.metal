@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: f27482dae9f966d01d51572eab34dea877d5491d4ba742dced6fff18a00ac46d
+// Written by `cargo shaders`. Digest: 6f153b0dea51eed473b670931d6e883eaeb77ad1014b20ff234df84566571682
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

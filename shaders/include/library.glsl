@@ -105,7 +105,7 @@ Layers layers_of(uint index, uint head) {
     uvec4 own = uvec4(states[index].layers[0], states[index].layers[1], states[index].layers[2], states[index].layers[3]);
     uvec4 choices = uvec4(own.xz, 0u, 0u), times = uvec4(own.yw, 0u, 0u);
     uint modes = 0u, flags = 0u, end = 0u;
-    if ((head & STATE_EXTENDED) != 0u) {
+    if (!IS_PLAIN && (head & STATE_EXTENDED) != 0u) {
         uint at = extensions[chunk_of(index)] + (own.w >> 2u), count = own.w & 3u;
         modes = extensions[at];
         choices.y = 0u;

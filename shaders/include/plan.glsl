@@ -32,6 +32,14 @@ layout(set = 2, binding = 0, std140) uniform Plan {
     float level_error;
 } plan;
 
+// A frame is PLAIN if no state is extended and no rig in use has appearances. Its shaders then leave all
+// that out, and need fewer registers.
+#ifdef PLAIN
+const bool IS_PLAIN = true;
+#else
+const bool IS_PLAIN = false;
+#endif
+
 const uint NONE = 0xffffffffu;
 const uint POSE_CLASSES = 16u;
 const uint SEGMENT = 256u; // cells that one thread sums

@@ -102,15 +102,18 @@ pub(super) struct Inputs<'a> {
     pub appearances: &'a Buffer,
     pub tally: &'a Buffer,
     pub frustums: &'a [Frustum; MAX_VIEWS],
+    pub any_extended: bool,
     pub any_overrides: bool,
 }
 
 pub(super) struct Passes {
     clear: ComputePipeline,
     classify: ComputePipeline,
+    classify_plain: ComputePipeline,
     sum: ComputePipeline,
     draws: ComputePipeline,
     scatter: ComputePipeline,
+    scatter_plain: ComputePipeline,
     pose: ComputePipeline,
     pose_with_overrides: ComputePipeline,
     cells: Scratch,
@@ -127,9 +130,11 @@ impl Passes {
         Ok(Self {
             clear: ComputePipeline::new(gpu, &shaders::CLEAR)?,
             classify: ComputePipeline::new(gpu, &shaders::CLASSIFY)?,
+            classify_plain: ComputePipeline::new(gpu, &shaders::CLASSIFY_PLAIN)?,
             sum: ComputePipeline::new(gpu, &shaders::SUM)?,
             draws: ComputePipeline::new(gpu, &shaders::DRAWS)?,
             scatter: ComputePipeline::new(gpu, &shaders::SCATTER)?,
+            scatter_plain: ComputePipeline::new(gpu, &shaders::SCATTER_PLAIN)?,
             pose: ComputePipeline::new(gpu, &shaders::POSE)?,
             pose_with_overrides: ComputePipeline::new(gpu, &shaders::POSE_OVERRIDES)?,
             cells: Scratch::new(c"throng cells", working),
@@ -174,10 +179,16 @@ impl Passes {
             appearances,
             tally,
             frustums,
+            any_extended,
             any_overrides,
         } = *inputs;
         let (rigs, clips) = (directory.rig_buffer.buffer(), directory.clip_buffer.buffer());
         let tables = directory.table_buffer.buffer();
+        let (classify, scatter) = if any_extended || directory.uses_appearances {
+            (&self.classify, &self.scatter)
+        } else {
+            (&self.classify_plain, &self.scatter_plain)
+        };
         let groups = |threads: usize, rows| {
             Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
         };
@@ -194,7 +205,7 @@ impl Passes {
         let read = [states, extensions, rigs, clips, poses, appearances, tables];
         on.compute(
             c"throng: classify",
-            &self.classify,
+            classify,
             read,
             [cells, keys, instances, shown],
             groups(state_count, 1),
@@ -210,7 +221,7 @@ impl Passes {
         let each_block = groups(plan.blocks as usize, plan.views + 1);
         on.compute(
             c"throng: scatter",
-            &self.scatter,
+            scatter,
             [keys, shown, tables],
             [cells, lists, instances, tally],
             each_block,

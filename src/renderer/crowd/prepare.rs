@@ -47,6 +47,7 @@ impl Crowd {
                 appearances: self.appearances.buffer(),
                 tally: &self.counter.tally,
                 frustums: &frustums,
+                any_extended: self.packer.extension_words() > 0,
                 any_overrides: self.packer.any_overrides(),
             };
             self.passes.record(&self.gpu, commands, &plan, &inputs)?;

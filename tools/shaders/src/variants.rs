@@ -41,6 +41,7 @@ type Axes = &'static [&'static [&'static [&'static str]]];
 const SURFACES: &[&[&str]] =
     &[&[], &["TEXTURED"], &["TEXTURED", "MAPPED"], &["TEXTURED", "MAPPED", "MASKED"]];
 const HOLES: &[&[&str]] = &[&[], &["TEXTURED", "MASKED"]];
+const FRAMES: &[&[&str]] = &[&[], &["PLAIN"]];
 
 const FILES: &[(&str, Axes)] = &[
     ("character.vert", &[&[&[], &["CROWD"]], &[&[], &["WIDE"]], &[&[], &["HOST"], &["READBACK"]]]),
@@ -49,10 +50,10 @@ const FILES: &[(&str, Axes)] = &[
     ("silhouette.frag", &[HOLES]),
     ("readback.frag", &[]),
     ("clear.comp", &[]),
-    ("classify.comp", &[]),
+    ("classify.comp", &[FRAMES]),
     ("sum.comp", &[]),
     ("draws.comp", &[]),
-    ("scatter.comp", &[]),
+    ("scatter.comp", &[FRAMES]),
     ("pose.comp", &[&[&[], &["OVERRIDES"]]]),
 ];
 
