@@ -77,18 +77,19 @@ fn measure(name: &str, file: &[u8]) -> (f64, f64) {
     (time, memory)
 }
 
-/// Prints the calling thread's milliseconds to open thirty cooked copies of each file and to install
+/// Prints the wall-clock milliseconds to open thirty cooked copies of each file and to install
 /// them in one crowd, and the longest that one install took. Each is the median of the runs.
 #[cfg(feature = "renderer")]
 fn measure_installs(files: &[(String, Vec<u8>)]) {
     use throng::{Crowd, CrowdOptions, Headless, Rigs};
 
     const RIGS: usize = 30;
-    let mut gpu = Headless::new().expect("a device opens");
     println!("\n{:<32}{:>10}{:>12}{:>12}", "30 cooked rigs", "open ms", "install ms", "longest ms");
     for (name, file) in files {
         let cooked = Rig::from_bytes(name, file).expect("it loaded before").to_bytes();
         let runs = [(); RUNS].map(|()| {
+            // On a used device, the first install would pay for freeing the run before.
+            let mut gpu = Headless::new().expect("a device opens");
             let mut crowd = Crowd::new(gpu.device(), CrowdOptions::default()).expect("a crowd");
             let (mut rigs, mut open, mut install, mut longest) = (Rigs::new(), 0.0, 0.0, 0.0_f64);
             for _ in 0..RIGS {
