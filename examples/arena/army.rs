@@ -1,4 +1,4 @@
-//! Who there is: soldiers on foot, archers, riders and the fallen.
+//! Who there is: soldiers on foot, each with a loadout of its own, archers, riders and the fallen.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -7,7 +7,7 @@ use fastrand::Rng;
 use throng::ecs::{AnimatedCharacter, AttachedTo, Facing, Position, Tint, Velocity, Visibility};
 use throng::glam::{Quat, Vec3, vec3};
 use throng::hecs::{Entity, World};
-use throng::{Extras, Playback, RigBuilder, RigId, Rigs, SpeedBlend, Transform};
+use throng::{Extras, Playback, RigId, Rigs, SpeedBlend, Transform};
 
 use crate::game::{PLAIN, RUN, WALK};
 use crate::poses::Body;
@@ -51,10 +51,8 @@ pub struct Army {
 
 impl Army {
     pub fn new(rigs: &mut Rigs) -> Result<Self> {
-        let mut builder = RigBuilder::mannequin();
-        builder.add_mask("upper body", [(builder.joint("spine")?, 1.0)]);
         let [mannequin, horse, bow, banner] =
-            [builder.build()?, models::horse()?, models::bow()?, models::banner()?]
+            [models::soldier()?, models::horse()?, models::bow()?, models::banner()?]
                 .map(|rig| rigs.add(rig));
         let (rig, mount) = (&rigs[mannequin], &rigs[horse]);
         let gaits = [(rig.clip("idle")?, 0.0), (rig.clip("walk")?, WALK), (rig.clip("run")?, RUN)];
@@ -86,6 +84,11 @@ impl Army {
         let idle = AnimatedCharacter::new(self.mannequin).playing(rig.clip("idle")?);
         let idle = idle.at_time(3.0 * self.rng.f64());
         let (hand, grip) = (self.body.left_hand(), self.body.grip);
+        let loadout = rig.random_appearance(self.rng.u64(..));
+        // For those who need their hands for something else.
+        let hands = rig.slots().iter().filter(|slot| slot.name.ends_with("hand"));
+        let held = hands.flat_map(|slot| &slot.choices).filter_map(|&(part, _)| part);
+        let empty_handed = held.fold(loadout, |all, part| all.with_part(part, false));
         let in_hand = |of| AttachedTo::new(of, hand).with_offset(grip);
         match self.rng.u8(..100) {
             0..6 => {
@@ -97,7 +100,8 @@ impl Army {
                     * Quat::from_rotation_x(-FRAC_PI_2);
                 // Its origin is at its heels, and its middle should be at the post.
                 let heels = Position(place + lying * vec3(0.0, -0.9, 0.1));
-                world.spawn((corpse, heels, Facing(lying), Tint((color * 0.4).extend(1.0)), plain));
+                let faded = Tint((color * 0.4).extend(1.0));
+                world.spawn((corpse, heels, Facing(lying), faded, empty_handed, plain));
             }
             6..16 if team == Team::Red => {
                 let placing = (Position(place), Facing::towards(-post));
@@ -107,6 +111,7 @@ impl Army {
                     placing.1,
                     tint,
                     plain,
+                    empty_handed,
                     Archer,
                     Extras::default(),
                 ));
@@ -120,12 +125,13 @@ impl Army {
                 let seat = Transform::from_translation(Vec3::Y * -0.82);
                 let seat =
                     AttachedTo::new(horse, rigs[self.horse].joint("back")?).with_offset(seat);
-                let rider = world.spawn((idle, seat, self.body.riding(), tint, plain));
+                let rider =
+                    world.spawn((idle, seat, self.body.riding(), tint, empty_handed, plain));
                 world.spawn((flying.at_time(self.rng.f64()), in_hand(rider), tint, plain));
             }
             _ => {
                 let entity = self.spawn_mover(world, false, post, tint);
-                world.insert(entity, (soldier, plain))?;
+                world.insert(entity, (soldier, loadout, plain))?;
             }
         }
         Ok(())
