@@ -24,7 +24,7 @@ impl SkinnedRenderer {
         let Some((rig, (page, ..))) = live.rig.as_ref().zip(live.frame.spans().next()) else {
             return Ok(Vec::new());
         };
-        page.bind(pass);
+        live.frame.bind(page, pass);
         let weights_row = 3 * rig.joints as u32;
         Ok((0..)
             .zip(&rig.meshes)
@@ -111,7 +111,7 @@ impl Drawing<'_> {
                     None => draw,
                 };
                 let pass = self.painter.set_up(mesh, material, outside, &draw)?;
-                page.bind(pass);
+                frame.bind(page, pass);
                 pass.draw(mesh.first_index(), mesh.index_count, instances.len() as u32);
                 let triangles = u64::from(mesh.index_count / 3) * instances.len() as u64;
                 self.painter.meter.count(|stats| stats.triangles += triangles);

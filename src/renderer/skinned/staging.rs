@@ -24,12 +24,6 @@ pub(super) struct Page {
     appearances: Stream,
 }
 
-impl Page {
-    pub fn bind(&self, pass: RenderPass) {
-        pass.storage(0, [&self.poses, &self.instances, &self.appearances].map(Stream::buffer));
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Staging {
     pub pages: Vec<Page>,
@@ -199,6 +193,13 @@ impl Staging {
         });
     }
 
+    pub fn bind(&self, page: &Page, pass: RenderPass) {
+        // Without any, no draw reads them, and another buffer will do.
+        let appearances =
+            if self.appearances.is_empty() { &page.instances } else { &page.appearances };
+        pass.storage(0, [&page.poses, &page.instances, appearances].map(Stream::buffer));
+    }
+
     /// Each page in use, with the index of its first instance and how many it has.
     pub fn spans(&self) -> impl Iterator<Item = (&Page, usize, usize)> {
         let chunks = self.instances.chunks(self.per_page.max(1));
@@ -221,8 +222,10 @@ impl Staging {
                 mapped[..now.len()].copy_from_slice(now);
                 mapped[now.len()..].copy_from_slice(before);
             })?;
-            page.appearances.outbox.copy_from(gpu, appearances.next().unwrap_or_default())?;
-            uploads.instances += page.appearances.upload(gpu, pass, true)?;
+            if let Some(own) = appearances.next() {
+                page.appearances.outbox.copy_from(gpu, own)?;
+                uploads.instances += page.appearances.upload(gpu, pass, true)?;
+            }
             uploads.palettes += page.poses.upload(gpu, pass, true)?;
             uploads.instances += page.instances.upload(gpu, pass, true)?;
         }
