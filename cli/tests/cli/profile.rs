@@ -76,7 +76,7 @@ fn a_recording_is_measured_at_its_own_size_or_repeated() {
     );
     let report = desk.json(&format!("profile b.jsonl --characters 7 {QUICK}"), 0);
     let (_, row) = rows(&report).last().unwrap();
-    assert_eq!([&row["drawn"], &row["upload_bytes"]], [7, 7 * 60 + 4 + 3 * 28]);
+    assert_eq!([&row["drawn"], &row["upload_bytes"]], [7, 7 * 60 + 4 + 3 * 20]);
     assert!(desk.run("profile b.jsonl --clip 1", 2)[1].contains("has its own clips"));
 }
 

@@ -216,7 +216,7 @@ fn a_cooked_rig_gives_the_same_pictures_and_the_same_bytes() {
         "--poses cpu render --characters 9",
     ] {
         let [source, cooked] = ["a.glb", "a.rig"]
-            .map(|rig| picture(&desk, &format!("{scene} --rig {rig} --clip walk --time 0.3")));
+            .map(|rig| picture(&desk, &format!("{scene} {rig} --clip walk --time 0.3")));
         assert!(source.pixels().any(|pixel| pixel != &source[(0, 0)]));
         assert!(source == cooked, "{scene}");
     }
