@@ -55,7 +55,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
-    let crowd = Wander::load(&args.rigs, poses == Poses::Gpu)?;
+    let crowd = Wander::load(&args.rigs, throng::RigBuilder::pedestrian, poses == Poses::Gpu)?;
     if let Some(path) = &args.out {
         check_name(path, "png", &args.rigs)?;
         return photograph(args, poses, crowd, path);

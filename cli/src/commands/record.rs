@@ -16,7 +16,7 @@ use crate::{args, recordings};
     after_help = "Example:\n  throng record knight.glb --characters 500 --frames 600 --out crowd.throng"
 )]
 pub struct Args {
-    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in pedestrian]
+    /// .glb, .gltf, .fbx or .rig files, or rig manifests, to mix [default: the built-in mannequin]
     #[arg(value_name = "RIG")]
     rigs: Vec<PathBuf>,
     /// How many characters.
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     let out = args.out.display();
     let is_binary = recordings::form_of(&args.out, false)? != Form::Text;
     ensure!(is_binary, "{out}: record to a .throng file, then convert that to text");
-    let mut crowd = Wander::load(&args.rigs, false)?;
+    let mut crowd = Wander::load(&args.rigs, throng::RigBuilder::mannequin, false)?;
     crowd.resize(args.characters);
     write_growing(&args.out, |file| record(args, crowd, file))
 }

@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn stream_demo(args: &Args, mut options: PublisherOptions) -> Result<()> {
-    let mut crowd = Wander::load(&[], false)?;
+    let mut crowd = Wander::load(&[], throng::RigBuilder::mannequin, false)?;
     crowd.resize(args.characters);
     options.fps = args.fps.unwrap_or(60.0);
     let step = 1.0 / options.fps;

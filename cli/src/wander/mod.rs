@@ -62,14 +62,18 @@ struct Kind {
 }
 
 impl Wander {
-    /// An empty crowd of the rigs at `paths`, or without any of pedestrians.
-    pub fn load(paths: &[PathBuf], levels_of_detail: bool) -> Result<Self> {
+    /// An empty crowd of the rigs at `paths`, or without any of the `built_in` one.
+    pub fn load(
+        paths: &[PathBuf],
+        built_in: fn() -> RigBuilder,
+        levels_of_detail: bool,
+    ) -> Result<Self> {
         let mut all = Rigs::new();
         for path in paths {
             all.add(rigs::load(Some(path), levels_of_detail)?);
         }
         if paths.is_empty() {
-            all.add(rigs::build(RigBuilder::pedestrian(), levels_of_detail)?);
+            all.add(rigs::build(built_in(), levels_of_detail)?);
         }
         Self::new(all)
     }

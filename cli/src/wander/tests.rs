@@ -3,7 +3,7 @@ use throng::glam::Vec3Swizzles;
 use super::*;
 
 fn pedestrians(count: usize) -> Wander {
-    let mut crowd = Wander::load(&[], false).unwrap();
+    let mut crowd = Wander::load(&[], RigBuilder::pedestrian, false).unwrap();
     crowd.resize(count);
     crowd
 }
@@ -52,7 +52,8 @@ fn a_changed_part_is_reloaded_and_a_broken_one_is_reported_once() {
     let model = include_bytes!("../../../assets/rigs/mannequin.glb");
     write("body.glb", model);
     write("hero.toml", b"model = 'body.glb'");
-    let mut crowd = Wander::load(&[folder.path().join("hero.toml")], false).unwrap();
+    let mut crowd =
+        Wander::load(&[folder.path().join("hero.toml")], RigBuilder::mannequin, false).unwrap();
     let id = crowd.kinds[0].rig;
     let mut watch = reload::Watch::new(id, &crowd.rigs[id], false).unwrap();
     let mut news = || (0..20).filter_map(|_| watch.poll()).collect::<Vec<_>>();
