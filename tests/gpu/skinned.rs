@@ -86,7 +86,7 @@ fn buffers_appear_only_as_they_are_needed() {
     host.stage_at(0.0);
     assert_eq!(state(&host.renderer), (true, 2, 1, 2));
     host.shoot();
-    assert_eq!((state(&host.renderer), host.renderer.stats().draw_calls), ((true, 2, 1, 5), 2));
+    assert_eq!((state(&host.renderer), host.renderer.stats().draw_calls), ((true, 2, 1, 4), 2));
 
     for _ in 0..2 {
         host.renderer.shutdown();
