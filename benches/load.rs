@@ -29,36 +29,30 @@ struct Size {
 }
 
 fn main() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
-    pool.install(|| {
-        println!("{:<32}{:>10}{:>10}{:>10}", "rig", "file MiB", "ms", "peak MiB");
-        let base = Size { rings: 56, joints: 40, clips: 76 };
-        let (time, memory) = measure("generated", &generate(base));
-        for (name, size) in [
-            ("10x vertices", Size { rings: base.rings * 10, ..base }),
-            ("10x clips", Size { clips: base.clips * 10, ..base }),
-            (
-                "10x vertices and clips",
-                Size { rings: base.rings * 10, clips: base.clips * 10, ..base },
-            ),
-            (
-                "10x vertices and joints",
-                Size { rings: base.rings * 10, joints: base.joints * 10, ..base },
-            ),
-        ] {
-            let (larger_time, larger_memory) = measure(name, &generate(size));
-            println!("{:>51.1}x{:>9.1}x", larger_time / time, larger_memory / memory);
-        }
-        let mut files = vec![("generated".to_owned(), generate(base))];
-        for path in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
-            let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
-            let name = path.rsplit('/').next().unwrap_or(&path);
-            measure(name, &bytes);
-            files.push((name.to_owned(), bytes));
-        }
-        #[cfg(feature = "renderer")]
-        measure_installs(&files);
-    });
+    println!("{:<32}{:>10}{:>10}{:>10}", "rig", "file MiB", "ms", "peak MiB");
+    let base = Size { rings: 56, joints: 40, clips: 76 };
+    let (time, memory) = measure("generated", &generate(base));
+    for (name, size) in [
+        ("10x vertices", Size { rings: base.rings * 10, ..base }),
+        ("10x clips", Size { clips: base.clips * 10, ..base }),
+        ("10x vertices and clips", Size { rings: base.rings * 10, clips: base.clips * 10, ..base }),
+        (
+            "10x vertices and joints",
+            Size { rings: base.rings * 10, joints: base.joints * 10, ..base },
+        ),
+    ] {
+        let (larger_time, larger_memory) = measure(name, &generate(size));
+        println!("{:>51.1}x{:>9.1}x", larger_time / time, larger_memory / memory);
+    }
+    let mut files = vec![("generated".to_owned(), generate(base))];
+    for path in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
+        let bytes = std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
+        let name = path.rsplit('/').next().unwrap_or(&path);
+        measure(name, &bytes);
+        files.push((name.to_owned(), bytes));
+    }
+    #[cfg(feature = "renderer")]
+    measure_installs(&files);
 }
 
 /// Prints and returns the median milliseconds and the peak mebibytes of loading and baking.
@@ -66,7 +60,7 @@ fn measure(name: &str, file: &[u8]) -> (f64, f64) {
     let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
     let mut runs = [(); RUNS].map(|()| {
         let start = Instant::now();
-        let (rig, peak) = heap::peak(|| Rig::from_bytes(name, file));
+        let (rig, peak) = heap::peak_of_process(|| Rig::from_bytes(name, file));
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         rig.unwrap_or_else(|error| panic!("{error}"));
         (milliseconds, mebibytes(peak))
