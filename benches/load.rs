@@ -1,7 +1,7 @@
 //! How loading grows with a rig's size: `cargo bench --bench load [-- RIG...]`.
 //!
 //! Loads a generated character, then ones with ten times its vertices, clips or joints, then any
-//! files named. It runs on one thread, so that all memory is counted. Then it cooks the first and
+//! files named. Then it cooks the first and
 //! each file, and opens and installs thirty of each.
 
 #[path = "../tests/common/gltf_file.rs"]

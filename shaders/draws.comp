@@ -8,6 +8,7 @@ struct BatchRecord {
     uint list;  // within a view
     uint level; // within its chain; NONE but for one of a level's records, so that characters count once
     uint first_index;
+    uint base_vertex;
     uint index_count;
     uint copies;
     uint opaque_triangles;
@@ -79,7 +80,7 @@ void main() {
         commands[at] = batch.index_count * min(count, batch.copies);
         commands[at + 1u] = (count + batch.copies - 1u) / batch.copies;
         commands[at + 2u] = batch.first_index;
-        commands[at + 3u] = 0u;
+        commands[at + 3u] = batch.base_vertex;
         commands[at + 4u] = 0u;
 
         add_triangles(side / sides, count, batch.opaque_triangles);

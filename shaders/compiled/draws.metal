@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 54a810252005b7d408bcde29b23f943e747b0870b8c0060d1321e05a871d44c8
+// Written by `cargo shaders`. Digest: 67f246809e4a711bcc2d3b1c0c66f405d461cc8cc719a1339fb77212775c8914
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -71,6 +71,7 @@ struct BatchRecord
     uint list;
     uint level0;
     uint first_index;
+    uint base_vertex;
     uint index_count;
     uint copies;
     uint opaque_triangles;
@@ -81,6 +82,7 @@ struct BatchRecord_1
     uint list;
     uint level0;
     uint first_index;
+    uint base_vertex;
     uint index_count;
     uint copies;
     uint opaque_triangles;
@@ -202,7 +204,7 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 [[buffer(1)]], volatile device Cells& v_92 [[buffer(2)]], device Lists& v_238 [[buffer(3)]], device Commands& _374 [[buffer(4)]], device Counts& v_269 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 [[buffer(1)]], volatile device Cells& v_92 [[buffer(2)]], device Lists& v_238 [[buffer(3)]], device Commands& _376 [[buffer(4)]], device Counts& v_269 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
 {
     threadgroup uint shares[64];
     uint thread0 = gl_LocalInvocationID.x;
@@ -216,27 +218,28 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 
         batch.list = _327.batches[_331].list;
         batch.level0 = _327.batches[_331].level0;
         batch.first_index = _327.batches[_331].first_index;
+        batch.base_vertex = _327.batches[_331].base_vertex;
         batch.index_count = _327.batches[_331].index_count;
         batch.copies = _327.batches[_331].copies;
         batch.opaque_triangles = _327.batches[_331].opaque_triangles;
         uint side = draw / plan.batches;
         uint list = (side * plan.lists_per_side) + batch.list;
         uint param_1 = list;
-        uint _364 = write_range(param_1, plan, v_92, v_238);
-        uint count = _364;
+        uint _366 = write_range(param_1, plan, v_92, v_238);
+        uint count = _366;
         uint at = 3u + (5u * draw);
-        _374.commands[at] = batch.index_count * min(count, batch.copies);
-        _374.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
-        _374.commands[at + 2u] = batch.first_index;
-        _374.commands[at + 3u] = 0u;
-        _374.commands[at + 4u] = 0u;
+        _376.commands[at] = batch.index_count * min(count, batch.copies);
+        _376.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+        _376.commands[at + 2u] = batch.first_index;
+        _376.commands[at + 3u] = batch.base_vertex;
+        _376.commands[at + 4u] = 0u;
         uint param_2 = side / sides;
         uint param_3 = count;
         uint param_4 = batch.opaque_triangles;
         add_triangles(param_2, param_3, param_4, v_269);
         if (batch.level0 != 4294967295u)
         {
-            uint _429 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
+            uint _433 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
         }
     }
     if (thread0 == 0u)
@@ -251,8 +254,8 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 
         v_238.lists[2u * first_rows_list(plan)] = rows_before;
         v_238.lists[(2u * first_rows_list(plan)) + 1u] = entries_before;
         v_269.tally.poses_wanted = wanted;
-        _374.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
-        _374.commands[1] = 1u;
-        _374.commands[2] = 1u;
+        _376.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
+        _376.commands[1] = 1u;
+        _376.commands[2] = 1u;
     }
 }

@@ -296,13 +296,14 @@ pub mod constants {
 #[allow(dead_code, non_snake_case, non_upper_case_globals)]
 pub mod layout {
     pub mod BatchRecord {
-        pub const SIZE: usize = 24;
-        pub const copies: usize = 16;
+        pub const SIZE: usize = 28;
+        pub const base_vertex: usize = 12;
+        pub const copies: usize = 20;
         pub const first_index: usize = 8;
-        pub const index_count: usize = 12;
+        pub const index_count: usize = 16;
         pub const level: usize = 4;
         pub const list: usize = 0;
-        pub const opaque_triangles: usize = 20;
+        pub const opaque_triangles: usize = 24;
     }
     pub mod Camera {
         pub const SIZE: usize = 128;

@@ -88,6 +88,7 @@ impl Extras {
     }
 
     /// Whether every number is finite and `rig` has all that it names.
+    #[inline]
     pub(crate) fn fits(&self, rig: &Rig) -> bool {
         let joints = rig.joints().len();
         self.morph_weights.iter().all(|(id, w)| id.index() < rig.morphs().len() && w.is_finite())

@@ -76,8 +76,7 @@ impl<'a> HostPass<'a> {
         self.commands.vertex_uniform(0, camera);
     }
 
-    pub fn bind_mesh(self, mesh: &GpuMesh, draw: &Draw) {
-        mesh.bind(self.pass);
+    pub fn push_draw(self, mesh: &GpuMesh, draw: &Draw) {
         let draw = Draw { copies: mesh.copies, first_delta: mesh.first_delta(), ..*draw };
         self.commands.vertex_uniform(1, &draw);
     }
@@ -91,6 +90,7 @@ pub(super) struct Painter<'a> {
     shadowed: bool,
     bound: Option<Variant>,
     material: Option<&'a GpuMaterial>,
+    mesh: Option<&'a GpuMesh>,
     pub meter: &'a Meter,
     _group: DebugGroup<'a>,
     _timer: Timer,
@@ -130,6 +130,7 @@ impl<'a> Painter<'a> {
             shadowed,
             bound: None,
             material: None,
+            mesh: None,
             meter,
             _group,
             _timer,
@@ -144,7 +145,7 @@ impl<'a> Painter<'a> {
     /// triangles that faces out.
     pub fn set_up(
         &mut self,
-        mesh: &GpuMesh,
+        mesh: &'a GpuMesh,
         material: &'a GpuMaterial,
         outside: Sides,
         draw: &Draw,
@@ -169,7 +170,8 @@ impl<'a> Painter<'a> {
         if before.is_none_or(|before| before.uniform != material.uniform) {
             self.host.commands.fragment_uniform(1, &material.uniform);
         }
-        self.host.bind_mesh(mesh, draw);
+        mesh.bind(self.host.pass, self.mesh.replace(mesh));
+        self.host.push_draw(mesh, draw);
         self.meter.count(|stats| stats.draw_calls += 1);
         Ok(self.host.pass)
     }

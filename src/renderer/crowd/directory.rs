@@ -21,6 +21,7 @@ shader_struct!(BatchRecord {
     list: u32,
     level: u32,
     first_index: u32,
+    base_vertex: u32,
     index_count: u32,
     copies: u32,
     opaque_triangles: u32
@@ -214,6 +215,7 @@ impl Directory {
                 list,
                 level: constants::NONE,
                 first_index: mesh.first_index(),
+                base_vertex: mesh.base_vertex,
                 index_count: mesh.index_count,
                 copies: mesh.copies,
                 opaque_triangles: mesh.index_count / 3,

@@ -78,7 +78,7 @@ impl Crowd {
                     (own.mesh, draw_of(plan, &own, run.range).only_for(own.condition()));
                 let pass = painter.set_up(mesh, own.material, outside, &draw)?;
                 pass.draw(
-                    mesh.first_index(),
+                    [mesh.first_index(), mesh.base_vertex],
                     mesh.index_count * run.count.min(mesh.copies),
                     run.count.div_ceil(mesh.copies),
                 );

@@ -199,11 +199,13 @@ impl Chunk {
             if let Some(used) = used
                 && !used.may_blend(frame, index)
                 && let Some(packed) = State::common(state, used.number, used.clip_count())
-                && frame
-                    .extras(index)
-                    .is_none_or(|own| self.only_hides_parts(used, own, frame, index))
             {
-                *out = packed;
+                *out = match frame.extras(index) {
+                    None => packed,
+                    Some(extras) => {
+                        self.with_extras(packed, &rigs[state.rig], used, (frame, index), extras)
+                    }
+                };
                 used.mark(state.layers[0].clip);
                 if state.layer_count > 1 {
                     used.mark(state.layers[1].clip);
@@ -214,26 +216,45 @@ impl Chunk {
         }
     }
 
-    /// Whether a change to its appearance stands for all of a character's extras. If so, makes it.
+    /// For a state that took the short way.
     #[inline(never)]
-    fn only_hides_parts(
+    fn with_extras(
         &mut self,
+        mut packed: State,
+        rig: &Rig,
         used: &RigUsage,
+        (frame, index): (&Frame, usize),
         extras: &Extras,
-        frame: &Frame,
-        index: usize,
+    ) -> State {
+        if !extras.fits(rig) {
+            self.left_out.invalid += 1;
+            return State::INVALID;
+        }
+        let hides = self.hide_parts(rig, used, (frame, index), extras);
+        if needs_extension(extras, hides) {
+            packed.extend_plain(&mut self.extensions);
+            packed.set_extras(self.add_extras(rig, extras, index, hides));
+        }
+        packed
+    }
+
+    /// Lets the character's appearance stand for the meshes that it hides. Returns whether any are left.
+    #[inline(always)]
+    fn hide_parts(
+        &mut self,
+        rig: &Rig,
+        used: &RigUsage,
+        (frame, index): (&Frame, usize),
+        extras: &Extras,
     ) -> bool {
-        if extras.hidden_meshes.is_empty()
-            || extras.changes_pose()
-            || extras.user_data != Vec4::ZERO
-        {
+        if extras.hidden_meshes.is_empty() {
             return false;
         }
         let Resolved { appearance, hides_meshes } = used.parts().resolve(frame, index);
-        if !hides_meshes {
+        if !rig.customization.parts.is_empty() {
             self.appearances.push((index as u32, appearance));
         }
-        !hides_meshes
+        hides_meshes
     }
 
     /// Out of line, to keep the loop over everybody else small.
@@ -258,17 +279,9 @@ impl Chunk {
         let plain = state.layers().iter().filter(|layer| layer.weight > 0.0 && !layer.is_overlay());
         plain.for_each(|layer| used.mark(layer.clip));
 
-        let mut extras = frame.extras(index).filter(|extras| !extras.is_empty());
-        let mut hides = false;
-        if extras.is_some_and(|extras| !extras.hidden_meshes.is_empty()) {
-            let Resolved { appearance, hides_meshes } = used.parts().resolve(frame, index);
-            if !rig.customization.parts.is_empty() {
-                self.appearances.push((index as u32, appearance));
-            }
-            hides = hides_meshes;
-            extras =
-                extras.filter(|own| hides || own.changes_pose() || own.user_data != Vec4::ZERO);
-        }
+        let extras = frame.extras(index);
+        let hides = extras.is_some_and(|own| self.hide_parts(rig, used, (frame, index), own));
+        let extras = extras.filter(|own| needs_extension(own, hides));
         let mut packed =
             State::any(state, rig, used.number, extras.is_some(), &mut self.extensions);
         if let Some(extras) = extras {
@@ -283,6 +296,7 @@ impl Chunk {
     }
 
     /// Finishes the extension that was begun last, and returns the instance's flags.
+    #[inline(always)]
     fn add_extras(&mut self, rig: &Rig, extras: &Extras, index: usize, hides: bool) -> u32 {
         let flags = push_extras(extras, hides.then_some(rig.meshes().len()), 0, &mut self.rows);
         if !extras.changes_pose() {
@@ -298,4 +312,10 @@ impl Chunk {
         self.extensions.push(constants::NONE);
         flags | constants::POSED_BY_CPU
     }
+}
+
+/// `hides` is whether it hides meshes that are not whole parts.
+#[inline(always)]
+fn needs_extension(extras: &Extras, hides: bool) -> bool {
+    hides || extras.changes_pose() || extras.user_data != Vec4::ZERO
 }

@@ -65,6 +65,13 @@ impl State {
         Self::new(state, rig_number << RIG_SHIFT | extended | ghost, layers)
     }
 
+    /// Begins an extension for a state from [`common`](Self::common), which the caller goes on with.
+    #[inline(always)]
+    pub fn extend_plain(&mut self, extensions: &mut Vec<u32>) {
+        let (extended, layers) = extend(bytemuck::cast([self.layers, [0; 4]]), 0, extensions);
+        (self.head, self.layers) = (self.head | extended, layers);
+    }
+
     /// Gives an extended state its instance's flags.
     pub fn set_extras(&mut self, flags: u32) {
         self.layers[2] = flags;

@@ -199,7 +199,8 @@ impl VertexReader {
                     * Mat4::from_translation(Vec3::new(0.5, 0.5 + row as f32, 0.0));
                 host.pass.pipeline(&self.pipelines[usize::from(mesh.is_wide())]);
                 host.push_camera(&Camera { view_projection, ..Camera::default() });
-                host.bind_mesh(mesh, &draw);
+                mesh.bind_vertices(host.pass, mesh.base_vertex);
+                host.push_draw(mesh, &draw);
                 host.pass.draw_points(*count as u32);
                 row += count.div_ceil(ROW_PIXELS);
             }

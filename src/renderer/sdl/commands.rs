@@ -264,9 +264,18 @@ impl RenderPass<'_> {
     }
 
     /// The first instance is always zero, because back ends disagree on what another would mean.
-    pub fn draw(self, first_index: u32, indices: u32, instances: u32) {
+    pub fn draw(self, [first_index, base_vertex]: [u32; 2], indices: u32, instances: u32) {
         // SAFETY: the pass is open; indices were checked against their vertices when they were made.
-        unsafe { SDL_DrawGPUIndexedPrimitives(self.0, indices, instances, first_index, 0, 0) };
+        unsafe {
+            SDL_DrawGPUIndexedPrimitives(
+                self.0,
+                indices,
+                instances,
+                first_index,
+                base_vertex as i32,
+                0,
+            )
+        };
     }
 
     pub fn draw_indirect(self, commands: &Buffer, offset: usize) {

@@ -112,7 +112,11 @@ impl Drawing<'_> {
                 };
                 let pass = self.painter.set_up(mesh, material, outside, &draw)?;
                 frame.bind(page, pass);
-                pass.draw(mesh.first_index(), mesh.index_count, instances.len() as u32);
+                pass.draw(
+                    [mesh.first_index(), mesh.base_vertex],
+                    mesh.index_count,
+                    instances.len() as u32,
+                );
                 let triangles = u64::from(mesh.index_count / 3) * instances.len() as u64;
                 self.painter.meter.count(|stats| stats.triangles += triangles);
             }
