@@ -3,6 +3,7 @@
 //   CROWD: compact vertices, drawn through a list of visible characters.
 //   WIDE: morph targets, and influences five to eight.
 //   HOST: adds user data and motion, for the host's fragment shader.
+//   PLAIN: for a draw that does not depend on appearances.
 //   READBACK: puts each vertex on a pixel of its own, so that it can be read back.
 
 #include "include/appearance.glsl"
@@ -47,6 +48,11 @@ layout(set = 1, binding = 1, std140) uniform Draw {
 } draw;
 
 const uint WEIGHTS_IN_UV = 5u;
+#ifdef PLAIN
+const bool IS_PLAIN = true;
+#else
+const bool IS_PLAIN = false;
+#endif
 
 #include "include/skinning.glsl"
 
@@ -98,7 +104,7 @@ Vertex read_vertex() {
     return vertex;
 }
 
-// Every test here is the same for a whole draw, so a rig without appearances pays for none of it.
+// Every test here is the same for a whole draw.
 void apply_appearance(uint character, inout bool shown) {
     if (draw.part != 0u || draw.absent_from_sets != 0u) {
         uvec2 choices = uvec2(appearances[character].choices[0], appearances[character].choices[1]);
@@ -122,7 +128,7 @@ void apply_appearance(uint character, inout bool shown) {
 
 // An aggregate level is scaled to the area of the parts that its character shows.
 vec3 corrected(vec3 position, uint character, Instance instance) {
-    if (draw.is_aggregate == 0u) {
+    if (IS_PLAIN || draw.is_aggregate == 0u) {
         return position;
     }
     vec4 pivot = vec4(appearances[character].pivot[0], appearances[character].pivot[1], appearances[character].pivot[2], 1.0);
@@ -154,7 +160,9 @@ void main() {
     }
 
     v_uv = in_uv;
-    apply_appearance(character, shown);
+    if (!IS_PLAIN) {
+        apply_appearance(character, shown);
+    }
 
     Vertex vertex = read_vertex();
     Skinned skinned = skin(vertex, instance, draw.weights_row);

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2f7b220e5f62d26c76ee55ecbcb970044c5b314e044e6d2f5d227ef467865c79
+// Written by `cargo shaders`. Digest: dd30bb66708be4f508cd05aab73263cf0305643aa0a4c32124459ed51faa6fe0
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -335,7 +335,16 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_507)
 {
-    if (draw.is_aggregate == 0u)
+    bool _650;
+    if (!false)
+    {
+        _650 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _650 = false;
+    }
+    if (_650)
     {
         return position;
     }
@@ -343,51 +352,54 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_507.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _756 [[buffer(3)]], const device Appearances& v_507 [[buffer(4)]], const device Lists& _710 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _761 [[buffer(3)]], const device Appearances& v_507 [[buffer(4)]], const device Lists& _715 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _710.lists[draw.first + 1u];
-    uint character = _710.lists[_710.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _715.lists[draw.first + 1u];
+    uint character = _715.lists[_715.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
     Instance instance;
-    instance.world[0] = _756.instances[character].world[0];
-    instance.world[1] = _756.instances[character].world[1];
-    instance.world[2] = _756.instances[character].world[2];
-    instance.details = _756.instances[character].details;
+    instance.world[0] = _761.instances[character].world[0];
+    instance.world[1] = _761.instances[character].world[1];
+    instance.world[2] = _761.instances[character].world[2];
+    instance.details = _761.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _791;
+    bool _796;
     if (shown)
     {
-        _791 = (flags & draw.skipped) == 0u;
+        _796 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _791 = shown;
+        _796 = shown;
     }
-    shown = _791;
+    shown = _796;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _818;
+        bool _823;
         if (shown)
         {
-            _818 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _823 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _818 = shown;
+            _823 = shown;
         }
-        shown = _818;
+        shown = _823;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_507, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_507, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
@@ -408,12 +420,12 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     {
         out.v_user_data = as_type<float4>(v_217.poses[extras]);
     }
-    uint _917 = character + draw.previous;
+    uint _925 = character + draw.previous;
     Instance previous;
-    previous.world[0] = _756.instances[_917].world[0];
-    previous.world[1] = _756.instances[_917].world[1];
-    previous.world[2] = _756.instances[_917].world[2];
-    previous.details = _756.instances[_917].details;
+    previous.world[0] = _761.instances[_925].world[0];
+    previous.world[1] = _761.instances[_925].world[1];
+    previous.world[2] = _761.instances[_925].world[2];
+    previous.details = _761.instances[_925].details;
     Vertex param_8 = vertex0;
     Instance param_9 = previous;
     uint param_10 = draw.weights_row;
@@ -423,8 +435,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     float3 before = corrected(param_11, param_12, param_13, draw, v_507);
     out.v_clip = clip;
     out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _965 = bool4(shown);
-    float4 _966 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _965);
-    out.gl_Position = _966;
+    bool4 _973 = bool4(shown);
+    float4 _974 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _973);
+    out.gl_Position = _974;
     return out;
 }

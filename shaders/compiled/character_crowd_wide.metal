@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0e1afc39d1bc3287c9be461589afae26b77eff04a0b030ebc42fa3d682363fd2
+// Written by `cargo shaders`. Digest: 9af55331e09d0098491b45589644368da972771af1ec6a7d9a3de44b3dd7b89d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -375,7 +375,16 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_611)
 {
-    if (draw.is_aggregate == 0u)
+    bool _752;
+    if (!false)
+    {
+        _752 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _752 = false;
+    }
+    if (_752)
     {
         return position;
     }
@@ -383,57 +392,60 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_611.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _857 [[buffer(3)]], const device Appearances& v_611 [[buffer(4)]], const device Lists& _812 [[buffer(5)]], const device Morphs& v_357 [[buffer(6)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _862 [[buffer(3)]], const device Appearances& v_611 [[buffer(4)]], const device Lists& _817 [[buffer(5)]], const device Morphs& v_357 [[buffer(6)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _812.lists[draw.first + 1u];
-    uint character = _812.lists[_812.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _817.lists[draw.first + 1u];
+    uint character = _817.lists[_817.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
     Instance instance;
-    instance.world[0] = _857.instances[character].world[0];
-    instance.world[1] = _857.instances[character].world[1];
-    instance.world[2] = _857.instances[character].world[2];
-    instance.details = _857.instances[character].details;
+    instance.world[0] = _862.instances[character].world[0];
+    instance.world[1] = _862.instances[character].world[1];
+    instance.world[2] = _862.instances[character].world[2];
+    instance.details = _862.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _891;
+    bool _896;
     if (shown)
     {
-        _891 = (flags & draw.skipped) == 0u;
+        _896 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _891 = shown;
+        _896 = shown;
     }
-    shown = _891;
+    shown = _896;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _918;
+        bool _923;
         if (shown)
         {
-            _918 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _923 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _918 = shown;
+            _923 = shown;
         }
-        shown = _918;
+        shown = _923;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_611, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_611, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
     uint param_4 = draw.weights_row;
-    Skinned _937 = skin(param_2, param_3, param_4, v_217, v_357);
-    Skinned skinned = _937;
+    Skinned _945 = skin(param_2, param_3, param_4, v_217, v_357);
+    Skinned skinned = _945;
     float3 param_5 = skinned.position;
     uint param_6 = character;
     Instance param_7 = instance;
@@ -444,8 +456,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
-    bool4 _1010 = bool4(shown);
-    float4 _1011 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1010);
-    out.gl_Position = _1011;
+    bool4 _1018 = bool4(shown);
+    float4 _1019 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1018);
+    out.gl_Position = _1019;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8c762b7143bd830493336b72177e472ec1ec74fbe49e968c18017ade2627efd3
+// Written by `cargo shaders`. Digest: fff7e0f60198e9e6975eb6c30221cfe1234528f6633d9aff9bb4fc8ca9165e5a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -378,7 +378,16 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_611)
 {
-    if (draw.is_aggregate == 0u)
+    bool _752;
+    if (!false)
+    {
+        _752 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _752 = false;
+    }
+    if (_752)
     {
         return position;
     }
@@ -386,57 +395,60 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_611.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _857 [[buffer(3)]], const device Appearances& v_611 [[buffer(4)]], const device Lists& _812 [[buffer(5)]], const device Morphs& v_357 [[buffer(6)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _862 [[buffer(3)]], const device Appearances& v_611 [[buffer(4)]], const device Lists& _817 [[buffer(5)]], const device Morphs& v_357 [[buffer(6)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _812.lists[draw.first + 1u];
-    uint character = _812.lists[_812.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _817.lists[draw.first + 1u];
+    uint character = _817.lists[_817.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
     Instance instance;
-    instance.world[0] = _857.instances[character].world[0];
-    instance.world[1] = _857.instances[character].world[1];
-    instance.world[2] = _857.instances[character].world[2];
-    instance.details = _857.instances[character].details;
+    instance.world[0] = _862.instances[character].world[0];
+    instance.world[1] = _862.instances[character].world[1];
+    instance.world[2] = _862.instances[character].world[2];
+    instance.details = _862.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _891;
+    bool _896;
     if (shown)
     {
-        _891 = (flags & draw.skipped) == 0u;
+        _896 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _891 = shown;
+        _896 = shown;
     }
-    shown = _891;
+    shown = _896;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _918;
+        bool _923;
         if (shown)
         {
-            _918 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _923 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _918 = shown;
+            _923 = shown;
         }
-        shown = _918;
+        shown = _923;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_611, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_611, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
     uint param_4 = draw.weights_row;
-    Skinned _937 = skin(param_2, param_3, param_4, v_217, v_357);
-    Skinned skinned = _937;
+    Skinned _945 = skin(param_2, param_3, param_4, v_217, v_357);
+    Skinned skinned = _945;
     float3 param_5 = skinned.position;
     uint param_6 = character;
     Instance param_7 = instance;
@@ -452,24 +464,24 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     {
         out.v_user_data = as_type<float4>(v_217.poses[extras]);
     }
-    uint _1016 = character + draw.previous;
+    uint _1024 = character + draw.previous;
     Instance previous;
-    previous.world[0] = _857.instances[_1016].world[0];
-    previous.world[1] = _857.instances[_1016].world[1];
-    previous.world[2] = _857.instances[_1016].world[2];
-    previous.details = _857.instances[_1016].details;
+    previous.world[0] = _862.instances[_1024].world[0];
+    previous.world[1] = _862.instances[_1024].world[1];
+    previous.world[2] = _862.instances[_1024].world[2];
+    previous.details = _862.instances[_1024].details;
     Vertex param_8 = vertex0;
     Instance param_9 = previous;
     uint param_10 = draw.weights_row;
-    Skinned _1037 = skin(param_8, param_9, param_10, v_217, v_357);
-    float3 param_11 = _1037.position;
+    Skinned _1045 = skin(param_8, param_9, param_10, v_217, v_357);
+    float3 param_11 = _1045.position;
     uint param_12 = character;
     Instance param_13 = previous;
     float3 before = corrected(param_11, param_12, param_13, draw, v_611);
     out.v_clip = clip;
     out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _1064 = bool4(shown);
-    float4 _1065 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1064);
-    out.gl_Position = _1065;
+    bool4 _1072 = bool4(shown);
+    float4 _1073 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1072);
+    out.gl_Position = _1073;
     return out;
 }

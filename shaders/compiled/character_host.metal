@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3b29a8bc178ef020ef57e623fbfa4ae55e087ef032e5818ef3a2b5a3ff0392dc
+// Written by `cargo shaders`. Digest: 9ee31e3da10ae339c4270b27cee5c56123957ce87084a2e39d1d49fbb044f200
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -326,7 +326,16 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_483)
 {
-    if (draw.is_aggregate == 0u)
+    bool _626;
+    if (!false)
+    {
+        _626 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _626 = false;
+    }
+    if (_626)
     {
         return position;
     }
@@ -334,7 +343,7 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_483.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _691 [[buffer(3)]], const device Appearances& v_483 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _696 [[buffer(3)]], const device Appearances& v_483 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -342,41 +351,44 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _691.instances[character].world[0];
-    instance.world[1] = _691.instances[character].world[1];
-    instance.world[2] = _691.instances[character].world[2];
-    instance.details = _691.instances[character].details;
+    instance.world[0] = _696.instances[character].world[0];
+    instance.world[1] = _696.instances[character].world[1];
+    instance.world[2] = _696.instances[character].world[2];
+    instance.details = _696.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _726;
+    bool _731;
     if (shown)
     {
-        _726 = (flags & draw.skipped) == 0u;
+        _731 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _726 = shown;
+        _731 = shown;
     }
-    shown = _726;
+    shown = _731;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _753;
+        bool _758;
         if (shown)
         {
-            _753 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _758 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _753 = shown;
+            _758 = shown;
         }
-        shown = _753;
+        shown = _758;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_483, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_483, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
@@ -397,12 +409,12 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     {
         out.v_user_data = as_type<float4>(v_217.poses[extras]);
     }
-    uint _852 = character + draw.previous;
+    uint _859 = character + draw.previous;
     Instance previous;
-    previous.world[0] = _691.instances[_852].world[0];
-    previous.world[1] = _691.instances[_852].world[1];
-    previous.world[2] = _691.instances[_852].world[2];
-    previous.details = _691.instances[_852].details;
+    previous.world[0] = _696.instances[_859].world[0];
+    previous.world[1] = _696.instances[_859].world[1];
+    previous.world[2] = _696.instances[_859].world[2];
+    previous.details = _696.instances[_859].details;
     Vertex param_8 = vertex0;
     Instance param_9 = previous;
     uint param_10 = draw.weights_row;
@@ -412,8 +424,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     float3 before = corrected(param_11, param_12, param_13, draw, v_483);
     out.v_clip = clip;
     out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _900 = bool4(shown);
-    float4 _901 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _900);
-    out.gl_Position = _901;
+    bool4 _907 = bool4(shown);
+    float4 _908 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _907);
+    out.gl_Position = _908;
     return out;
 }

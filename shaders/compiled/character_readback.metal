@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2fc001234269b20d5b569c004aabaaaeeb2371765800e2217ce1523cc1285313
+// Written by `cargo shaders`. Digest: 8820fbea355acc8e40b54c778aeda801ed240a8dacea9774fa9d6e94e6f1803f
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -324,7 +324,16 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_483)
 {
-    if (draw.is_aggregate == 0u)
+    bool _626;
+    if (!false)
+    {
+        _626 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _626 = false;
+    }
+    if (_626)
     {
         return position;
     }
@@ -332,7 +341,7 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_483.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _691 [[buffer(3)]], const device Appearances& v_483 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _696 [[buffer(3)]], const device Appearances& v_483 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -340,41 +349,44 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _691.instances[character].world[0];
-    instance.world[1] = _691.instances[character].world[1];
-    instance.world[2] = _691.instances[character].world[2];
-    instance.details = _691.instances[character].details;
+    instance.world[0] = _696.instances[character].world[0];
+    instance.world[1] = _696.instances[character].world[1];
+    instance.world[2] = _696.instances[character].world[2];
+    instance.details = _696.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _726;
+    bool _731;
     if (shown)
     {
-        _726 = (flags & draw.skipped) == 0u;
+        _731 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _726 = shown;
+        _731 = shown;
     }
-    shown = _726;
+    shown = _731;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _753;
+        bool _758;
         if (shown)
         {
-            _753 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _758 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _753 = shown;
+            _758 = shown;
         }
-        shown = _753;
+        shown = _758;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_483, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_483, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
@@ -393,8 +405,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _864 = bool4(shown);
-    float4 _865 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _864);
-    out.gl_Position = _865;
+    bool4 _871 = bool4(shown);
+    float4 _872 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _871);
+    out.gl_Position = _872;
     return out;
 }

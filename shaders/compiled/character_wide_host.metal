@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a2dd39fea2da239fba5a1db2f910273d9b69736a6e3374f6ce8305443b44810c
+// Written by `cargo shaders`. Digest: cb276ae2c1f8a73d1e1f0344a5c17347abb35e3a43890f09807f7b186f89e25a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -368,7 +368,16 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
 static inline __attribute__((always_inline))
 float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_579)
 {
-    if (draw.is_aggregate == 0u)
+    bool _721;
+    if (!false)
+    {
+        _721 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _721 = false;
+    }
+    if (_721)
     {
         return position;
     }
@@ -376,7 +385,7 @@ float3 corrected(thread const float3& position, thread const uint& character, th
     return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_579.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _786 [[buffer(3)]], const device Appearances& v_579 [[buffer(4)]], const device Morphs& v_357 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _791 [[buffer(3)]], const device Appearances& v_579 [[buffer(4)]], const device Morphs& v_357 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -384,47 +393,50 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     Instance instance;
-    instance.world[0] = _786.instances[character].world[0];
-    instance.world[1] = _786.instances[character].world[1];
-    instance.world[2] = _786.instances[character].world[2];
-    instance.details = _786.instances[character].details;
+    instance.world[0] = _791.instances[character].world[0];
+    instance.world[1] = _791.instances[character].world[1];
+    instance.world[2] = _791.instances[character].world[2];
+    instance.details = _791.instances[character].details;
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _820;
+    bool _825;
     if (shown)
     {
-        _820 = (flags & draw.skipped) == 0u;
+        _825 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _820 = shown;
+        _825 = shown;
     }
-    shown = _820;
+    shown = _825;
     if ((flags & 4u) != 0u)
     {
         uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _847;
+        bool _852;
         if (shown)
         {
-            _847 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _852 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _847 = shown;
+            _852 = shown;
         }
-        shown = _847;
+        shown = _852;
     }
     out.v_uv = in.in_uv;
-    uint param = character;
-    bool param_1 = shown;
-    apply_appearance(param, param_1, draw, v_579, in.in_uv, out.v_color, out.v_uv);
-    shown = param_1;
+    if (true)
+    {
+        uint param = character;
+        bool param_1 = shown;
+        apply_appearance(param, param_1, draw, v_579, in.in_uv, out.v_color, out.v_uv);
+        shown = param_1;
+    }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param_2 = vertex0;
     Instance param_3 = instance;
     uint param_4 = draw.weights_row;
-    Skinned _866 = skin(param_2, param_3, param_4, v_217, v_357);
-    Skinned skinned = _866;
+    Skinned _873 = skin(param_2, param_3, param_4, v_217, v_357);
+    Skinned skinned = _873;
     float3 param_5 = skinned.position;
     uint param_6 = character;
     Instance param_7 = instance;
@@ -440,24 +452,24 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     {
         out.v_user_data = as_type<float4>(v_217.poses[extras]);
     }
-    uint _945 = character + draw.previous;
+    uint _952 = character + draw.previous;
     Instance previous;
-    previous.world[0] = _786.instances[_945].world[0];
-    previous.world[1] = _786.instances[_945].world[1];
-    previous.world[2] = _786.instances[_945].world[2];
-    previous.details = _786.instances[_945].details;
+    previous.world[0] = _791.instances[_952].world[0];
+    previous.world[1] = _791.instances[_952].world[1];
+    previous.world[2] = _791.instances[_952].world[2];
+    previous.details = _791.instances[_952].details;
     Vertex param_8 = vertex0;
     Instance param_9 = previous;
     uint param_10 = draw.weights_row;
-    Skinned _966 = skin(param_8, param_9, param_10, v_217, v_357);
-    float3 param_11 = _966.position;
+    Skinned _973 = skin(param_8, param_9, param_10, v_217, v_357);
+    float3 param_11 = _973.position;
     uint param_12 = character;
     Instance param_13 = previous;
     float3 before = corrected(param_11, param_12, param_13, draw, v_579);
     out.v_clip = clip;
     out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _993 = bool4(shown);
-    float4 _994 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _993);
-    out.gl_Position = _994;
+    bool4 _1000 = bool4(shown);
+    float4 _1001 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1000);
+    out.gl_Position = _1001;
     return out;
 }

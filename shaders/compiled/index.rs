@@ -14,6 +14,20 @@ pub static CHARACTER_HOST: Code = Code {
     dxil: Some(include_bytes!("character_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_PLAIN: Code = Code {
+    name: "character_plain",
+    spirv: include_bytes!("character_plain.spv"),
+    msl: Some(include_str!("character_plain.metal")),
+    dxil: Some(include_bytes!("character_plain.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_PLAIN_HOST: Code = Code {
+    name: "character_plain_host",
+    spirv: include_bytes!("character_plain_host.spv"),
+    msl: Some(include_str!("character_plain_host.metal")),
+    dxil: Some(include_bytes!("character_plain_host.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 3, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_READBACK: Code = Code {
     name: "character_readback",
     spirv: include_bytes!("character_readback.spv"),
@@ -33,6 +47,20 @@ pub static CHARACTER_WIDE_HOST: Code = Code {
     spirv: include_bytes!("character_wide_host.spv"),
     msl: Some(include_str!("character_wide_host.metal")),
     dxil: Some(include_bytes!("character_wide_host.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_PLAIN: Code = Code {
+    name: "character_wide_plain",
+    spirv: include_bytes!("character_wide_plain.spv"),
+    msl: Some(include_str!("character_wide_plain.metal")),
+    dxil: Some(include_bytes!("character_wide_plain.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_PLAIN_HOST: Code = Code {
+    name: "character_wide_plain_host",
+    spirv: include_bytes!("character_wide_plain_host.spv"),
+    msl: Some(include_str!("character_wide_plain_host.metal")),
+    dxil: Some(include_bytes!("character_wide_plain_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_READBACK: Code = Code {
@@ -56,6 +84,20 @@ pub static CHARACTER_CROWD_HOST: Code = Code {
     dxil: Some(include_bytes!("character_crowd_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_CROWD_PLAIN: Code = Code {
+    name: "character_crowd_plain",
+    spirv: include_bytes!("character_crowd_plain.spv"),
+    msl: Some(include_str!("character_crowd_plain.metal")),
+    dxil: Some(include_bytes!("character_crowd_plain.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_PLAIN_HOST: Code = Code {
+    name: "character_crowd_plain_host",
+    spirv: include_bytes!("character_crowd_plain_host.spv"),
+    msl: Some(include_str!("character_crowd_plain_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_plain_host.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 4, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_CROWD_READBACK: Code = Code {
     name: "character_crowd_readback",
     spirv: include_bytes!("character_crowd_readback.spv"),
@@ -75,6 +117,20 @@ pub static CHARACTER_CROWD_WIDE_HOST: Code = Code {
     spirv: include_bytes!("character_crowd_wide_host.spv"),
     msl: Some(include_str!("character_crowd_wide_host.metal")),
     dxil: Some(include_bytes!("character_crowd_wide_host.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_PLAIN: Code = Code {
+    name: "character_crowd_wide_plain",
+    spirv: include_bytes!("character_crowd_wide_plain.spv"),
+    msl: Some(include_str!("character_crowd_wide_plain.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_plain.dxil")),
+    resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_PLAIN_HOST: Code = Code {
+    name: "character_crowd_wide_plain_host",
+    spirv: include_bytes!("character_crowd_wide_plain_host.spv"),
+    msl: Some(include_str!("character_crowd_wide_plain_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_plain_host.dxil")),
     resources: Resources { samplers: 0, read_buffers: 5, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {

@@ -154,6 +154,7 @@ impl<'a> Painter<'a> {
         let variant = Variant {
             vertices: mesh.kind,
             wide: mesh.is_wide(),
+            plain: [draw.part, draw.absent_from_sets, draw.color, draw.is_aggregate] == [0; 4],
             surface: material.surface,
             sides: if cull { outside } else { Sides::Both },
             shadowed: self.shadowed,

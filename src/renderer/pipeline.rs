@@ -118,6 +118,8 @@ pub struct Pipeline {
 pub(super) struct Variant {
     pub vertices: VertexKind,
     pub wide: bool,
+    /// Whether the draw does not depend on appearances.
+    pub plain: bool,
     pub surface: Surface,
     pub sides: Sides,
     pub shadowed: bool,
@@ -197,16 +199,25 @@ impl std::fmt::Debug for Pipeline {
 
 impl Variant {
     fn vertex_shader(self, host_varyings: bool) -> &'static Code<'static> {
-        match (self.vertices, self.wide, host_varyings) {
-            (VertexKind::Model, false, false) => &shaders::CHARACTER,
-            (VertexKind::Model, false, true) => &shaders::CHARACTER_HOST,
-            (VertexKind::Model, true, false) => &shaders::CHARACTER_WIDE,
-            (VertexKind::Model, true, true) => &shaders::CHARACTER_WIDE_HOST,
-            (VertexKind::Crowd, false, false) => &shaders::CHARACTER_CROWD,
-            (VertexKind::Crowd, false, true) => &shaders::CHARACTER_CROWD_HOST,
-            (VertexKind::Crowd, true, false) => &shaders::CHARACTER_CROWD_WIDE,
-            (VertexKind::Crowd, true, true) => &shaders::CHARACTER_CROWD_WIDE_HOST,
-        }
+        use shaders::*;
+        let uses = match (self.vertices, self.wide) {
+            (VertexKind::Model, false) => {
+                [[&CHARACTER, &CHARACTER_HOST], [&CHARACTER_PLAIN, &CHARACTER_PLAIN_HOST]]
+            }
+            (VertexKind::Model, true) => [
+                [&CHARACTER_WIDE, &CHARACTER_WIDE_HOST],
+                [&CHARACTER_WIDE_PLAIN, &CHARACTER_WIDE_PLAIN_HOST],
+            ],
+            (VertexKind::Crowd, false) => [
+                [&CHARACTER_CROWD, &CHARACTER_CROWD_HOST],
+                [&CHARACTER_CROWD_PLAIN, &CHARACTER_CROWD_PLAIN_HOST],
+            ],
+            (VertexKind::Crowd, true) => [
+                [&CHARACTER_CROWD_WIDE, &CHARACTER_CROWD_WIDE_HOST],
+                [&CHARACTER_CROWD_WIDE_PLAIN, &CHARACTER_CROWD_WIDE_PLAIN_HOST],
+            ],
+        };
+        uses[usize::from(self.plain)][usize::from(host_varyings)]
     }
 
     fn fragment_shader(self, phase: Phase) -> &'static Code<'static> {

@@ -198,38 +198,38 @@ impl Chunk {
             let used = usage.get(state.rig);
             if let Some(used) = used
                 && !used.may_blend(frame, index)
+                && frame.extras(index).is_none()
                 && let Some(packed) = State::common(state, used.number, used.clip_count())
             {
-                *out = match frame.extras(index) {
-                    None => packed,
-                    Some(extras) => {
-                        self.with_extras(packed, &rigs[state.rig], used, (frame, index), extras)
-                    }
-                };
-                used.mark(state.layers[0].clip);
-                if state.layer_count > 1 {
-                    used.mark(state.layers[1].clip);
-                }
+                *out = packed;
+                used.mark_common(state);
             } else {
-                *out = self.pack_rare(rigs, used, frame, index);
+                *out = self.pack_with_extras(rigs, used, frame, index);
             }
         }
     }
 
-    /// For a state that took the short way.
+    /// The short way still serves most who have extras. It is out of line, to keep the
+    /// loop over everybody else small.
     #[inline(never)]
-    fn with_extras(
+    fn pack_with_extras(
         &mut self,
-        mut packed: State,
-        rig: &Rig,
-        used: &RigUsage,
-        (frame, index): (&Frame, usize),
-        extras: &Extras,
+        rigs: &Rigs,
+        used: Option<&RigUsage>,
+        frame: &Frame,
+        index: usize,
     ) -> State {
-        if !extras.fits(rig) {
-            self.left_out.invalid += 1;
-            return State::INVALID;
-        }
+        let state = &frame.characters()[index];
+        let Some((used, extras)) = used.zip(frame.extras(index)) else {
+            return self.pack_rare(rigs, used, frame, index);
+        };
+        let rig = &rigs[state.rig];
+        let common = State::common(state, used.number, used.clip_count());
+        let Some(mut packed) = common.filter(|_| extras.fits(rig) && !used.may_blend(frame, index))
+        else {
+            return self.pack_rare(rigs, Some(used), frame, index);
+        };
+        used.mark_common(state);
         let hides = self.hide_parts(rig, used, (frame, index), extras);
         if needs_extension(extras, hides) {
             packed.extend_plain(&mut self.extensions);
@@ -257,7 +257,6 @@ impl Chunk {
         hides_meshes
     }
 
-    /// Out of line, to keep the loop over everybody else small.
     #[inline(never)]
     fn pack_rare(
         &mut self,

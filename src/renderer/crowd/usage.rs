@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::library::Library;
-use crate::animation::Frame;
+use crate::animation::{CharacterState, Frame};
 use crate::renderer::appearance::PartLookup;
 use crate::rig::{ClipId, RigId};
 
@@ -106,6 +106,15 @@ impl RigUsage {
         if !used.load(Relaxed) {
             used.store(true, Relaxed);
             self.clips[self.clip_count()].store(true, Relaxed);
+        }
+    }
+
+    /// For a state that plays one or two clips plainly.
+    #[inline(always)]
+    pub fn mark_common(&self, state: &CharacterState) {
+        self.mark(state.layers[0].clip);
+        if state.layer_count > 1 {
+            self.mark(state.layers[1].clip);
         }
     }
 

@@ -41,10 +41,11 @@ type Axes = &'static [&'static [&'static [&'static str]]];
 const SURFACES: &[&[&str]] =
     &[&[], &["TEXTURED"], &["TEXTURED", "MAPPED"], &["TEXTURED", "MAPPED", "MASKED"]];
 const HOLES: &[&[&str]] = &[&[], &["TEXTURED", "MASKED"]];
+const VERTEX_USES: &[&[&str]] = &[&[], &["HOST"], &["PLAIN"], &["PLAIN", "HOST"], &["READBACK"]];
 const FRAMES: &[&[&str]] = &[&[], &["PLAIN"]];
 
 const FILES: &[(&str, Axes)] = &[
-    ("character.vert", &[&[&[], &["CROWD"]], &[&[], &["WIDE"]], &[&[], &["HOST"], &["READBACK"]]]),
+    ("character.vert", &[&[&[], &["CROWD"]], &[&[], &["WIDE"]], VERTEX_USES]),
     ("lit.frag", &[SURFACES, &[&[], &["SHADOWED"]]]),
     ("depth.frag", &[HOLES]),
     ("silhouette.frag", &[HOLES]),
