@@ -41,6 +41,31 @@ fn joints_match_behind_prefixes_and_in_any_case() {
 }
 
 #[test]
+fn joints_match_behind_a_prefix_whatever_its_separator() {
+    let separators = ["_", ".", "-", " ", ":", "|", "__"];
+    let prefixes = ["mixamorig", "mixamorig12", "Bip001", "DEF", "CC_Base", "Old_Troll"];
+    let all = prefixes.iter().flat_map(|prefix| separators.map(|mark| format!("{prefix}{mark}")));
+    for prefix in all.chain(["mixamorig".into()]) {
+        let prefixed = ["Root", "Tip"].map(|name| format!("{prefix}{name}"));
+        let prefixed = prefixed.each_ref().map(|name| &**name);
+        for (own, theirs) in [(["root", "tip"], prefixed), (prefixed, ["rig_root", "rig_tip"])] {
+            let mut model = Gltf::skinned();
+            (0..2).for_each(|node| model.json["nodes"][node]["name"] = own[node].into());
+            assert_near(posed(&with_clips_of(&model, &clip_file(theirs)), 0, 0.5)[0], Vec3::X);
+        }
+    }
+}
+
+#[test]
+fn a_side_or_a_limb_is_not_a_prefix() {
+    for theirs in [["L_root", "L_tip"], ["root", "tail_tip"]] {
+        let added = builder(&Gltf::skinned())
+            .add_clips_from(&builder(&clip_file(theirs)), |name| Some(name.into()));
+        assert_refused(added, theirs[1]);
+    }
+}
+
+#[test]
 fn a_joint_wins_over_a_mesh_of_the_same_name() {
     let mut model = Gltf::skinned();
     model.json["nodes"][2]["name"] = "tip".into();

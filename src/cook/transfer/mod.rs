@@ -2,6 +2,7 @@
 
 mod clips;
 mod meshes;
+pub(crate) mod prefix;
 
 use std::collections::HashMap;
 
@@ -32,10 +33,13 @@ struct Name<'a> {
     parent: &'a str,
     /// A mesh's node often has the same name as a joint, which then comes first.
     preferred: bool,
+    /// Its words without the usual prefixes, and without those that its skeleton shares too.
+    stems: [Vec<String>; 2],
 }
 
 fn morph_names(morphs: &[Morph]) -> Vec<Name<'_>> {
-    morphs.iter().map(|morph| Name { own: &morph.name, parent: "", preferred: true }).collect()
+    let names = morphs.iter().map(|morph| &*morph.name);
+    names.map(|own| Name { own, parent: "", preferred: true, stems: Default::default() }).collect()
 }
 
 fn node_names(nodes: &[Node]) -> Vec<Name<'_>> {
@@ -43,8 +47,15 @@ fn node_names(nodes: &[Node]) -> Vec<Name<'_>> {
         own: &nodes[index].name,
         parent: ancestors(nodes, index).next().map_or("", |parent| &nodes[parent].name),
         preferred: nodes[index].is_joint,
+        stems: std::array::from_fn(|_| prefix::words(&nodes[index].name)),
     };
-    (0..nodes.len()).map(name).collect()
+    let mut names = Vec::from_iter((0..nodes.len()).map(name));
+    // A file of clips may have no skin to say which nodes are joints.
+    let has_skin = nodes.iter().any(|node| node.is_joint);
+    let joints = names.iter_mut().zip(nodes);
+    let joints = joints.filter(|(_, node)| if has_skin { node.is_joint } else { !node.has_mesh });
+    prefix::strip_shared(&mut Vec::from_iter(joints.map(|(name, _)| &mut name.stems[1])));
+    names
 }
 
 /// For each of `from`, its match in `to`. The stricter rules go first, and nothing matches twice.
@@ -52,13 +63,15 @@ fn match_names(from: &[Name], to: &[Name]) -> Vec<Option<usize>> {
     fn bare(name: &str) -> String {
         name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase()
     }
-    let rules: [fn(&Name) -> String; 5] = [
+    let rules: [fn(&Name) -> String; 7] = [
         |name| format!("{}\0{}", name.parent, name.own),
         |name| format!("{}\0{}", bare(name.parent), bare(name.own)),
         |name| name.own.to_owned(),
         |name| bare(name.own),
         // Some tools strip or replace punctuation: `rig:Hips` becomes `rig_Hips`.
         |name| name.own.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect(),
+        |name| name.stems[0].concat(),
+        |name| name.stems[1].concat(),
     ];
     let (mut matches, mut is_taken) = (vec![None; from.len()], vec![false; to.len()]);
     let by_preference = |names: &[Name]| {
@@ -73,6 +86,7 @@ fn match_names(from: &[Name], to: &[Name]) -> Vec<Option<usize>> {
         for &target in targets.iter().rev().filter(|&&target| !is_taken[target]) {
             free.entry(rule(&to[target])).or_default().push(target);
         }
+        free.remove("");
         for &source in &sources {
             if matches[source].is_none() {
                 matches[source] = free.get_mut(&rule(&from[source])).and_then(Vec::pop);
