@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8f245a348c19bd22ec442ab58729327f7fc31df27a5f240daa8a3d3426cc019e
+// Written by `cargo shaders`. Digest: 551c47e63644c3a49eb5b5a7ca577be4356d391d72c65635f973ef511e0340f5
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d42c2e17f2636ae26eeb5cb506c8a7a148b0c8bb9d451e835d2bbe322f4aee6d
+// Written by `cargo shaders`. Digest: 5c4149922cba9ea19051a9a864cce6d6bf52a89230f2ee7787733c23b62b4a37
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -17,6 +17,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +36,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_in
@@ -46,34 +56,43 @@ static inline __attribute__((always_inline))
 float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _42;
+    float _44;
     if (by_alpha)
     {
-        _42 = 1.0;
+        _44 = 1.0;
     }
     else
     {
-        _42 = v_color.w;
+        _44 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _42);
-    float _59;
+    float4 color = material.base_color * float4(v_color.xyz, _44);
+    float _61;
     if (by_alpha)
     {
-        _59 = v_color.w;
+        _61 = v_color.w;
     }
     else
     {
-        _59 = material.tint;
+        _61 = material.tint;
     }
-    float tint = _59;
+    float tint = _61;
     color *= base_color_map.sample(base_color_mapSmplr, v_uv);
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 
 static inline __attribute__((always_inline))
-void cut_holes(thread const float& alpha, constant Material& material)
+void cut_holes(thread const float& alpha, constant Material& material, thread float4& v_tint)
 {
-    if (alpha < material.alpha_cutoff)
+    float _107;
+    if (material.blended != 0u)
+    {
+        _107 = v_tint.w;
+    }
+    else
+    {
+        _107 = 1.0;
+    }
+    if ((alpha * _107) < material.alpha_cutoff)
     {
         discard_fragment();
     }
@@ -82,5 +101,5 @@ void cut_holes(thread const float& alpha, constant Material& material)
 fragment void main0(main0_in in [[stage_in]], constant Material& material [[buffer(1)]], texture2d<float> base_color_map [[texture(0)]], sampler base_color_mapSmplr [[sampler(0)]])
 {
     float param = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint).w;
-    cut_holes(param, material);
+    cut_holes(param, material, in.v_tint);
 }

@@ -147,11 +147,25 @@ pub static LIT: Code = Code {
     dxil: Some(include_bytes!("lit.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static LIT_FOGGED: Code = Code {
+    name: "lit_fogged",
+    spirv: include_bytes!("lit_fogged.spv"),
+    msl: Some(include_str!("lit_fogged.metal")),
+    dxil: Some(include_bytes!("lit_fogged.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static LIT_SHADOWED: Code = Code {
     name: "lit_shadowed",
     spirv: include_bytes!("lit_shadowed.spv"),
     msl: Some(include_str!("lit_shadowed.metal")),
     dxil: Some(include_bytes!("lit_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_SHADOWED_FOGGED: Code = Code {
+    name: "lit_shadowed_fogged",
+    spirv: include_bytes!("lit_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_shadowed_fogged.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED: Code = Code {
@@ -161,11 +175,25 @@ pub static LIT_TEXTURED: Code = Code {
     dxil: Some(include_bytes!("lit_textured.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static LIT_TEXTURED_FOGGED: Code = Code {
+    name: "lit_textured_fogged",
+    spirv: include_bytes!("lit_textured_fogged.spv"),
+    msl: Some(include_str!("lit_textured_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_fogged.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static LIT_TEXTURED_SHADOWED: Code = Code {
     name: "lit_textured_shadowed",
     spirv: include_bytes!("lit_textured_shadowed.spv"),
     msl: Some(include_str!("lit_textured_shadowed.metal")),
     dxil: Some(include_bytes!("lit_textured_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_SHADOWED_FOGGED: Code = Code {
+    name: "lit_textured_shadowed_fogged",
+    spirv: include_bytes!("lit_textured_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_textured_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_shadowed_fogged.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED: Code = Code {
@@ -175,11 +203,25 @@ pub static LIT_TEXTURED_MAPPED: Code = Code {
     dxil: Some(include_bytes!("lit_textured_mapped.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static LIT_TEXTURED_MAPPED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_fogged",
+    spirv: include_bytes!("lit_textured_mapped_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_fogged.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static LIT_TEXTURED_MAPPED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_shadowed",
     spirv: include_bytes!("lit_textured_mapped_shadowed.spv"),
     msl: Some(include_str!("lit_textured_mapped_shadowed.metal")),
     dxil: Some(include_bytes!("lit_textured_mapped_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_SHADOWED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_shadowed_fogged",
+    spirv: include_bytes!("lit_textured_mapped_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_shadowed_fogged.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static LIT_TEXTURED_MAPPED_MASKED: Code = Code {
@@ -189,11 +231,25 @@ pub static LIT_TEXTURED_MAPPED_MASKED: Code = Code {
     dxil: Some(include_bytes!("lit_textured_mapped_masked.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static LIT_TEXTURED_MAPPED_MASKED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_masked_fogged",
+    spirv: include_bytes!("lit_textured_mapped_masked_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_fogged.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED: Code = Code {
     name: "lit_textured_mapped_masked_shadowed",
     spirv: include_bytes!("lit_textured_mapped_masked_shadowed.spv"),
     msl: Some(include_str!("lit_textured_mapped_masked_shadowed.metal")),
     dxil: Some(include_bytes!("lit_textured_mapped_masked_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_masked_shadowed_fogged",
+    spirv: include_bytes!("lit_textured_mapped_masked_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_shadowed_fogged.dxil")),
     resources: Resources { samplers: 6, read_buffers: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static DEPTH: Code = Code {
@@ -303,6 +359,7 @@ pub mod constants {
     pub const CHANGE_TRANSFORM: u32 = 0;
     pub const CHANGE_TURN: u32 = 2;
     pub const CHANGE_TWO_BONE_IK: u32 = 5;
+    pub const EMISSIVE_MAPPING: u32 = 2;
     pub const FLAG_BITS: u32 = 8;
     pub const GHOST: u32 = 2;
     pub const GROUP: u32 = 64;
@@ -315,11 +372,14 @@ pub mod constants {
     pub const MAX_LEVELS: u32 = 12;
     pub const MAX_RIGS: u32 = 4096;
     pub const MAX_VIEWS: u32 = 16;
+    pub const METALLIC_ROUGHNESS_MAPPING: u32 = 0;
     pub const MIRRORED: u32 = 16;
     pub const MODE_ADDITIVE: u32 = 64;
     pub const MODE_MASK: u32 = 63;
     pub const NONE: u32 = 4294967295;
+    pub const NORMAL_MAPPING: u32 = 1;
     pub const NO_APPEARANCE: u32 = 255;
+    pub const OCCLUSION_MAPPING: u32 = 3;
     pub const OVERRIDES_COUNTS: u32 = 0;
     pub const OVERRIDES_ERROR: u32 = 2;
     pub const OVERRIDES_GROWTH: u32 = 1;
@@ -405,16 +465,19 @@ pub mod layout {
         pub const world: usize = 0;
     }
     pub mod Material {
-        pub const SIZE: usize = 60;
+        pub const SIZE: usize = 196;
         pub const alpha_cutoff: usize = 44;
         pub const base_color: usize = 0;
         pub const blended: usize = 56;
         pub const emissive: usize = 16;
+        pub const mappings: usize = 64;
         pub const metallic: usize = 32;
         pub const normal_scale: usize = 40;
+        pub const occlusion_strength: usize = 192;
         pub const roughness: usize = 36;
         pub const tint: usize = 48;
         pub const tint_by_vertex_alpha: usize = 52;
+        pub const unlit: usize = 60;
     }
     pub mod MorphDelta {
         pub const SIZE: usize = 32;
@@ -477,10 +540,16 @@ pub mod layout {
         pub const whole_levels: usize = 16;
     }
     pub mod Scene {
-        pub const SIZE: usize = 192;
+        pub const SIZE: usize = 580;
+        pub const cascade_offsets: usize = 560;
+        pub const cascade_regions: usize = 496;
+        pub const cascades: usize = 576;
         pub const color_by_level: usize = 188;
         pub const encode_srgb: usize = 184;
         pub const eye: usize = 64;
+        pub const fog: usize = 224;
+        pub const fog_color: usize = 192;
+        pub const fog_origin: usize = 208;
         pub const ghost_opacity: usize = 176;
         pub const ground_color: usize = 128;
         pub const highlight_color: usize = 144;
@@ -488,6 +557,7 @@ pub mod layout {
         pub const silhouette_color: usize = 160;
         pub const sky_color: usize = 112;
         pub const sun_color: usize = 96;
+        pub const to_cascade: usize = 240;
         pub const to_shadow: usize = 0;
         pub const to_sun: usize = 80;
     }

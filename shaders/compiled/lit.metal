@@ -1,10 +1,21 @@
-// Written by `cargo shaders`. Digest: 9c75ab417bbe1784d84502437f092afdeaa8444ca4402e05b43f782802c4c16c
+// Written by `cargo shaders`. Digest: 746b6dc3d04bac37c253072d59b4159774474512b5d11ae1ac1f8281985a864f
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
 #include <simd/simd.h>
 
 using namespace metal;
+
+struct Shading
+{
+    float4 color;
+    float3 normal;
+    float3 to_eye;
+    float metallic;
+    float roughness;
+    float3 emission;
+    float occlusion;
+};
 
 struct Material
 {
@@ -17,6 +28,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +47,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_out
@@ -50,36 +71,36 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-float4 surface_color(constant Material& material, thread float4& v_color, thread float4& v_tint)
-{
-    bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _71;
-    if (by_alpha)
-    {
-        _71 = 1.0;
-    }
-    else
-    {
-        _71 = v_color.w;
-    }
-    float4 color = material.base_color * float4(v_color.xyz, _71);
-    float _88;
-    if (by_alpha)
-    {
-        _88 = v_color.w;
-    }
-    else
-    {
-        _88 = material.tint;
-    }
-    float tint = _88;
-    return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
-}
-
-static inline __attribute__((always_inline))
 float3 direction_to_eye(constant Scene& scene, thread float3& v_position)
 {
     return fast::normalize(scene.eye.xyz - (v_position * scene.eye.w));
+}
+
+static inline __attribute__((always_inline))
+float4 surface_color(constant Material& material, thread float4& v_color, thread float4& v_tint)
+{
+    bool by_alpha = material.tint_by_vertex_alpha != 0u;
+    float _103;
+    if (by_alpha)
+    {
+        _103 = 1.0;
+    }
+    else
+    {
+        _103 = v_color.w;
+    }
+    float4 color = material.base_color * float4(v_color.xyz, _103);
+    float _120;
+    if (by_alpha)
+    {
+        _120 = v_color.w;
+    }
+    else
+    {
+        _120 = material.tint;
+    }
+    float tint = _120;
+    return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 
 static inline __attribute__((always_inline))
@@ -89,34 +110,34 @@ float3 surface_normal(thread const float3& to_eye, thread float3& v_position, th
     float3 along_y = dfdy(v_position);
     float3 facet = cross(along_x, along_y);
     bool outside = gl_FrontFacing == ((v_flags & 16u) == 0u);
-    float3 _163;
+    float3 _198;
     if (dot(v_normal, v_normal) > 9.9999999392252902907785028219223e-09)
     {
-        float3 _167;
+        float3 _202;
         if (outside)
         {
-            _167 = v_normal;
+            _202 = v_normal;
         }
         else
         {
-            _167 = -v_normal;
+            _202 = -v_normal;
         }
-        _163 = _167;
+        _198 = _202;
     }
     else
     {
-        float3 _181;
+        float3 _216;
         if (dot(facet, to_eye) > 0.0)
         {
-            _181 = facet;
+            _216 = facet;
         }
         else
         {
-            _181 = -facet;
+            _216 = -facet;
         }
-        _163 = _181;
+        _198 = _216;
     }
-    float3 normal = _163;
+    float3 normal = _198;
     normal *= rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36));
     return normal;
 }
@@ -129,22 +150,104 @@ float3 level_color(thread const uint& level0)
 }
 
 static inline __attribute__((always_inline))
-float3 specular(thread const float3& normal, thread const float3& to_eye, thread const float& n_l, thread const float& n_v, thread const float3& f0, thread const float& roughness, constant Scene& scene)
+Shading surface_shading(constant Material& material, thread float4& v_color, thread float4& v_tint, constant Scene& scene, thread float3& v_position, thread bool& gl_FrontFacing, thread uint& v_flags, thread float3& v_normal)
 {
-    float3 halfway = fast::normalize(to_eye + scene.to_sun.xyz);
-    float alpha = fast::max(roughness * roughness, 0.00999999977648258209228515625);
-    float n_h = fast::max(dot(normal, halfway), 0.0);
-    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
-    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
-    float grazing = 1.0 - fast::clamp(dot(to_eye, halfway), 0.0, 1.0);
-    float squared = grazing * grazing;
-    return mix(f0, float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    float3 to_eye = direction_to_eye(scene, v_position);
+    float3 param = to_eye;
+    Shading s = Shading{ surface_color(material, v_color, v_tint), surface_normal(param, v_position, gl_FrontFacing, v_flags, v_normal), to_eye, material.metallic, material.roughness, material.emissive.xyz, 1.0 };
+    if (scene.color_by_level != 0u)
+    {
+        uint param_1 = v_flags >> 8u;
+        float3 _319 = level_color(param_1);
+        s.color.x = _319.x;
+        s.color.y = _319.y;
+        s.color.z = _319.z;
+    }
+    return s;
 }
 
 static inline __attribute__((always_inline))
 float sunlight(thread const float3& normal)
 {
     return 1.0;
+}
+
+static inline __attribute__((always_inline))
+float facing(thread const Shading& s)
+{
+    return fast::clamp(dot(s.normal, s.to_eye), 9.9999997473787516355514526367188e-05, 1.0);
+}
+
+static inline __attribute__((always_inline))
+float3 specular_color(thread const Shading& s)
+{
+    return mix(float3(0.039999999105930328369140625), s.color.xyz, float3(s.metallic));
+}
+
+static inline __attribute__((always_inline))
+float3 diffuse_color(thread const Shading& s)
+{
+    return s.color.xyz * (1.0 - s.metallic);
+}
+
+static inline __attribute__((always_inline))
+float3 direct_light(thread const Shading& s, thread const float3& to_light, thread const float3& color)
+{
+    float n_l = fast::max(dot(s.normal, to_light), 0.0);
+    Shading param = s;
+    float n_v = facing(param);
+    float3 halfway = fast::normalize(s.to_eye + to_light);
+    float alpha = fast::max(s.roughness * s.roughness, 0.00999999977648258209228515625);
+    float n_h = fast::max(dot(s.normal, halfway), 0.0);
+    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
+    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
+    float grazing = 1.0 - fast::clamp(dot(s.to_eye, halfway), 0.0, 1.0);
+    float squared = grazing * grazing;
+    Shading param_1 = s;
+    float3 specular = mix(specular_color(param_1), float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    Shading param_2 = s;
+    return ((diffuse_color(param_2) + specular) * color) * n_l;
+}
+
+static inline __attribute__((always_inline))
+float3 ambient_light(thread const Shading& s, thread const float3& color)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return ((diffuse_color(param) + specular_color(param_1)) * color) * s.occlusion;
+}
+
+static inline __attribute__((always_inline))
+float rim(thread const Shading& s)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return (1.0 - facing(param)) * (1.0 - facing(param_1));
+}
+
+static inline __attribute__((always_inline))
+float3 built_in_light(thread const Shading& s, constant Scene& scene, thread uint& v_flags)
+{
+    float3 param = s.normal;
+    Shading param_1 = s;
+    float3 param_2 = scene.to_sun.xyz;
+    float3 param_3 = scene.sun_color.xyz * sunlight(param);
+    float3 light = s.emission + direct_light(param_1, param_2, param_3);
+    Shading param_4 = s;
+    float3 param_5 = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((s.normal.y * 0.5) + 0.5));
+    light += ambient_light(param_4, param_5);
+    if ((v_flags & 1u) != 0u)
+    {
+        Shading param_6 = s;
+        light += (scene.highlight_color.xyz * (0.25 + rim(param_6)));
+    }
+    return light;
+}
+
+static inline __attribute__((always_inline))
+float3 apply_fog(thread const float3& light)
+{
+    return light;
 }
 
 static inline __attribute__((always_inline))
@@ -159,67 +262,47 @@ float3 for_target(thread const float3& color, constant Scene& scene)
     return select(color, encoded, bool3(scene.encode_srgb != 0u));
 }
 
+static inline __attribute__((always_inline))
+float surface_opacity(thread const Shading& s, constant Material& material, thread float4& v_tint, constant Scene& scene, thread uint& v_flags)
+{
+    float _548;
+    if (material.blended != 0u)
+    {
+        _548 = s.color.w;
+    }
+    else
+    {
+        _548 = 1.0;
+    }
+    float opacity = _548;
+    if ((v_flags & 2u) != 0u)
+    {
+        Shading param = s;
+        return (opacity * v_tint.w) * fast::min(scene.ghost_opacity * (1.0 + rim(param)), 1.0);
+    }
+    float _577;
+    if (material.blended != 0u)
+    {
+        _577 = opacity * v_tint.w;
+    }
+    else
+    {
+        _577 = opacity;
+    }
+    return _577;
+}
+
 fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], bool gl_FrontFacing [[front_facing]])
 {
     main0_out out = {};
-    float4 color = surface_color(material, in.v_color, in.v_tint);
-    float3 to_eye = direction_to_eye(scene, in.v_position);
-    float3 param = to_eye;
-    float3 normal = surface_normal(param, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal);
-    float metallic = material.metallic;
-    float roughness = material.roughness;
-    float3 light = material.emissive.xyz;
-    if (scene.color_by_level != 0u)
-    {
-        uint param_1 = in.v_flags >> 8u;
-        float3 _358 = level_color(param_1);
-        color.x = _358.x;
-        color.y = _358.y;
-        color.z = _358.z;
-    }
-    float n_l = fast::max(dot(normal, scene.to_sun.xyz), 0.0);
-    float n_v = fast::clamp(dot(normal, to_eye), 9.9999997473787516355514526367188e-05, 1.0);
-    float3 diffuse = color.xyz * (1.0 - metallic);
-    float3 f0 = mix(float3(0.039999999105930328369140625), color.xyz, float3(metallic));
-    float3 ambient = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((normal.y * 0.5) + 0.5));
-    float3 param_2 = normal;
-    float3 param_3 = to_eye;
-    float param_4 = n_l;
-    float param_5 = n_v;
-    float3 param_6 = f0;
-    float param_7 = roughness;
-    float3 param_8 = normal;
-    light += (((diffuse + specular(param_2, param_3, param_4, param_5, param_6, param_7, scene)) * scene.sun_color.xyz) * (n_l * sunlight(param_8)));
-    light += ((diffuse + f0) * ambient);
-    float rim = (1.0 - n_v) * (1.0 - n_v);
-    if ((in.v_flags & 1u) != 0u)
-    {
-        light += (scene.highlight_color.xyz * (0.25 + rim));
-    }
-    float _468;
-    if (material.blended != 0u)
-    {
-        _468 = color.w;
-    }
-    else
-    {
-        _468 = 1.0;
-    }
-    float opacity = _468;
-    if ((in.v_flags & 2u) != 0u)
-    {
-        opacity *= (in.v_tint.w * fast::min(scene.ghost_opacity * (1.0 + rim), 1.0));
-    }
-    else
-    {
-        if (material.blended != 0u)
-        {
-            opacity *= in.v_tint.w;
-        }
-    }
-    float param_9 = color.w;
-    cut_holes(param_9);
-    float3 param_10 = light;
-    out.out_color = float4(for_target(param_10, scene), opacity);
+    Shading shading = surface_shading(material, in.v_color, in.v_tint, scene, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal);
+    Shading param = shading;
+    float3 param_1 = built_in_light(param, scene, in.v_flags);
+    float3 light = apply_fog(param_1);
+    float param_2 = shading.color.w;
+    cut_holes(param_2);
+    float3 param_3 = light;
+    Shading param_4 = shading;
+    out.out_color = float4(for_target(param_3, scene), surface_opacity(param_4, material, in.v_tint, scene, in.v_flags));
     return out;
 }

@@ -1,10 +1,21 @@
-// Written by `cargo shaders`. Digest: 1e9c793f48db04a169fe0cbdfcb1ed13f6fa19442a28d5c9b1347fab4fa1e93a
+// Written by `cargo shaders`. Digest: 2da1ad62c338206cd62676e7ed4b2aa962e72c7b663c7b63d81098f66c7c7e19
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
 #include <simd/simd.h>
 
 using namespace metal;
+
+struct Shading
+{
+    float4 color;
+    float3 normal;
+    float3 to_eye;
+    float metallic;
+    float roughness;
+    float3 emission;
+    float occlusion;
+};
 
 struct Material
 {
@@ -17,6 +28,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +47,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_out
@@ -51,38 +72,47 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint)
+float3 direction_to_eye(constant Scene& scene, thread float3& v_position)
+{
+    return fast::normalize(scene.eye.xyz - (v_position * scene.eye.w));
+}
+
+static inline __attribute__((always_inline))
+float4 surface_color(constant Material& material, thread float2& v_uv, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _71;
+    float _141;
     if (by_alpha)
     {
-        _71 = 1.0;
+        _141 = 1.0;
     }
     else
     {
-        _71 = v_color.w;
+        _141 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _71);
-    float _88;
+    float4 color = material.base_color * float4(v_color.xyz, _141);
+    float _157;
     if (by_alpha)
     {
-        _88 = v_color.w;
+        _157 = v_color.w;
     }
     else
     {
-        _88 = material.tint;
+        _157 = material.tint;
     }
-    float tint = _88;
+    float tint = _157;
     color *= base_color_map.sample(base_color_mapSmplr, v_uv);
     tint *= tint_map.sample(tint_mapSmplr, v_uv).x;
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 
 static inline __attribute__((always_inline))
-float3 direction_to_eye(constant Scene& scene, thread float3& v_position)
+float2 mapped_uv(thread const uint& mapping, constant Material& material, thread float2& v_uv)
 {
-    return fast::normalize(scene.eye.xyz - (v_position * scene.eye.w));
+    float4 u = material.mappings[2u * mapping];
+    float4 v = material.mappings[(2u * mapping) + 1u];
+    float3 uv = float3(v_uv, 1.0);
+    return float2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
 static inline __attribute__((always_inline))
@@ -92,57 +122,59 @@ float3 surface_normal(thread const float3& to_eye, constant Material& material, 
     float3 along_y = dfdy(v_position);
     float3 facet = cross(along_x, along_y);
     bool outside = gl_FrontFacing == ((v_flags & 16u) == 0u);
-    float3 _182;
+    float3 _251;
     if (dot(v_normal, v_normal) > 9.9999999392252902907785028219223e-09)
     {
-        float3 _186;
+        float3 _255;
         if (outside)
         {
-            _186 = v_normal;
+            _255 = v_normal;
         }
         else
         {
-            _186 = -v_normal;
+            _255 = -v_normal;
         }
-        _182 = _186;
+        _251 = _255;
     }
     else
     {
-        float3 _200;
+        float3 _269;
         if (dot(facet, to_eye) > 0.0)
         {
-            _200 = facet;
+            _269 = facet;
         }
         else
         {
-            _200 = -facet;
+            _269 = -facet;
         }
-        _182 = _200;
+        _251 = _269;
     }
-    float3 normal = _182;
+    float3 normal = _251;
     normal *= rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36));
-    float2 uv_x = dfdx(v_uv);
-    float2 uv_y = dfdy(v_uv);
+    uint param = 1u;
+    float2 uv = mapped_uv(param, material, v_uv);
+    float2 uv_x = dfdx(uv);
+    float2 uv_y = dfdy(uv);
     float2x3 duals = float2x3(float3(cross(along_y, normal)), float3(cross(normal, along_x))) * sign(dot(facet, normal));
-    float3 right = duals * float2(uv_x.x, uv_y.x);
-    float3 down = duals * float2(uv_x.y, uv_y.y);
-    right *= rsqrt(fast::max(dot(right, right), 1.0000000359391298238442905219083e-36));
-    down *= rsqrt(fast::max(dot(down, down), 1.0000000359391298238442905219083e-36));
-    float3 tilt = (normal_map.sample(normal_mapSmplr, v_uv).xyz * 2.0) - float3(1.0);
-    float _289;
+    float3 up = duals * (-float2(uv_x.y, uv_y.y));
+    up *= rsqrt(fast::max(dot(up, up), 1.0000000359391298238442905219083e-36));
+    float3 right = cross(up, normal);
+    right *= sign(dot(right, duals * float2(uv_x.x, uv_y.x)));
+    float3 tilt = (normal_map.sample(normal_mapSmplr, uv).xyz * 2.0) - float3(1.0);
+    float _362;
     if (outside)
     {
-        _289 = material.normal_scale;
+        _362 = material.normal_scale;
     }
     else
     {
-        _289 = -material.normal_scale;
+        _362 = -material.normal_scale;
     }
-    float3 _300 = tilt;
-    float2 _302 = _300.xy * _289;
-    tilt.x = _302.x;
-    tilt.y = _302.y;
-    normal = fast::normalize(((normal * fast::max(tilt.z, 0.00999999977648258209228515625)) + (right * tilt.x)) - (down * tilt.y));
+    float3 _373 = tilt;
+    float2 _375 = _373.xy * _362;
+    tilt.x = _375.x;
+    tilt.y = _375.y;
+    normal = fast::normalize(((normal * fast::max(tilt.z, 0.00999999977648258209228515625)) + (right * tilt.x)) + (up * tilt.y));
     return normal;
 }
 
@@ -154,22 +186,122 @@ float3 level_color(thread const uint& level0)
 }
 
 static inline __attribute__((always_inline))
-float3 specular(thread const float3& normal, thread const float3& to_eye, thread const float& n_l, thread const float& n_v, thread const float3& f0, thread const float& roughness, constant Scene& scene)
+Shading surface_shading(constant Material& material, thread float2& v_uv, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint, constant Scene& scene, thread float3& v_position, thread bool& gl_FrontFacing, thread uint& v_flags, thread float3& v_normal, texture2d<float> normal_map, sampler normal_mapSmplr, texture2d<float> metallic_roughness_map, sampler metallic_roughness_mapSmplr, texture2d<float> emissive_map, sampler emissive_mapSmplr)
 {
-    float3 halfway = fast::normalize(to_eye + scene.to_sun.xyz);
-    float alpha = fast::max(roughness * roughness, 0.00999999977648258209228515625);
-    float n_h = fast::max(dot(normal, halfway), 0.0);
-    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
-    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
-    float grazing = 1.0 - fast::clamp(dot(to_eye, halfway), 0.0, 1.0);
-    float squared = grazing * grazing;
-    return mix(f0, float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    float3 to_eye = direction_to_eye(scene, v_position);
+    float3 param = to_eye;
+    Shading s = Shading{ surface_color(material, v_uv, v_color, base_color_map, base_color_mapSmplr, tint_map, tint_mapSmplr, v_tint), surface_normal(param, material, v_uv, v_position, gl_FrontFacing, v_flags, v_normal, normal_map, normal_mapSmplr), to_eye, material.metallic, material.roughness, material.emissive.xyz, 1.0 };
+    if (scene.color_by_level != 0u)
+    {
+        uint param_1 = v_flags >> 8u;
+        float3 _482 = level_color(param_1);
+        s.color.x = _482.x;
+        s.color.y = _482.y;
+        s.color.z = _482.z;
+    }
+    uint param_2 = 0u;
+    float3 factors = metallic_roughness_map.sample(metallic_roughness_mapSmplr, mapped_uv(param_2, material, v_uv)).xyz;
+    s.roughness *= factors.y;
+    s.metallic *= factors.z;
+    uint param_3 = 2u;
+    s.emission *= emissive_map.sample(emissive_mapSmplr, mapped_uv(param_3, material, v_uv)).xyz;
+    if (material.occlusion_strength != 0.0)
+    {
+        uint param_4 = 3u;
+        s.occlusion = mix(1.0, metallic_roughness_map.sample(metallic_roughness_mapSmplr, mapped_uv(param_4, material, v_uv)).x, material.occlusion_strength);
+    }
+    if (material.unlit != 0u)
+    {
+        s.emission = s.color.xyz;
+        s.occlusion = 0.0;
+    }
+    return s;
 }
 
 static inline __attribute__((always_inline))
 float sunlight(thread const float3& normal)
 {
     return 1.0;
+}
+
+static inline __attribute__((always_inline))
+float facing(thread const Shading& s)
+{
+    return fast::clamp(dot(s.normal, s.to_eye), 9.9999997473787516355514526367188e-05, 1.0);
+}
+
+static inline __attribute__((always_inline))
+float3 specular_color(thread const Shading& s)
+{
+    return mix(float3(0.039999999105930328369140625), s.color.xyz, float3(s.metallic));
+}
+
+static inline __attribute__((always_inline))
+float3 diffuse_color(thread const Shading& s)
+{
+    return s.color.xyz * (1.0 - s.metallic);
+}
+
+static inline __attribute__((always_inline))
+float3 direct_light(thread const Shading& s, thread const float3& to_light, thread float3& color, constant Material& material)
+{
+    color *= ((material.unlit != 0u) ? 0.0 : 1.0);
+    float n_l = fast::max(dot(s.normal, to_light), 0.0);
+    Shading param = s;
+    float n_v = facing(param);
+    float3 halfway = fast::normalize(s.to_eye + to_light);
+    float alpha = fast::max(s.roughness * s.roughness, 0.00999999977648258209228515625);
+    float n_h = fast::max(dot(s.normal, halfway), 0.0);
+    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
+    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
+    float grazing = 1.0 - fast::clamp(dot(s.to_eye, halfway), 0.0, 1.0);
+    float squared = grazing * grazing;
+    Shading param_1 = s;
+    float3 specular = mix(specular_color(param_1), float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    Shading param_2 = s;
+    return ((diffuse_color(param_2) + specular) * color) * n_l;
+}
+
+static inline __attribute__((always_inline))
+float3 ambient_light(thread const Shading& s, thread const float3& color)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return ((diffuse_color(param) + specular_color(param_1)) * color) * s.occlusion;
+}
+
+static inline __attribute__((always_inline))
+float rim(thread const Shading& s)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return (1.0 - facing(param)) * (1.0 - facing(param_1));
+}
+
+static inline __attribute__((always_inline))
+float3 built_in_light(thread const Shading& s, constant Material& material, constant Scene& scene, thread uint& v_flags)
+{
+    float3 param = s.normal;
+    Shading param_1 = s;
+    float3 param_2 = scene.to_sun.xyz;
+    float3 param_3 = scene.sun_color.xyz * sunlight(param);
+    float3 _719 = direct_light(param_1, param_2, param_3, material);
+    float3 light = s.emission + _719;
+    Shading param_4 = s;
+    float3 param_5 = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((s.normal.y * 0.5) + 0.5));
+    light += ambient_light(param_4, param_5);
+    if ((v_flags & 1u) != 0u)
+    {
+        Shading param_6 = s;
+        light += (scene.highlight_color.xyz * (0.25 + rim(param_6)));
+    }
+    return light;
+}
+
+static inline __attribute__((always_inline))
+float3 apply_fog(thread const float3& light)
+{
+    return light;
 }
 
 static inline __attribute__((always_inline))
@@ -184,71 +316,47 @@ float3 for_target(thread const float3& color, constant Scene& scene)
     return select(color, encoded, bool3(scene.encode_srgb != 0u));
 }
 
+static inline __attribute__((always_inline))
+float surface_opacity(thread const Shading& s, constant Material& material, thread float4& v_tint, constant Scene& scene, thread uint& v_flags)
+{
+    float _766;
+    if (material.blended != 0u)
+    {
+        _766 = s.color.w;
+    }
+    else
+    {
+        _766 = 1.0;
+    }
+    float opacity = _766;
+    if ((v_flags & 2u) != 0u)
+    {
+        Shading param = s;
+        return (opacity * v_tint.w) * fast::min(scene.ghost_opacity * (1.0 + rim(param)), 1.0);
+    }
+    float _795;
+    if (material.blended != 0u)
+    {
+        _795 = opacity * v_tint.w;
+    }
+    else
+    {
+        _795 = opacity;
+    }
+    return _795;
+}
+
 fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], texture2d<float> base_color_map [[texture(0)]], texture2d<float> metallic_roughness_map [[texture(1)]], texture2d<float> normal_map [[texture(2)]], texture2d<float> emissive_map [[texture(3)]], texture2d<float> tint_map [[texture(4)]], sampler base_color_mapSmplr [[sampler(0)]], sampler metallic_roughness_mapSmplr [[sampler(1)]], sampler normal_mapSmplr [[sampler(2)]], sampler emissive_mapSmplr [[sampler(3)]], sampler tint_mapSmplr [[sampler(4)]], bool gl_FrontFacing [[front_facing]])
 {
     main0_out out = {};
-    float4 color = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, tint_map, tint_mapSmplr, in.v_tint);
-    float3 to_eye = direction_to_eye(scene, in.v_position);
-    float3 param = to_eye;
-    float3 normal = surface_normal(param, material, in.v_uv, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal, normal_map, normal_mapSmplr);
-    float metallic = material.metallic;
-    float roughness = material.roughness;
-    float3 light = material.emissive.xyz;
-    float3 factors = metallic_roughness_map.sample(metallic_roughness_mapSmplr, in.v_uv).xyz;
-    roughness *= factors.y;
-    metallic *= factors.z;
-    light *= emissive_map.sample(emissive_mapSmplr, in.v_uv).xyz;
-    if (scene.color_by_level != 0u)
-    {
-        uint param_1 = in.v_flags >> 8u;
-        float3 _504 = level_color(param_1);
-        color.x = _504.x;
-        color.y = _504.y;
-        color.z = _504.z;
-    }
-    float n_l = fast::max(dot(normal, scene.to_sun.xyz), 0.0);
-    float n_v = fast::clamp(dot(normal, to_eye), 9.9999997473787516355514526367188e-05, 1.0);
-    float3 diffuse = color.xyz * (1.0 - metallic);
-    float3 f0 = mix(float3(0.039999999105930328369140625), color.xyz, float3(metallic));
-    float3 ambient = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((normal.y * 0.5) + 0.5));
-    float3 param_2 = normal;
-    float3 param_3 = to_eye;
-    float param_4 = n_l;
-    float param_5 = n_v;
-    float3 param_6 = f0;
-    float param_7 = roughness;
-    float3 param_8 = normal;
-    light += (((diffuse + specular(param_2, param_3, param_4, param_5, param_6, param_7, scene)) * scene.sun_color.xyz) * (n_l * sunlight(param_8)));
-    light += ((diffuse + f0) * ambient);
-    float rim = (1.0 - n_v) * (1.0 - n_v);
-    if ((in.v_flags & 1u) != 0u)
-    {
-        light += (scene.highlight_color.xyz * (0.25 + rim));
-    }
-    float _611;
-    if (material.blended != 0u)
-    {
-        _611 = color.w;
-    }
-    else
-    {
-        _611 = 1.0;
-    }
-    float opacity = _611;
-    if ((in.v_flags & 2u) != 0u)
-    {
-        opacity *= (in.v_tint.w * fast::min(scene.ghost_opacity * (1.0 + rim), 1.0));
-    }
-    else
-    {
-        if (material.blended != 0u)
-        {
-            opacity *= in.v_tint.w;
-        }
-    }
-    float param_9 = color.w;
-    cut_holes(param_9);
-    float3 param_10 = light;
-    out.out_color = float4(for_target(param_10, scene), opacity);
+    Shading shading = surface_shading(material, in.v_uv, in.v_color, base_color_map, base_color_mapSmplr, tint_map, tint_mapSmplr, in.v_tint, scene, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal, normal_map, normal_mapSmplr, metallic_roughness_map, metallic_roughness_mapSmplr, emissive_map, emissive_mapSmplr);
+    Shading param = shading;
+    float3 param_1 = built_in_light(param, material, scene, in.v_flags);
+    float3 light = apply_fog(param_1);
+    float param_2 = shading.color.w;
+    cut_holes(param_2);
+    float3 param_3 = light;
+    Shading param_4 = shading;
+    out.out_color = float4(for_target(param_3, scene), surface_opacity(param_4, material, in.v_tint, scene, in.v_flags));
     return out;
 }

@@ -1,10 +1,21 @@
-// Written by `cargo shaders`. Digest: 34ccc1e80a4391ce6b41e4e7d5254314c030c3cbb35b5af48cdf921449690245
+// Written by `cargo shaders`. Digest: 7cb566ca77d81f41b2e9de87f2c9329e1c90af4bf831abc064e416a29bf92718
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
 #include <simd/simd.h>
 
 using namespace metal;
+
+struct Shading
+{
+    float4 color;
+    float3 normal;
+    float3 to_eye;
+    float metallic;
+    float roughness;
+    float3 emission;
+    float occlusion;
+};
 
 struct Material
 {
@@ -17,6 +28,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +47,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_out
@@ -51,38 +72,47 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint)
+float3 direction_to_eye(constant Scene& scene, thread float3& v_position)
+{
+    return fast::normalize(scene.eye.xyz - (v_position * scene.eye.w));
+}
+
+static inline __attribute__((always_inline))
+float4 surface_color(constant Material& material, thread float2& v_uv, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _71;
+    float _141;
     if (by_alpha)
     {
-        _71 = 1.0;
+        _141 = 1.0;
     }
     else
     {
-        _71 = v_color.w;
+        _141 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _71);
-    float _88;
+    float4 color = material.base_color * float4(v_color.xyz, _141);
+    float _157;
     if (by_alpha)
     {
-        _88 = v_color.w;
+        _157 = v_color.w;
     }
     else
     {
-        _88 = material.tint;
+        _157 = material.tint;
     }
-    float tint = _88;
+    float tint = _157;
     color *= base_color_map.sample(base_color_mapSmplr, v_uv);
     tint *= tint_map.sample(tint_mapSmplr, v_uv).x;
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 
 static inline __attribute__((always_inline))
-float3 direction_to_eye(constant Scene& scene, thread float3& v_position)
+float2 mapped_uv(thread const uint& mapping, constant Material& material, thread float2& v_uv)
 {
-    return fast::normalize(scene.eye.xyz - (v_position * scene.eye.w));
+    float4 u = material.mappings[2u * mapping];
+    float4 v = material.mappings[(2u * mapping) + 1u];
+    float3 uv = float3(v_uv, 1.0);
+    return float2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
 static inline __attribute__((always_inline))
@@ -92,57 +122,59 @@ float3 surface_normal(thread const float3& to_eye, constant Material& material, 
     float3 along_y = dfdy(v_position);
     float3 facet = cross(along_x, along_y);
     bool outside = gl_FrontFacing == ((v_flags & 16u) == 0u);
-    float3 _190;
+    float3 _271;
     if (dot(v_normal, v_normal) > 9.9999999392252902907785028219223e-09)
     {
-        float3 _194;
+        float3 _275;
         if (outside)
         {
-            _194 = v_normal;
+            _275 = v_normal;
         }
         else
         {
-            _194 = -v_normal;
+            _275 = -v_normal;
         }
-        _190 = _194;
+        _271 = _275;
     }
     else
     {
-        float3 _208;
+        float3 _289;
         if (dot(facet, to_eye) > 0.0)
         {
-            _208 = facet;
+            _289 = facet;
         }
         else
         {
-            _208 = -facet;
+            _289 = -facet;
         }
-        _190 = _208;
+        _271 = _289;
     }
-    float3 normal = _190;
+    float3 normal = _271;
     normal *= rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36));
-    float2 uv_x = dfdx(v_uv);
-    float2 uv_y = dfdy(v_uv);
+    uint param = 1u;
+    float2 uv = mapped_uv(param, material, v_uv);
+    float2 uv_x = dfdx(uv);
+    float2 uv_y = dfdy(uv);
     float2x3 duals = float2x3(float3(cross(along_y, normal)), float3(cross(normal, along_x))) * sign(dot(facet, normal));
-    float3 right = duals * float2(uv_x.x, uv_y.x);
-    float3 down = duals * float2(uv_x.y, uv_y.y);
-    right *= rsqrt(fast::max(dot(right, right), 1.0000000359391298238442905219083e-36));
-    down *= rsqrt(fast::max(dot(down, down), 1.0000000359391298238442905219083e-36));
-    float3 tilt = (normal_map.sample(normal_mapSmplr, v_uv).xyz * 2.0) - float3(1.0);
-    float _297;
+    float3 up = duals * (-float2(uv_x.y, uv_y.y));
+    up *= rsqrt(fast::max(dot(up, up), 1.0000000359391298238442905219083e-36));
+    float3 right = cross(up, normal);
+    right *= sign(dot(right, duals * float2(uv_x.x, uv_y.x)));
+    float3 tilt = (normal_map.sample(normal_mapSmplr, uv).xyz * 2.0) - float3(1.0);
+    float _382;
     if (outside)
     {
-        _297 = material.normal_scale;
+        _382 = material.normal_scale;
     }
     else
     {
-        _297 = -material.normal_scale;
+        _382 = -material.normal_scale;
     }
-    float3 _308 = tilt;
-    float2 _310 = _308.xy * _297;
-    tilt.x = _310.x;
-    tilt.y = _310.y;
-    normal = fast::normalize(((normal * fast::max(tilt.z, 0.00999999977648258209228515625)) + (right * tilt.x)) - (down * tilt.y));
+    float3 _393 = tilt;
+    float2 _395 = _393.xy * _382;
+    tilt.x = _395.x;
+    tilt.y = _395.y;
+    normal = fast::normalize(((normal * fast::max(tilt.z, 0.00999999977648258209228515625)) + (right * tilt.x)) + (up * tilt.y));
     return normal;
 }
 
@@ -154,16 +186,36 @@ float3 level_color(thread const uint& level0)
 }
 
 static inline __attribute__((always_inline))
-float3 specular(thread const float3& normal, thread const float3& to_eye, thread const float& n_l, thread const float& n_v, thread const float3& f0, thread const float& roughness, constant Scene& scene)
+Shading surface_shading(constant Material& material, thread float2& v_uv, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, texture2d<float> tint_map, sampler tint_mapSmplr, thread float4& v_tint, constant Scene& scene, thread float3& v_position, thread bool& gl_FrontFacing, thread uint& v_flags, thread float3& v_normal, texture2d<float> normal_map, sampler normal_mapSmplr, texture2d<float> metallic_roughness_map, sampler metallic_roughness_mapSmplr, texture2d<float> emissive_map, sampler emissive_mapSmplr)
 {
-    float3 halfway = fast::normalize(to_eye + scene.to_sun.xyz);
-    float alpha = fast::max(roughness * roughness, 0.00999999977648258209228515625);
-    float n_h = fast::max(dot(normal, halfway), 0.0);
-    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
-    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
-    float grazing = 1.0 - fast::clamp(dot(to_eye, halfway), 0.0, 1.0);
-    float squared = grazing * grazing;
-    return mix(f0, float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    float3 to_eye = direction_to_eye(scene, v_position);
+    float3 param = to_eye;
+    Shading s = Shading{ surface_color(material, v_uv, v_color, base_color_map, base_color_mapSmplr, tint_map, tint_mapSmplr, v_tint), surface_normal(param, material, v_uv, v_position, gl_FrontFacing, v_flags, v_normal, normal_map, normal_mapSmplr), to_eye, material.metallic, material.roughness, material.emissive.xyz, 1.0 };
+    if (scene.color_by_level != 0u)
+    {
+        uint param_1 = v_flags >> 8u;
+        float3 _502 = level_color(param_1);
+        s.color.x = _502.x;
+        s.color.y = _502.y;
+        s.color.z = _502.z;
+    }
+    uint param_2 = 0u;
+    float3 factors = metallic_roughness_map.sample(metallic_roughness_mapSmplr, mapped_uv(param_2, material, v_uv)).xyz;
+    s.roughness *= factors.y;
+    s.metallic *= factors.z;
+    uint param_3 = 2u;
+    s.emission *= emissive_map.sample(emissive_mapSmplr, mapped_uv(param_3, material, v_uv)).xyz;
+    if (material.occlusion_strength != 0.0)
+    {
+        uint param_4 = 3u;
+        s.occlusion = mix(1.0, metallic_roughness_map.sample(metallic_roughness_mapSmplr, mapped_uv(param_4, material, v_uv)).x, material.occlusion_strength);
+    }
+    if (material.unlit != 0u)
+    {
+        s.emission = s.color.xyz;
+        s.occlusion = 0.0;
+    }
+    return s;
 }
 
 static inline __attribute__((always_inline))
@@ -173,9 +225,98 @@ float sunlight(thread const float3& normal)
 }
 
 static inline __attribute__((always_inline))
-void cut_holes(thread const float& alpha, constant Material& material)
+float facing(thread const Shading& s)
 {
-    if (alpha < material.alpha_cutoff)
+    return fast::clamp(dot(s.normal, s.to_eye), 9.9999997473787516355514526367188e-05, 1.0);
+}
+
+static inline __attribute__((always_inline))
+float3 specular_color(thread const Shading& s)
+{
+    return mix(float3(0.039999999105930328369140625), s.color.xyz, float3(s.metallic));
+}
+
+static inline __attribute__((always_inline))
+float3 diffuse_color(thread const Shading& s)
+{
+    return s.color.xyz * (1.0 - s.metallic);
+}
+
+static inline __attribute__((always_inline))
+float3 direct_light(thread const Shading& s, thread const float3& to_light, thread float3& color, constant Material& material)
+{
+    color *= ((material.unlit != 0u) ? 0.0 : 1.0);
+    float n_l = fast::max(dot(s.normal, to_light), 0.0);
+    Shading param = s;
+    float n_v = facing(param);
+    float3 halfway = fast::normalize(s.to_eye + to_light);
+    float alpha = fast::max(s.roughness * s.roughness, 0.00999999977648258209228515625);
+    float n_h = fast::max(dot(s.normal, halfway), 0.0);
+    float peak = alpha / (((n_h * n_h) * ((alpha * alpha) - 1.0)) + 1.0);
+    float visibility = 0.5 / mix((2.0 * n_l) * n_v, n_l + n_v, alpha);
+    float grazing = 1.0 - fast::clamp(dot(s.to_eye, halfway), 0.0, 1.0);
+    float squared = grazing * grazing;
+    Shading param_1 = s;
+    float3 specular = mix(specular_color(param_1), float3(1.0), float3((squared * squared) * grazing)) * ((peak * peak) * visibility);
+    Shading param_2 = s;
+    return ((diffuse_color(param_2) + specular) * color) * n_l;
+}
+
+static inline __attribute__((always_inline))
+float3 ambient_light(thread const Shading& s, thread const float3& color)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return ((diffuse_color(param) + specular_color(param_1)) * color) * s.occlusion;
+}
+
+static inline __attribute__((always_inline))
+float rim(thread const Shading& s)
+{
+    Shading param = s;
+    Shading param_1 = s;
+    return (1.0 - facing(param)) * (1.0 - facing(param_1));
+}
+
+static inline __attribute__((always_inline))
+float3 built_in_light(thread const Shading& s, constant Material& material, constant Scene& scene, thread uint& v_flags)
+{
+    float3 param = s.normal;
+    Shading param_1 = s;
+    float3 param_2 = scene.to_sun.xyz;
+    float3 param_3 = scene.sun_color.xyz * sunlight(param);
+    float3 _738 = direct_light(param_1, param_2, param_3, material);
+    float3 light = s.emission + _738;
+    Shading param_4 = s;
+    float3 param_5 = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((s.normal.y * 0.5) + 0.5));
+    light += ambient_light(param_4, param_5);
+    if ((v_flags & 1u) != 0u)
+    {
+        Shading param_6 = s;
+        light += (scene.highlight_color.xyz * (0.25 + rim(param_6)));
+    }
+    return light;
+}
+
+static inline __attribute__((always_inline))
+float3 apply_fog(thread const float3& light)
+{
+    return light;
+}
+
+static inline __attribute__((always_inline))
+void cut_holes(thread const float& alpha, constant Material& material, thread float4& v_tint)
+{
+    float _207;
+    if (material.blended != 0u)
+    {
+        _207 = v_tint.w;
+    }
+    else
+    {
+        _207 = 1.0;
+    }
+    if ((alpha * _207) < material.alpha_cutoff)
     {
         discard_fragment();
     }
@@ -188,71 +329,47 @@ float3 for_target(thread const float3& color, constant Scene& scene)
     return select(color, encoded, bool3(scene.encode_srgb != 0u));
 }
 
+static inline __attribute__((always_inline))
+float surface_opacity(thread const Shading& s, constant Material& material, thread float4& v_tint, constant Scene& scene, thread uint& v_flags)
+{
+    float _784;
+    if (material.blended != 0u)
+    {
+        _784 = s.color.w;
+    }
+    else
+    {
+        _784 = 1.0;
+    }
+    float opacity = _784;
+    if ((v_flags & 2u) != 0u)
+    {
+        Shading param = s;
+        return (opacity * v_tint.w) * fast::min(scene.ghost_opacity * (1.0 + rim(param)), 1.0);
+    }
+    float _813;
+    if (material.blended != 0u)
+    {
+        _813 = opacity * v_tint.w;
+    }
+    else
+    {
+        _813 = opacity;
+    }
+    return _813;
+}
+
 fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], texture2d<float> base_color_map [[texture(0)]], texture2d<float> metallic_roughness_map [[texture(1)]], texture2d<float> normal_map [[texture(2)]], texture2d<float> emissive_map [[texture(3)]], texture2d<float> tint_map [[texture(4)]], sampler base_color_mapSmplr [[sampler(0)]], sampler metallic_roughness_mapSmplr [[sampler(1)]], sampler normal_mapSmplr [[sampler(2)]], sampler emissive_mapSmplr [[sampler(3)]], sampler tint_mapSmplr [[sampler(4)]], bool gl_FrontFacing [[front_facing]])
 {
     main0_out out = {};
-    float4 color = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, tint_map, tint_mapSmplr, in.v_tint);
-    float3 to_eye = direction_to_eye(scene, in.v_position);
-    float3 param = to_eye;
-    float3 normal = surface_normal(param, material, in.v_uv, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal, normal_map, normal_mapSmplr);
-    float metallic = material.metallic;
-    float roughness = material.roughness;
-    float3 light = material.emissive.xyz;
-    float3 factors = metallic_roughness_map.sample(metallic_roughness_mapSmplr, in.v_uv).xyz;
-    roughness *= factors.y;
-    metallic *= factors.z;
-    light *= emissive_map.sample(emissive_mapSmplr, in.v_uv).xyz;
-    if (scene.color_by_level != 0u)
-    {
-        uint param_1 = in.v_flags >> 8u;
-        float3 _512 = level_color(param_1);
-        color.x = _512.x;
-        color.y = _512.y;
-        color.z = _512.z;
-    }
-    float n_l = fast::max(dot(normal, scene.to_sun.xyz), 0.0);
-    float n_v = fast::clamp(dot(normal, to_eye), 9.9999997473787516355514526367188e-05, 1.0);
-    float3 diffuse = color.xyz * (1.0 - metallic);
-    float3 f0 = mix(float3(0.039999999105930328369140625), color.xyz, float3(metallic));
-    float3 ambient = mix(scene.ground_color.xyz, scene.sky_color.xyz, float3((normal.y * 0.5) + 0.5));
-    float3 param_2 = normal;
-    float3 param_3 = to_eye;
-    float param_4 = n_l;
-    float param_5 = n_v;
-    float3 param_6 = f0;
-    float param_7 = roughness;
-    float3 param_8 = normal;
-    light += (((diffuse + specular(param_2, param_3, param_4, param_5, param_6, param_7, scene)) * scene.sun_color.xyz) * (n_l * sunlight(param_8)));
-    light += ((diffuse + f0) * ambient);
-    float rim = (1.0 - n_v) * (1.0 - n_v);
-    if ((in.v_flags & 1u) != 0u)
-    {
-        light += (scene.highlight_color.xyz * (0.25 + rim));
-    }
-    float _618;
-    if (material.blended != 0u)
-    {
-        _618 = color.w;
-    }
-    else
-    {
-        _618 = 1.0;
-    }
-    float opacity = _618;
-    if ((in.v_flags & 2u) != 0u)
-    {
-        opacity *= (in.v_tint.w * fast::min(scene.ghost_opacity * (1.0 + rim), 1.0));
-    }
-    else
-    {
-        if (material.blended != 0u)
-        {
-            opacity *= in.v_tint.w;
-        }
-    }
-    float param_9 = color.w;
-    cut_holes(param_9, material);
-    float3 param_10 = light;
-    out.out_color = float4(for_target(param_10, scene), opacity);
+    Shading shading = surface_shading(material, in.v_uv, in.v_color, base_color_map, base_color_mapSmplr, tint_map, tint_mapSmplr, in.v_tint, scene, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal, normal_map, normal_mapSmplr, metallic_roughness_map, metallic_roughness_mapSmplr, emissive_map, emissive_mapSmplr);
+    Shading param = shading;
+    float3 param_1 = built_in_light(param, material, scene, in.v_flags);
+    float3 light = apply_fog(param_1);
+    float param_2 = shading.color.w;
+    cut_holes(param_2, material, in.v_tint);
+    float3 param_3 = light;
+    Shading param_4 = shading;
+    out.out_color = float4(for_target(param_3, scene), surface_opacity(param_4, material, in.v_tint, scene, in.v_flags));
     return out;
 }

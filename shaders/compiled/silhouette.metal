@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5f7705ced4ccdd9628cccb35843401d9cb5b7ec3bb121f42ce29e9e92f7334c6
+// Written by `cargo shaders`. Digest: 2e56b98d6dcec4b369964757658cc3790a37c16042f73d15aa72018c83599d01
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -17,6 +17,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +36,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_out
@@ -50,26 +60,26 @@ static inline __attribute__((always_inline))
 float4 surface_color(constant Material& material, thread float4& v_color, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _47;
+    float _49;
     if (by_alpha)
     {
-        _47 = 1.0;
+        _49 = 1.0;
     }
     else
     {
-        _47 = v_color.w;
+        _49 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _47);
-    float _64;
+    float4 color = material.base_color * float4(v_color.xyz, _49);
+    float _66;
     if (by_alpha)
     {
-        _64 = v_color.w;
+        _66 = v_color.w;
     }
     else
     {
-        _64 = material.tint;
+        _66 = material.tint;
     }
-    float tint = _64;
+    float tint = _66;
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 65759cc18aa525483b5b98521cc39a1f38dfe829053ad1824ced2aa840adb57e
+// Written by `cargo shaders`. Digest: b7ab443e445fb53f53a3f16e35bdcb7886cb3c068650e0ba85496c51fabf06a0
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -17,6 +17,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +36,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct main0_out
@@ -51,34 +61,43 @@ static inline __attribute__((always_inline))
 float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _47;
+    float _49;
     if (by_alpha)
     {
-        _47 = 1.0;
+        _49 = 1.0;
     }
     else
     {
-        _47 = v_color.w;
+        _49 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _47);
-    float _64;
+    float4 color = material.base_color * float4(v_color.xyz, _49);
+    float _66;
     if (by_alpha)
     {
-        _64 = v_color.w;
+        _66 = v_color.w;
     }
     else
     {
-        _64 = material.tint;
+        _66 = material.tint;
     }
-    float tint = _64;
+    float tint = _66;
     color *= base_color_map.sample(base_color_mapSmplr, v_uv);
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
 
 static inline __attribute__((always_inline))
-void cut_holes(thread const float& alpha, constant Material& material)
+void cut_holes(thread const float& alpha, constant Material& material, thread float4& v_tint)
 {
-    if (alpha < material.alpha_cutoff)
+    float _112;
+    if (material.blended != 0u)
+    {
+        _112 = v_tint.w;
+    }
+    else
+    {
+        _112 = 1.0;
+    }
+    if ((alpha * _112) < material.alpha_cutoff)
     {
         discard_fragment();
     }
@@ -95,7 +114,7 @@ fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffe
 {
     main0_out out = {};
     float param = surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint).w;
-    cut_holes(param, material);
+    cut_holes(param, material, in.v_tint);
     float3 param_1 = scene.silhouette_color.xyz * in.v_tint.xyz;
     out.out_color = float4(for_target(param_1, scene), 1.0);
     return out;

@@ -2,6 +2,10 @@
 //   TEXTURED: has a base colour texture.
 //   MAPPED: has the other textures too.
 //   MASKED: has holes.
+//   TANGENTS: takes the mesh's tangents and second texture coordinates. A host's shader needs HOST too.
+
+#ifndef THRONG_SURFACE
+#define THRONG_SURFACE
 
 #define VARYING in
 #include "varyings.glsl"
@@ -26,6 +30,13 @@ layout(set = 3, binding = 0, std140) uniform Scene {
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    vec4 fog_color;
+    vec4 fog_origin;          // the eye; or, for an orthographic camera, its plane
+    vec4 fog;                 // where it starts, then its linear, exponential and squared rates
+    mat4 to_cascade[4];       // from the world to each cascade's clip space
+    vec4 cascade_regions[4];  // each one's corner and size in the shadow map, in texels; zero for all of it
+    vec4 cascade_offsets;     // each one's normal offset
+    uint cascades;
 } scene;
 
 layout(set = 3, binding = 1, std140) uniform Material {
@@ -38,7 +49,25 @@ layout(set = 3, binding = 1, std140) uniform Material {
     float tint;         // how much of the tint applies
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    vec4 mappings[8];   // two rows for each map: a transform, and whether it takes the second coordinates
+    float occlusion_strength;
 } material;
+
+const uint METALLIC_ROUGHNESS_MAPPING = 0u;
+const uint NORMAL_MAPPING = 1u;
+const uint EMISSIVE_MAPPING = 2u;
+const uint OCCLUSION_MAPPING = 3u; // in the red of `metallic_roughness_map`
+
+vec2 mapped_uv(uint mapping) {
+    vec4 u = material.mappings[2u * mapping], v = material.mappings[2u * mapping + 1u];
+#ifdef TANGENTS
+    vec3 uv = vec3(u.w != 0.0 ? v_second_uv : v_uv, 1.0);
+#else
+    vec3 uv = vec3(v_uv, 1.0);
+#endif
+    return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
+}
 
 // With the character's tint. Alpha is the material's own.
 vec4 surface_color() {
@@ -57,7 +86,8 @@ vec4 surface_color() {
 // Call it after all that takes derivatives.
 void cut_holes(float alpha) {
 #ifdef MASKED
-    if (alpha < material.alpha_cutoff) {
+    // The solid core of a blended material has a cutoff too, and fades with the rest of it.
+    if (alpha * (material.blended != 0u ? v_tint.a : 1.0) < material.alpha_cutoff) {
         discard;
     }
 #endif
@@ -77,15 +107,23 @@ vec3 surface_normal(vec3 to_eye) {
         : (dot(facet, to_eye) > 0.0 ? facet : -facet);
     normal *= inversesqrt(max(dot(normal, normal), 1e-36));
 #ifdef MAPPED
-    // The tangents are the gradients of the texture coordinates over the surface, so meshes need none.
-    vec2 uv_x = dFdx(v_uv), uv_y = dFdy(v_uv);
+    // Without a tangent, that of the face: the way along which V does not change.
+    vec2 uv = mapped_uv(NORMAL_MAPPING), uv_x = dFdx(uv), uv_y = dFdy(uv);
     mat2x3 duals = mat2x3(cross(along_y, normal), cross(normal, along_x)) * sign(dot(facet, normal));
-    vec3 right = duals * vec2(uv_x.x, uv_y.x), down = duals * vec2(uv_x.y, uv_y.y);
-    right *= inversesqrt(max(dot(right, right), 1e-36));
-    down *= inversesqrt(max(dot(down, down), 1e-36));
-    vec3 tilt = texture(normal_map, v_uv).xyz * 2.0 - 1.0;
+    vec3 up = duals * -vec2(uv_x.y, uv_y.y);
+    up *= inversesqrt(max(dot(up, up), 1e-36));
+    vec3 right = cross(up, normal);
+    right *= sign(dot(right, duals * vec2(uv_x.x, uv_y.x)));
+#ifdef TANGENTS
+    // As MikkTSpace has it, neither is made unit again.
+    if (material.normal_scale != 0.0 && dot(v_tangent.xyz, v_tangent.xyz) > 1e-8) {
+        right = v_tangent.xyz;
+        up = cross(outside ? normal : -normal, right) * (v_tangent.w < 0.0 ? -1.0 : 1.0);
+    }
+#endif
+    vec3 tilt = texture(normal_map, uv).xyz * 2.0 - 1.0;
     tilt.xy *= outside ? material.normal_scale : -material.normal_scale;
-    normal = normalize(normal * max(tilt.z, 0.01) + right * tilt.x - down * tilt.y);
+    normal = normalize(normal * max(tilt.z, 0.01) + right * tilt.x + up * tilt.y);
 #endif
     return normal;
 }
@@ -95,3 +133,5 @@ vec3 for_target(vec3 color) {
     vec3 encoded = mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
     return scene.encode_srgb != 0u ? encoded : color;
 }
+
+#endif

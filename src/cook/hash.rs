@@ -6,7 +6,7 @@ use super::builder::PendingMesh;
 use crate::cook::RigBuilder;
 use crate::rig::keys::Target;
 use crate::rig::source::{Kept, SourceFile};
-use crate::rig::{AlphaMode, Clip, JointId, Material, Rig, RigHash, Tinting};
+use crate::rig::{AlphaMode, Clip, JointId, Material, Rig, RigHash, TextureId, Tinting};
 
 /// Which parts of a builder came from files. An importer's floats may differ between machines, so
 /// the files' digests stand for those parts.
@@ -17,7 +17,7 @@ pub(crate) struct Origin {
     loaded: Option<RigHash>,
     /// For each loaded node, whether it was bound.
     nodes: Vec<bool>,
-    materials: Vec<Material>,
+    pub materials: Vec<Material>,
     /// How many of each list's first items were loaded.
     meshes: usize,
     textures: usize,
@@ -106,6 +106,12 @@ pub(crate) fn of(builder: &RigBuilder) -> RigHash {
                 digest.words(&[field as u32, word]);
             }
         }
+        // Only where they say something, so that rigs from before these fields keep their hashes.
+        let plain = Material::default();
+        let later = later_material_words(material);
+        if later != later_material_words(origin.materials.get(index).unwrap_or(&plain)) {
+            digest.words(&later);
+        }
         digest.bytes(material.name.as_bytes())
     });
     digest.each(&builder.textures[origin.textures..], |digest, _, texture| {
@@ -159,6 +165,9 @@ impl Digest {
         let material = mesh.material.map_or(u32::MAX, |material| material.0.into());
         self.joint(*attached_to).words(&[(*level).into(), material]).words(&mesh.indices);
         self.floats(&mesh.positions).floats(&mesh.normals).floats(&mesh.uvs).floats(&mesh.colors);
+        if !mesh.second_uvs.is_empty() || !mesh.tangents.is_empty() {
+            self.floats(&mesh.second_uvs).floats(&mesh.tangents);
+        }
         self.each(&mesh.influences, |digest, _, influences| {
             digest.words(&influences.joints.map(|joint| joint.0.into())).floats(&influences.weights)
         });
@@ -199,7 +208,21 @@ fn material_words(material: &Material) -> Vec<u32> {
     };
     let factors = [cutoff, material.metallic, material.roughness, material.normal_scale];
     let floats = [factors, material.base_color.into(), material.emissive.extend(0.0).into()];
-    let textures = material.textures().map(|id| id.map_or(u32::MAX, |id| id.0.into()));
+    let [textures @ .., _] = material.textures().map(texture_word);
     let flags = [alpha, tinting, material.double_sided.into()];
     floats.as_flattened().iter().map(|float| float.to_bits()).chain(textures).chain(flags).collect()
+}
+
+fn later_material_words(material: &Material) -> Vec<u32> {
+    let occlusion = texture_word(material.occlusion_texture);
+    let mut words = vec![occlusion, material.occlusion_strength.to_bits(), material.unlit.into()];
+    for mapping in material.mappings() {
+        words.push(mapping.second_uvs.into());
+        words.extend(mapping.transform.to_cols_array().map(f32::to_bits));
+    }
+    words
+}
+
+fn texture_word(id: Option<TextureId>) -> u32 {
+    id.map_or(u32::MAX, |id| id.0.into())
 }

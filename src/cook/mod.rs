@@ -1,6 +1,7 @@
 //! Cooking: from a [`RigBuilder`] to a checked, baked [`Rig`] with levels of detail.
 
 mod bake;
+mod blending;
 mod bounds;
 pub(crate) mod builder;
 mod customization;
@@ -14,11 +15,14 @@ mod prune;
 mod repair;
 mod root_motion;
 pub(crate) mod skin;
+mod tangents;
+mod texture;
 mod transfer;
 
 use std::sync::Arc;
 
 pub use builder::RigBuilder;
+pub(crate) use texture::srgb;
 pub use transfer::ClipReport;
 
 use crate::rig::bounds::Bounds;
@@ -41,6 +45,7 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
     }
 
     repair::check_and_repair(&mut builder)?;
+    tangents::generate_all(&mut builder)?;
     let hash = hash::keeping(hash, &prune::unneeded(&builder, kept));
     let joints = prune::settle_skeleton(&mut builder, kept)?;
     for clip in &mut builder.clips {
@@ -66,6 +71,8 @@ fn cook(mut builder: RigBuilder, kept: &mut [JointId]) -> Result<Rig, RigError> 
     };
     builder.customization.apply(&mut rig)?;
     magnitude::check(&rig)?;
+    blending::make_solid_ones_opaque(&mut rig, &builder.origin.materials);
+    blending::order_pieces(&mut rig);
     derive(&mut rig, &builder.options)?;
     Ok(rig)
 }
@@ -94,11 +101,13 @@ fn derive(rig: &mut Rig, options: &LoadOptions) -> Result<(), RigError> {
     rig.table = bake::bake(&rig.joints, &rig.morphs, &rig.clips, &options.limits)?;
     rig.walk = skeleton::plan_walk(&rig.joints);
     rig.materials.truncate(rig.source_materials);
+    texture::check_limits(rig, &options.limits)?;
     pool::install(|| {
         let lods = lod::generate(rig, options);
         rig.bounds = Bounds::of(rig, &lods);
         rig.packed = pack::pack(rig, &lods);
         rig.packed.levels_skipped = skips_levels(rig, options);
+        texture::cook(rig);
     });
     Ok(())
 }

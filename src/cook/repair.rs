@@ -7,8 +7,7 @@ use crate::rig::error::within;
 use crate::rig::validate::{Counts, NEARLY_ONE, check_morph, check_texture_sizes, require};
 use crate::rig::{Clip, Influences, JointId, Limits, Material, RigError, Texture, Warning};
 
-pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError> {
-    let limits = &builder.options.limits;
+pub(super) fn check_limits(builder: &RigBuilder) -> Result<Counts, RigError> {
     let counts = Counts {
         joints: builder.nodes.len(),
         materials: builder.materials.len(),
@@ -16,12 +15,12 @@ pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError>
         morphs: builder.morphs.len(),
         masks: builder.masks.len(),
     };
-    counts.check_limits(
-        builder.meshes.iter().map(|pending| &pending.mesh),
-        &builder.clips,
-        limits,
-    )?;
+    let meshes = builder.meshes.iter().map(|pending| &pending.mesh);
+    counts.check_limits(meshes, &builder.clips, &builder.options.limits).map(|()| counts)
+}
 
+pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError> {
+    let (counts, limits) = (check_limits(builder)?, &builder.options.limits);
     let mut repairs = Repairs { counts, warnings: &mut builder.warnings };
     repairs.skeleton(&mut builder.nodes, limits)?;
     builder.meshes.iter_mut().try_for_each(|pending| repairs.mesh(pending))?;
@@ -56,7 +55,8 @@ pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError>
 
 fn check_textures(textures: &[Texture], limits: &Limits) -> Result<(), RigError> {
     check_texture_sizes(textures.iter().map(|texture| [texture.width, texture.height]), limits)?;
-    for (index, Texture { width, height, pixels, .. }) in textures.iter().enumerate() {
+    let plain = textures.iter().enumerate().filter(|(_, texture)| !texture.is_compressed());
+    for (index, Texture { width, height, pixels, .. }) in plain {
         let filled = !pixels.is_empty() && pixels.len() == *width as usize * *height as usize * 4;
         let cause = format_args!("{} bytes do not make {width}x{height} pixels", pixels.len());
         require(filled, format_args!("texture {index}"), cause)?;
@@ -113,10 +113,16 @@ impl Repairs<'_> {
 
         let spoiled = reset(&mut mesh.normals, |n| n.is_finite(), glam::Vec3::ZERO)
             + reset(&mut mesh.uvs, |uv| uv.is_finite(), glam::Vec2::ZERO)
+            + reset(&mut mesh.second_uvs, |uv| uv.is_finite(), glam::Vec2::ZERO)
+            + reset(&mut mesh.tangents, |tangent| tangent.is_finite(), Vec4::ZERO)
             + reset(&mut mesh.colors, |color| color.is_finite(), Vec4::ONE);
-        let message = "normals, texture coordinates or colours were not finite, and were reset";
+        let message =
+            "normals, tangents, texture coordinates or colours were not finite, and were reset";
         self.repaired(spoiled, "attribute-not-finite", place, message);
         mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        for tangent in &mut mesh.tangents {
+            *tangent = tangent.truncate().normalize_or_zero().extend(tangent.w.signum());
+        }
         mesh.colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
         if attached_to.is_some() {
             mesh.influences.clear();

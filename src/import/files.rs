@@ -118,6 +118,16 @@ impl<'a> Files<'a> {
         Ok(bytes)
     }
 
+    /// How many files have been read.
+    pub fn count(&self) -> usize {
+        self.read.borrow().len()
+    }
+
+    /// Leaves those read after the first `count` out of the rig's sources, and so out of its hash.
+    pub fn forget_after(&self, count: usize) {
+        self.read.borrow_mut().truncate(count);
+    }
+
     /// What has been read, in order, each with the `digest` of its bytes.
     pub fn into_sources(self, digest: impl Fn(&[u8]) -> [u8; 32]) -> Vec<SourceFile> {
         let read = self.read.into_inner().into_iter();
@@ -169,6 +179,9 @@ fn outside() -> RigError {
 /// Files made on Windows and macOS often spell a name in another case than the disk does.
 fn find_in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
     name.to_lowercase().split('/').try_fold(folder.to_owned(), |folder, part| {
+        if part == ".." {
+            return Some(folder.join(part));
+        }
         let entries = fs::read_dir(folder).ok()?.flatten();
         let alike = entries.filter(|e| e.file_name().to_string_lossy().to_lowercase() == part);
         alike.map(|entry| entry.path()).min()

@@ -2,6 +2,7 @@
 
 mod budget;
 pub(crate) mod built_in;
+mod coordinates;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod files;
@@ -9,6 +10,7 @@ mod format;
 mod gltf;
 mod load;
 mod manifest;
+mod morph_normals;
 mod morphs;
 mod opacity;
 mod picture;
@@ -98,6 +100,11 @@ impl<'a> Import<'a> {
         }
     }
 
+    /// Says that the file asks for `what`, and throng does not draw it.
+    pub fn ignore(&mut self, place: impl Display, what: impl Display) {
+        self.warn("feature-ignored", place, format_args!("not drawn: {what}"));
+    }
+
     /// Adds a mesh, which hangs on `node` unless it has influences. A name such as `Body_LOD1` gives
     /// its level of detail, where the file does not.
     pub fn add_mesh(
@@ -106,6 +113,9 @@ impl<'a> Import<'a> {
         node: JointId,
         level: Option<u8>,
     ) -> Result<(), RigError> {
+        if self.wants_materials {
+            morph_normals::add_missing(&mut mesh, &mut self.budget.morph_deltas)?;
+        }
         let named_level = take_level_suffix(&mut mesh.name);
         let attached_to = mesh.influences.is_empty().then_some(node);
         let level = level.or(named_level).unwrap_or(0);

@@ -7,6 +7,7 @@ use super::RenderError;
 use super::sdl::HostTexture;
 use super::shaders::shader_struct;
 use crate::animation::View;
+use crate::animation::view::Frustum;
 
 /// How the built-in shaders light and mark characters. Colours are linear.
 #[derive(Debug, Clone)]
@@ -22,6 +23,8 @@ pub struct Look {
     pub ground_color: Vec3,
     /// The sun's shadows.
     pub shadow_map: Option<ShadowMap>,
+    /// What distance fades characters into.
+    pub fog: Option<Fog>,
     /// The glow of a highlighted character.
     pub highlight_color: Vec3,
     /// Times a character's tint, the colour of its silhouette.
@@ -40,6 +43,7 @@ impl Default for Look {
             sky_color: Vec3::new(0.26, 0.29, 0.35),
             ground_color: Vec3::new(0.13, 0.12, 0.11),
             shadow_map: None,
+            fog: None,
             highlight_color: Vec3::new(1.0, 0.75, 0.1),
             silhouette_color: Vec3::splat(0.6),
             ghost_opacity: 0.4,
@@ -48,16 +52,59 @@ impl Default for Look {
     }
 }
 
+/// Fades characters into a linear colour, by their distance from the eye. Under an orthographic camera
+/// it goes by their depth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fog {
+    color: Vec3,
+    /// As `Scene::fog` in `surface.glsl`.
+    curve: Vec4,
+}
+
+impl Fog {
+    /// Thickens evenly from nothing at `start` metres to hiding all at `end`.
+    pub fn linear(color: Vec3, start: f32, end: f32) -> Self {
+        Self { color, curve: Vec4::new(start, (end - start).max(1e-6).recip(), 0.0, 0.0) }
+    }
+
+    /// Lets through `exp(-density * distance)`.
+    pub fn exponential(color: Vec3, density: f32) -> Self {
+        Self { color, curve: Vec4::Z * density.max(0.0) }
+    }
+
+    /// Lets through `exp(-(density * distance)²)`.
+    pub fn exponential_squared(color: Vec3, density: f32) -> Self {
+        Self { color, curve: Vec4::W * density * density }
+    }
+}
+
 /// The host's depth texture, drawn from the sun.
 #[derive(Clone)]
 pub struct ShadowMap {
     pub(super) texture: HostTexture,
     pub(super) reversed: bool,
-    to_clip: Mat4,
+    /// Finest first; at least one.
+    cascades: Vec<Cascade>,
     normal_offset: f32,
 }
 
+#[derive(Debug, Clone, Copy)]
+struct Cascade {
+    light: View,
+    /// Its top left texel. Without one, it fills the texture.
+    corner: Option<[u32; 2]>,
+}
+
+impl Cascade {
+    fn texels_per_metre(&self) -> f32 {
+        Frustum::new(&self.light).pixels_per_metre
+    }
+}
+
 impl ShadowMap {
+    /// The most cascades.
+    pub const MAX_CASCADES: usize = 4;
+
     /// `texture` is a two-dimensional depth texture that can be sampled, drawn from `light`.
     pub fn new(texture: &sdl3::gpu::Texture<'static>, light: &View) -> Self {
         Self::of(HostTexture::new(texture), light)
@@ -76,7 +123,21 @@ impl ShadowMap {
     }
 
     fn of(texture: HostTexture, light: &View) -> Self {
-        Self { texture, reversed: false, to_clip: light.view_projection(), normal_offset: 0.03 }
+        let cascades = vec![Cascade { light: *light, corner: None }];
+        Self { texture, reversed: false, cascades, normal_offset: 0.03 }
+    }
+
+    /// For a texture that holds several maps side by side, in place of the one. Each is the view that
+    /// drew it, which has its viewport's size, and that viewport's top left texel. A point takes the first
+    /// that holds it, so give the finest first. Fails if there are more than
+    /// [`MAX_CASCADES`](Self::MAX_CASCADES).
+    pub fn with_cascades(self, cascades: &[(View, [u32; 2])]) -> Result<Self, RenderError> {
+        RenderError::within("shadow cascades", cascades.len(), Self::MAX_CASCADES)?;
+        if cascades.is_empty() {
+            return Ok(self);
+        }
+        let each = cascades.iter().map(|&(light, corner)| Cascade { light, corner: Some(corner) });
+        Ok(Self { cascades: each.collect(), ..self })
     }
 
     /// For a map in which nearer means a greater depth.
@@ -86,7 +147,7 @@ impl ShadowMap {
     }
 
     /// Looks the shadow up this many metres off the surface, against acne. About a texel's width is
-    /// right; the default is 0.03.
+    /// right; the default is 0.03. It is the first cascade's, and grows with the texels of the others.
     #[must_use]
     pub fn with_normal_offset(self, normal_offset: f32) -> Self {
         Self { normal_offset, ..self }
@@ -95,7 +156,7 @@ impl ShadowMap {
 
 impl std::fmt::Debug for ShadowMap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ShadowMap").field("to_clip", &self.to_clip).finish_non_exhaustive()
+        f.debug_struct("ShadowMap").field("cascades", &self.cascades).finish_non_exhaustive()
     }
 }
 
@@ -112,14 +173,22 @@ shader_struct!(Scene {
     shadow_normal_offset: f32,
     encode_srgb: u32,
     color_by_level: u32,
-});
+    fog_color: Vec4,
+    fog_origin: Vec4,
+    fog: Vec4,
+    to_cascade: [Mat4; ShadowMap::MAX_CASCADES],
+    cascade_regions: [Vec4; ShadowMap::MAX_CASCADES],
+    cascade_offsets: Vec4,
+    cascades: u32,
+} padded by 3);
 
 impl Scene {
     pub fn new(look: &Look, view: &View, encode_srgb: bool) -> Self {
         let shadow = look.shadow_map.as_ref();
-        Self {
-            to_shadow: shadow.map_or(Mat4::IDENTITY, |map| map.to_clip),
-            eye: view.eye(),
+        let (cascades, eye) = (shadow.map_or(&[][..], |map| &map.cascades), view.eye());
+        let mut scene = Self {
+            to_shadow: cascades.first().map_or(Mat4::IDENTITY, |own| own.light.view_projection()),
+            eye,
             to_sun: look.sun_direction.normalize_or(Vec3::Y).extend(0.0),
             sun_color: look.sun_color.extend(0.0),
             sky_color: look.sky_color.extend(0.0),
@@ -130,6 +199,21 @@ impl Scene {
             shadow_normal_offset: shadow.map_or(0.0, |map| map.normal_offset),
             encode_srgb: encode_srgb.into(),
             color_by_level: look.color_by_level.into(),
+            fog_color: look.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(0.0)),
+            fog_origin: if eye.w == 0.0 { -view.view.row(2) } else { eye },
+            fog: look.fog.map_or(Vec4::ZERO, |fog| fog.curve),
+            cascades: cascades.len() as u32,
+            ..Self::default()
+        };
+        for (index, cascade) in cascades.iter().enumerate() {
+            scene.to_cascade[index] = cascade.light.view_projection();
+            let [width, height] = cascade.light.size();
+            let region = cascade.corner.map_or([0; 4], |[x, y]| [x, y, width, height]);
+            scene.cascade_regions[index] = region.map(|texels| texels as f32).into();
+            let coarseness = cascades[0].texels_per_metre() / cascade.texels_per_metre();
+            let coarseness = if coarseness.is_finite() { coarseness } else { 1.0 };
+            scene.cascade_offsets[index] = scene.shadow_normal_offset * coarseness;
         }
+        scene
     }
 }

@@ -1,15 +1,19 @@
 //! A rig's materials and textures, on the GPU.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use glam::Vec4;
+use sdl3::gpu::TextureFormat;
 
 use super::appearance::{Retexture, retextures};
-use super::sdl::{Gpu, RenderPass, Sampler, Texture};
+use super::sdl::{Gpu, RenderPass, Sampler, Sampling, Texture};
 use super::shaders::shader_struct;
 use super::upload::Upload;
 use super::{RenderError, ShadowMap};
+use crate::rig::mipmaps::Role;
 use crate::rig::{self, AlphaMode, Rig, Tinting, Wrap};
 
 /// How much of the fragment shader a material needs.
@@ -18,7 +22,7 @@ pub(super) enum Surface {
     Plain,
     /// A base colour texture.
     Textured,
-    /// Other textures too.
+    /// Other textures too, or no lighting.
     Mapped,
     /// Holes, whose `discard` costs the early depth test.
     Masked,
@@ -34,7 +38,10 @@ shader_struct!(Material {
     tint: f32,
     tint_by_vertex_alpha: u32,
     blended: u32,
-} padded by 1);
+    unlit: u32,
+    mappings: [Vec4; 8],
+    occlusion_strength: f32,
+} padded by 3);
 
 pub(super) struct GpuMaterial {
     pub uniform: Material,
@@ -63,7 +70,7 @@ pub(super) struct SamplerCache {
     white: Rc<Texture>,
     no_shadow: Texture,
     shadow_samplers: [Sampler; 2],
-    samplers: HashMap<([Wrap; 2], bool), Rc<Sampler>>,
+    samplers: HashMap<Sampling, Rc<Sampler>>,
 }
 
 impl SamplerCache {
@@ -71,8 +78,10 @@ impl SamplerCache {
 
     pub fn new(upload: &mut Upload) -> Result<Self, RenderError> {
         let gpu = upload.gpu;
+        let white = Rc::new(Texture::color(gpu, [1, 1], 1, TextureFormat::R8g8b8a8Unorm)?);
+        upload.write_texture(&white, 0, Cow::Borrowed(&[255; 4]));
         Ok(Self {
-            white: add_texture(upload, [1, 1], &[255; 4], false)?,
+            white,
             no_shadow: Texture::depth(gpu)?,
             shadow_samplers: [Sampler::shadow(gpu, false)?, Sampler::shadow(gpu, true)?],
             samplers: HashMap::new(),
@@ -93,7 +102,8 @@ impl SamplerCache {
         upload: &mut Upload<'a>,
         rig: &'a Rig,
     ) -> Result<Vec<GpuMaterial>, RenderError> {
-        const IS_SRGB: [bool; 5] = [true, false, false, true, false];
+        const PLAIN: Sampling =
+            Sampling { wrap: [Wrap::Repeat; 2], nearest: false, trilinear: true };
         let mirrors_itself = rig.mirrors_joints();
         let mut uploaded = HashMap::new();
         let mut materials = Vec::new();
@@ -103,19 +113,23 @@ impl SamplerCache {
         };
         let retextured = Vec::from_iter(retextures(rig).into_iter().map(retextured));
         for material in rig.materials().iter().chain(&retextured) {
-            let plain = (self.white.clone(), self.sampler(upload.gpu, [Wrap::Repeat; 2], false)?);
+            let plain = (self.white.clone(), self.sampler(upload.gpu, PLAIN)?);
             let mut textures = std::array::from_fn(|_| plain.clone());
-            for ((place, id), srgb) in textures.iter_mut().zip(material.textures()).zip(IS_SRGB) {
-                let Some(id) = id else { continue };
-                let source = &rig.textures()[id.index()];
-                let texture = match uploaded.get(&(id, srgb)) {
-                    Some(texture) => Rc::clone(texture),
-                    None => {
-                        add_texture(upload, [source.width, source.height], &source.pixels, srgb)?
+            for (place, key) in textures.iter_mut().zip(material.images()) {
+                let Some(key) = key else { continue };
+                let (levels, is_srgb) = (rig.image(key), key.role.is_srgb());
+                let texture = match uploaded.entry(key) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(free) => {
+                        let has_bc7 = upload.gpu.can_sample(format(true, is_srgb));
+                        free.insert(add_texture(upload, &levels, is_srgb, has_bc7)?)
                     }
                 };
-                uploaded.insert((id, srgb), texture.clone());
-                *place = (texture, self.sampler(upload.gpu, source.wrap, source.nearest)?);
+                // Each of a cutout's levels keeps its coverage, but a mix of two would not.
+                let trilinear = !matches!(key.role, Role::Cutout(_));
+                let rig::Texture { wrap, nearest, .. } = *levels[0];
+                let sampler = self.sampler(upload.gpu, Sampling { wrap, nearest, trilinear })?;
+                *place = (Rc::clone(texture), sampler);
             }
             materials.push(GpuMaterial {
                 uniform: uniform(material),
@@ -128,40 +142,51 @@ impl SamplerCache {
         Ok(materials)
     }
 
-    fn sampler(
-        &mut self,
-        gpu: &Gpu,
-        wrap: [Wrap; 2],
-        nearest: bool,
-    ) -> Result<Rc<Sampler>, RenderError> {
-        if let Some(sampler) = self.samplers.get(&(wrap, nearest)) {
-            return Ok(sampler.clone());
-        }
-        let sampler = Rc::new(Sampler::color(gpu, wrap, nearest)?);
-        self.samplers.insert((wrap, nearest), sampler.clone());
-        Ok(sampler)
+    fn sampler(&mut self, gpu: &Gpu, sampling: Sampling) -> Result<Rc<Sampler>, RenderError> {
+        Ok(match self.samplers.entry(sampling) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(free) => free.insert(Sampler::color(gpu, sampling)?.into()).clone(),
+        })
     }
 }
 
 fn add_texture<'a>(
     upload: &mut Upload<'a>,
-    size: [u32; 2],
-    pixels: &'a [u8],
-    srgb: bool,
+    levels: &[&'a rig::Texture],
+    is_srgb: bool,
+    has_bc7: bool,
 ) -> Result<Rc<Texture>, RenderError> {
     const MAX_SIDE: usize = 16_384;
+    let (size, is_bc7) = (levels[0].size(), has_bc7 && levels[0].is_compressed());
     RenderError::within("pixels along a texture's side", size[0].max(size[1]) as usize, MAX_SIDE)?;
-    let texture = Rc::new(Texture::color(upload.gpu, size, srgb)?);
-    upload.write_texture(&texture, pixels);
+    let format = format(is_bc7, is_srgb);
+    let texture = Rc::new(Texture::color(upload.gpu, size, levels.len() as u32, format)?);
+    for (number, level) in (0..).zip(levels) {
+        let bytes = match level.is_compressed() && !is_bc7 {
+            true => Cow::Owned(level.decoded().into_owned().pixels),
+            false => Cow::Borrowed(level.bytes()),
+        };
+        upload.write_texture(&texture, number, bytes);
+    }
     Ok(texture)
 }
 
+fn format(is_bc7: bool, is_srgb: bool) -> TextureFormat {
+    match (is_bc7, is_srgb) {
+        (true, true) => TextureFormat::Bc7RgbaUnormSrgb,
+        (true, false) => TextureFormat::Bc7RgbaUnorm,
+        (false, true) => TextureFormat::R8g8b8a8UnormSrgb,
+        (false, false) => TextureFormat::R8g8b8a8Unorm,
+    }
+}
+
 fn surface(material: &rig::Material) -> Surface {
-    match (material.alpha, material.textures()) {
-        (AlphaMode::Mask(_), _) => Surface::Masked,
-        (_, [None, None, None, None, None]) => Surface::Plain,
-        (_, [_, None, None, None, None]) => Surface::Textured,
-        _ => Surface::Mapped,
+    let [base_color, others @ ..] = material.textures();
+    match material.alpha {
+        AlphaMode::Mask(_) => Surface::Masked,
+        _ if material.unlit || others.iter().any(Option::is_some) => Surface::Mapped,
+        _ if base_color.is_some() => Surface::Textured,
+        _ => Surface::Plain,
     }
 }
 
@@ -176,6 +201,13 @@ pub(super) fn uniform(material: &rig::Material) -> Material {
         tint: f32::from(material.tinting != Tinting::None),
         tint_by_vertex_alpha: (material.tinting == Tinting::VertexAlpha).into(),
         blended: (material.alpha == AlphaMode::Blend).into(),
+        unlit: material.unlit.into(),
+        mappings: bytemuck::cast(material.mappings().map(|mapping| {
+            let [u, v, offset] = mapping.transform.to_cols_array_2d();
+            [0, 1].map(|row| Vec4::new(u[row], v[row], offset[row], mapping.second_uvs.into()))
+        })),
+        occlusion_strength: (material.occlusion_texture)
+            .map_or(0.0, |_| material.occlusion_strength.clamp(0.0, 1.0)),
         ..Material::default()
     }
 }

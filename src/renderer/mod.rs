@@ -1,6 +1,7 @@
 //! All that touches SDL: two renderers over one set of shaders, and a device without a window.
 
 mod appearance;
+mod built_in;
 mod crowd;
 mod error;
 mod fragment;
@@ -29,7 +30,7 @@ pub use crowd::{
 pub use error::RenderError;
 pub use fragment::FragmentShader;
 pub use headless::{Headless, Offscreen, Picture, Poses, SHADER_FORMATS, VertexReader};
-pub use look::{Look, ShadowMap};
+pub use look::{Fog, Look, ShadowMap};
 pub use pipeline::{Phase, Pipeline, PipelineDesc};
 pub use skinned::{RawMesh, SkinnedInstance, SkinnedRenderer};
 pub use stats::{FrameStats, Uploads};

@@ -3,6 +3,7 @@
 use glam::Mat4;
 
 use super::appearance::Condition;
+use super::built_in::Effects;
 use super::look::Scene;
 use super::materials::{GpuMaterial, SamplerCache};
 use super::mesh::GpuMesh;
@@ -87,7 +88,7 @@ pub(super) struct Painter<'a> {
     pipeline: &'a Pipeline,
     view: &'a View,
     clockwise: bool,
-    shadowed: bool,
+    effects: Effects,
     bound: Option<Variant>,
     material: Option<&'a GpuMaterial>,
     mesh: Option<&'a GpuMesh>,
@@ -120,14 +121,15 @@ impl<'a> Painter<'a> {
         // A depth pass may be drawing into the very shadow map.
         let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
         samplers.bind_shadow_map(host.pass, shadow_map);
-        let (clockwise, shadowed) = (view.flips_winding(), shadow_map.is_some());
+        let effects = Effects { shadowed: shadow_map.is_some(), fogged: look.fog.is_some() };
+        let clockwise = view.flips_winding();
         let meter = gpu.meter();
         Ok(Self {
             host,
             pipeline,
             view,
             clockwise,
-            shadowed,
+            effects,
             bound: None,
             material: None,
             mesh: None,
@@ -157,7 +159,7 @@ impl<'a> Painter<'a> {
             plain: [draw.part, draw.absent_from_sets, draw.color, draw.is_aggregate] == [0; 4],
             surface: material.surface,
             sides: if cull { outside } else { Sides::Both },
-            shadowed: self.shadowed,
+            effects: self.effects,
             clockwise: self.clockwise,
             depth_clamp: self.view.depth_clamp,
         };

@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 
 use sdl3::gpu::{CompareOp, CullMode};
 
+use super::built_in::{self, Effects};
 use super::fragment::holds_integers;
 use super::materials::Surface;
 use super::sdl::{Code, Gpu, GraphicsPipeline, Raster, RenderPass};
@@ -122,7 +123,7 @@ pub(super) struct Variant {
     pub plain: bool,
     pub surface: Surface,
     pub sides: Sides,
-    pub shadowed: bool,
+    pub effects: Effects,
     pub clockwise: bool,
     pub depth_clamp: bool,
 }
@@ -151,7 +152,7 @@ impl Pipeline {
     pub(super) fn bind(&self, pass: RenderPass, variant: Variant) -> Result<(), RenderError> {
         // One shader of the host's serves every material.
         let variant = match self.desc.fragment_shader {
-            Some(_) => Variant { surface: Surface::Plain, shadowed: false, ..variant },
+            Some(_) => Variant { surface: Surface::Plain, effects: Effects::default(), ..variant },
             None => variant,
         };
         match self.made.borrow_mut().entry(variant) {
@@ -185,7 +186,10 @@ impl Pipeline {
         };
         let own = self.desc.fragment_shader.as_ref();
         let vertex = variant.vertex_shader(own.is_some_and(|shader| shader.needs_host_varyings));
-        let fragment = own.map_or(*variant.fragment_shader(phase), FragmentShader::code);
+        let fragment = own.map_or(
+            *built_in::shader(phase, variant.surface, variant.effects),
+            FragmentShader::code,
+        );
         let code = [vertex, &fragment];
         GraphicsPipeline::new(&self.gpu, code, &variant.vertices.inputs(variant.wide), &raster)
     }
@@ -218,23 +222,6 @@ impl Variant {
             ],
         };
         uses[usize::from(self.plain)][usize::from(host_varyings)]
-    }
-
-    fn fragment_shader(self, phase: Phase) -> &'static Code<'static> {
-        match (phase, self.surface, self.shadowed) {
-            (Phase::Depth, Surface::Masked, _) => &shaders::DEPTH_TEXTURED_MASKED,
-            (Phase::Depth, ..) => &shaders::DEPTH,
-            (Phase::Silhouette, Surface::Masked, _) => &shaders::SILHOUETTE_TEXTURED_MASKED,
-            (Phase::Silhouette, ..) => &shaders::SILHOUETTE,
-            (_, Surface::Plain, false) => &shaders::LIT,
-            (_, Surface::Plain, true) => &shaders::LIT_SHADOWED,
-            (_, Surface::Textured, false) => &shaders::LIT_TEXTURED,
-            (_, Surface::Textured, true) => &shaders::LIT_TEXTURED_SHADOWED,
-            (_, Surface::Mapped, false) => &shaders::LIT_TEXTURED_MAPPED,
-            (_, Surface::Mapped, true) => &shaders::LIT_TEXTURED_MAPPED_SHADOWED,
-            (_, Surface::Masked, false) => &shaders::LIT_TEXTURED_MAPPED_MASKED,
-            (_, Surface::Masked, true) => &shaders::LIT_TEXTURED_MAPPED_MASKED_SHADOWED,
-        }
     }
 }
 

@@ -23,7 +23,8 @@ pub(super) struct Upload<'a> {
 
 enum Destination {
     Page(Rc<Page>, usize),
-    Texture(Rc<Texture>),
+    /// One level of it.
+    Texture(Rc<Texture>, u32),
 }
 
 impl<'a> Upload<'a> {
@@ -37,9 +38,8 @@ impl<'a> Upload<'a> {
             .push((bytes, Destination::Page(block.page.clone(), block.offset() + offset)));
     }
 
-    /// Also makes its mipmaps.
-    pub fn write_texture(&mut self, texture: &Rc<Texture>, pixels: &'a [u8]) {
-        self.transfers.push((pixels.into(), Destination::Texture(texture.clone())));
+    pub fn write_texture(&mut self, texture: &Rc<Texture>, level: u32, bytes: Cow<'a, [u8]>) {
+        self.transfers.push((bytes, Destination::Texture(texture.clone(), level)));
     }
 
     pub fn submit(self) -> Result<(), RenderError> {
@@ -90,15 +90,12 @@ impl<'a> Upload<'a> {
                             false,
                         );
                     }
-                    Destination::Texture(texture) => pass.upload_texture(&staging, start, texture),
+                    Destination::Texture(texture, level) => {
+                        pass.upload_texture(&staging, start, texture, *level)
+                    }
                 }
             }
         })?;
-        for (_, destination) in transfers {
-            if let Destination::Texture(texture) = destination {
-                commands.make_mipmaps(texture);
-            }
-        }
         commands.submit()
     }
 }

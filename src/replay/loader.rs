@@ -294,7 +294,6 @@ fn weight(rig: &Rig) -> usize {
     const PER_VERTEX: usize = 512;
     const PER_TRACK: usize = 128;
     const PER_KEY: usize = 20;
-    let pixels: usize = rig.textures().iter().map(|texture| texture.pixels.len()).sum();
     let vertices: usize = rig.meshes().iter().map(|mesh| mesh.positions.len()).sum();
     let tracks = rig.clips().iter().flat_map(|clip| &clip.tracks);
     let keys: usize = tracks.map(|track| PER_TRACK + PER_KEY * track.keys.values.len()).sum();
@@ -302,6 +301,6 @@ fn weight(rig: &Rig) -> usize {
         Kept::InMemory(bytes) => bytes.len(),
         _ => 0,
     });
-    let uploaded = pixels + size_of_val(&*rig.table.values);
+    let uploaded = rig.texture_bytes() + size_of_val(&*rig.table.values);
     (2 * uploaded + PER_VERTEX * vertices + keys + files.sum::<usize>()).max(LEAST_BYTES)
 }

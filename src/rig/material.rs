@@ -1,6 +1,6 @@
 //! What a surface looks like.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine2, Vec3, Vec4};
 
 use super::TextureId;
 
@@ -34,6 +34,21 @@ pub struct Material {
     pub emissive_texture: Option<TextureId>,
     /// Where a character's tint shows.
     pub tinting: Tinting,
+    /// Red says how much of the ambient light reaches the surface.
+    pub occlusion_texture: Option<TextureId>,
+    /// How far the occlusion texture applies, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// Whether it shows its base colour as it is, in any light.
+    pub unlit: bool,
+    /// Where the metallic-roughness texture lies. The base colour and the tint mask always take
+    /// [`Mesh::uvs`](super::Mesh::uvs) as they are.
+    pub metallic_roughness_mapping: TextureMapping,
+    /// Where the normal texture lies.
+    pub normal_mapping: TextureMapping,
+    /// Where the emissive texture lies.
+    pub emissive_mapping: TextureMapping,
+    /// Where the occlusion texture lies.
+    pub occlusion_mapping: TextureMapping,
 }
 
 impl Default for Material {
@@ -53,13 +68,24 @@ impl Default for Material {
             emissive: Vec3::ZERO,
             emissive_texture: None,
             tinting: Tinting::All,
+            occlusion_texture: None,
+            occlusion_strength: 1.0,
+            unlit: false,
+            metallic_roughness_mapping: TextureMapping::default(),
+            normal_mapping: TextureMapping::default(),
+            emissive_mapping: TextureMapping::default(),
+            occlusion_mapping: TextureMapping::default(),
         }
     }
 }
 
 impl Material {
-    /// Base colour, metallic-roughness, normal, emissive and tint mask.
-    pub(crate) fn textures(&self) -> [Option<TextureId>; 5] {
+    /// An opacity from here up hides what is behind it. Exporters and compression leave a little less
+    /// than one.
+    pub(crate) const SOLID: f32 = 0.98;
+
+    /// Base colour, metallic-roughness, normal, emissive, tint mask and occlusion.
+    pub(crate) fn textures(&self) -> [Option<TextureId>; 6] {
         let mask = if let Tinting::Mask(mask) = self.tinting { Some(mask) } else { None };
         [
             self.base_color_texture,
@@ -67,8 +93,29 @@ impl Material {
             self.normal_texture,
             self.emissive_texture,
             mask,
+            self.occlusion_texture,
         ]
     }
+
+    /// Metallic-roughness, normal, emissive and occlusion.
+    pub(crate) fn mappings(&self) -> [TextureMapping; 4] {
+        [
+            self.metallic_roughness_mapping,
+            self.normal_mapping,
+            self.emissive_mapping,
+            self.occlusion_mapping,
+        ]
+    }
+}
+
+/// How a texture's coordinates follow from a mesh's. By default they are the same.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TextureMapping {
+    /// Whether to start from [`Mesh::second_uvs`](super::Mesh::second_uvs).
+    pub second_uvs: bool,
+    /// From the mesh's coordinates to the texture's.
+    pub transform: Affine2,
 }
 
 /// What a material's alpha means.
@@ -95,45 +142,4 @@ pub enum Tinting {
     Mask(TextureId),
     /// As far as the vertex colours' alpha says, which then leaves opacity alone.
     VertexAlpha,
-}
-
-/// A picture and how to sample it.
-#[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Texture {
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
-    /// Red, green, blue and alpha bytes, top row first.
-    pub pixels: Vec<u8>,
-    /// Along U and V.
-    pub wrap: [Wrap; 2],
-    /// Whether to magnify without smoothing.
-    pub nearest: bool,
-}
-
-impl Texture {
-    /// A smoothed, repeating texture.
-    pub fn new(width: u32, height: u32, pixels: Vec<u8>) -> Self {
-        Self { width, height, pixels, wrap: [Wrap::Repeat; 2], nearest: false }
-    }
-}
-
-impl std::fmt::Debug for Texture {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Texture({}x{})", self.width, self.height)
-    }
-}
-
-/// What a texture shows outside 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// Itself again.
-    Repeat,
-    /// Itself again, mirrored each time.
-    Mirror,
-    /// Its edge.
-    Clamp,
 }

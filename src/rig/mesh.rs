@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
 use super::geometry::normal_matrix;
-use super::{JointId, MaterialId, MorphId};
+use super::{JointId, MaterialId, MorphId, TextureMapping};
 
 /// Triangles that share a material. Each vertex list is empty or as long as `positions`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -17,6 +17,11 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// Texture coordinates, with V down.
     pub uvs: Vec<Vec2>,
+    /// For textures whose [`TextureMapping`] asks for them.
+    pub second_uvs: Vec<Vec2>,
+    /// For a normal texture, as in glTF: `w` times the normal crossed with `xyz` points up the picture.
+    /// Building makes MikkTSpace's where they are needed, and may split vertices for that.
+    pub tangents: Vec<Vec4>,
     /// Linear colours, from 0 to 1.
     pub colors: Vec<Vec4>,
     /// The joints that move each vertex.
@@ -51,6 +56,17 @@ impl Mesh {
         self.material.map_or(0, MaterialId::index)
     }
 
+    /// The same for vertices that a seam has split.
+    pub(crate) fn place(&self, vertex: u32) -> [u32; 3] {
+        // Adding zero makes −0 into 0.
+        self.positions[vertex as usize].to_array().map(|x| (x + 0.0).to_bits())
+    }
+
+    /// The coordinates that a mapping starts from. There may be none.
+    pub(crate) fn uvs_for(&self, mapping: &TextureMapping) -> &[Vec2] {
+        if mapping.second_uvs { &self.second_uvs } else { &self.uvs }
+    }
+
     /// Moves the vertices for good, keeping the outside out.
     pub(crate) fn transform(&mut self, by: &Affine3A) {
         let for_normals = by.matrix3.try_inverse().map_or(Mat3A::IDENTITY, |m| m.transpose());
@@ -63,7 +79,12 @@ impl Mesh {
             delta.normal = for_normals * delta.normal * shrink;
         }
         self.normals.iter_mut().for_each(|n| *n = (for_normals * *n).normalize_or_zero());
-        if by.matrix3.determinant() < 0.0 {
+        let is_mirror = by.matrix3.determinant() < 0.0;
+        for tangent in &mut self.tangents {
+            let along = by.transform_vector3(tangent.truncate()).normalize_or_zero();
+            *tangent = along.extend(if is_mirror { -tangent.w } else { tangent.w });
+        }
+        if is_mirror {
             self.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
         }
     }

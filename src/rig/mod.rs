@@ -11,8 +11,10 @@ mod hash;
 pub(crate) mod history;
 pub(crate) mod ids;
 pub(crate) mod keys;
+pub(crate) mod layering;
 mod material;
 pub(crate) mod mesh;
+pub(crate) mod mipmaps;
 mod options;
 pub(crate) mod packed;
 pub(crate) mod regions;
@@ -21,10 +23,13 @@ pub(crate) mod remap;
 pub(crate) mod skeleton;
 pub(crate) mod source;
 pub(crate) mod table;
+pub(crate) mod texture;
 pub(crate) mod validate;
 mod warning;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use appearance::Appearance;
 pub use clip::{Clip, ClipEvent};
@@ -36,12 +41,13 @@ pub use ids::{
     ClipId, ColorId, JointId, MaskId, MaterialId, MeshId, MorphId, PartId, TextureId, TextureSetId,
 };
 pub use keys::{Interpolation, Keys, Track};
-pub use material::{AlphaMode, Material, Texture, Tinting, Wrap};
+pub use material::{AlphaMode, Material, TextureMapping, Tinting};
 pub use mesh::{Influences, Mesh, MorphDelta, MorphTarget};
 pub use options::{Limits, LoadOptions};
 pub use registry::{RigId, Rigs};
 pub use skeleton::{Joint, Mask, Morph};
 pub use source::FileSource;
+pub use texture::{Texture, Wrap};
 pub use warning::Warning;
 
 use error::find;
@@ -75,6 +81,9 @@ pub struct Rig {
     pub(crate) walk: Vec<skeleton::Step>,
     pub(crate) bounds: bounds::Bounds,
     pub(crate) packed: packed::Packed,
+    pub(crate) mipmaps: BTreeMap<mipmaps::ImageKey, mipmaps::Mipmaps>,
+    /// `textures`, if any is compressed and someone has asked for its pixels.
+    pub(crate) decoded_textures: OnceLock<Vec<Texture>>,
     /// Set by [`Rigs::replace`] alone.
     pub(crate) history: history::History,
 }
@@ -103,6 +112,8 @@ impl Rig {
             walk: Vec::new(),
             bounds: Default::default(),
             packed: Default::default(),
+            mipmaps: BTreeMap::new(),
+            decoded_textures: OnceLock::new(),
             history: Default::default(),
         }
     }
@@ -145,9 +156,14 @@ impl Rig {
         &self.materials
     }
 
-    /// Its textures.
+    /// Its textures. Drawing does not need the pixels of compressed ones, so the first call decodes
+    /// those, and the rig then holds them too.
     pub fn textures(&self) -> &[Texture] {
-        &self.textures
+        if !self.textures.iter().any(Texture::is_compressed) {
+            return &self.textures;
+        }
+        let decode = || self.textures.iter().map(|own| own.decoded().into_owned()).collect();
+        self.decoded_textures.get_or_init(decode)
     }
 
     /// Its morph weights.

@@ -38,6 +38,7 @@ impl Warning {
         "texture-forbidden",
         "texture-unreadable",
         "texture-mapping-differs",
+        "feature-ignored",
         "materials-invisible",
         Self::COOKED_AGAIN,
     ];

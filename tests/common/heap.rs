@@ -53,6 +53,11 @@ pub fn peak<T>(call: impl FnOnce() -> T) -> (T, usize) {
     (call(), PEAK.get() as usize)
 }
 
+/// The call's result, and the bytes that it left held on its own thread.
+pub fn held_by<T>(call: impl FnOnce() -> T) -> (T, usize) {
+    (peak(call).0, HELD.get() as usize)
+}
+
 /// As [`peak`], over all threads.
 pub fn peak_of_process<T>(call: impl FnOnce() -> T) -> (T, usize) {
     ALL_HELD.store(0, Relaxed);

@@ -7,7 +7,12 @@ mod culling;
 mod detail;
 mod effects;
 mod frames;
+#[path = "../common/gltf_file.rs"]
+mod gltf_file;
+mod lighting;
+mod maps;
 mod overrides;
+mod panel;
 mod poses;
 #[path = "../common/random.rs"]
 mod random;
@@ -18,6 +23,7 @@ mod skinned;
 mod spans;
 mod stats;
 mod studio;
+mod textures;
 
 #[cfg(target_os = "linux")]
 #[test]

@@ -22,13 +22,6 @@ fn shots(rig: Rig, look: Look, state: impl Fn(CharacterState) -> CharacterState)
     BOTH.map(|poses| studio.shoot(poses, &frame, front()))
 }
 
-fn sun_from(direction: Vec3) -> Look {
-    let mut look = Look::default();
-    (look.sun_direction, look.sun_color, look.sky_color, look.ground_color) =
-        (direction, Vec3::ONE, Vec3::ZERO, Vec3::ZERO);
-    look
-}
-
 #[test]
 fn texture_factor_vertex_colour_and_tint_multiply() {
     let rig = card(|builder, material, mesh| {

@@ -68,6 +68,13 @@ pub fn even_light() -> Look {
     look
 }
 
+pub fn sun_from(direction: Vec3) -> Look {
+    let mut look = Look::default();
+    (look.sun_direction, look.sun_color, look.sky_color, look.ground_color) =
+        (direction, Vec3::ONE, Vec3::ZERO, Vec3::ZERO);
+    look
+}
+
 pub const SHEEN: f32 = 0.04;
 
 pub struct Shot {

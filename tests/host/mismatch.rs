@@ -6,6 +6,8 @@ use throng::{Crowd, CrowdOptions, FragmentShader, Headless, PipelineDesc, Render
 use crate::fixture::{float_targets, shader, spirv};
 
 const GBUFFER: &[u8] = spirv!("gbuffer");
+/// Its only array is in a block of the host's.
+const EXPOSURE: &[u8] = spirv!("exposure");
 
 const OP_ENTRY_POINT: u32 = 15;
 const OP_VARIABLE: u32 = 59;
@@ -142,8 +144,8 @@ fn throngs_slots_hold_what_throng_binds() {
     shader(spirv!("layers"));
     assert_refused(&changed(spirv!("layers"), BINDING, 6, 0), "where throng binds a sampler2D;");
     assert_refused(&changed(spirv!("layers"), BINDING, 6, 5), "throng binds a sampler2DShadow;");
-    let large = changed(&changed(GBUFFER, ARRAY_STRIDE, 16, 64), BINDING, 2, 1);
-    assert_refused(&large, "has 128 bytes, but throng puts its Material of 64 there");
+    let large = changed(&changed(EXPOSURE, ARRAY_STRIDE, 16, 128), BINDING, 2, 1);
+    assert_refused(&large, "has 256 bytes, but throng puts its Material of 208 there");
 }
 
 #[test]
@@ -152,8 +154,8 @@ fn sdls_limits_are_kept() {
     assert_refused(&changed(spirv!("layers"), BINDING, 6, 16), "past SDL's 16 samplers");
     shader(&changed(GBUFFER, BINDING, 2, 3));
     assert_refused(&changed(GBUFFER, BINDING, 2, 4), "past SDL's 4 uniform blocks");
-    shader(&changed(GBUFFER, ARRAY_STRIDE, 16, 2048));
-    assert_refused(&changed(GBUFFER, ARRAY_STRIDE, 16, 2064), "has 4128 bytes, past SDL's 4096");
+    shader(&changed(EXPOSURE, ARRAY_STRIDE, 16, 2048));
+    assert_refused(&changed(EXPOSURE, ARRAY_STRIDE, 16, 2064), "has 4128 bytes, past SDL's 4096");
 }
 
 #[test]

@@ -19,6 +19,8 @@ mod curves;
 mod fbx;
 #[cfg(feature = "fbx")]
 mod fbx_file;
+#[cfg(feature = "fbx")]
+mod fbx_materials;
 mod files;
 mod geometry;
 mod hash;
@@ -26,6 +28,7 @@ mod host_files;
 mod materials;
 mod mutation;
 mod parts_files;
+mod pictures;
 mod skins;
 mod threads;
 

@@ -20,12 +20,30 @@ pub struct Args {
     /// The file to write.
     #[arg(long, value_name = "F.rig")]
     out: PathBuf,
+    /// Which textures to block-compress, to a quarter of their memory and with a little loss.
+    #[arg(long, value_enum, value_name = "WHICH", default_value_t = Compress::Large)]
+    compress: Compress,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Compress {
+    /// Only those that came compressed.
+    None,
+    /// Those with more pixels than 1024x1024.
+    Large,
+    /// Every one whose sides are multiples of four.
+    All,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     check_name(&args.out, "rig", std::slice::from_ref(&args.rig))?;
     let rig = rigs::load(Some(&args.rig), true)?;
     check_name(&args.out, "rig", &Vec::from_iter(rig.files().map(Path::to_owned)))?;
+    let rig = rig.compress_textures_over(match args.compress {
+        Compress::None => usize::MAX,
+        Compress::Large => 1024 * 1024,
+        Compress::All => 0,
+    });
 
     let (bytes, limit) = (rig.to_bytes(), rigs::options().limits.file_bytes);
     ensure!(

@@ -91,7 +91,7 @@ fn measure_supplied<'a>(rig: &'a Rig, full: &[Submesh<'a>]) -> Vec<Candidate<'a>
 }
 
 fn samplers(rig: &Rig) -> Vec<Sampler<'_>> {
-    rig.textures.iter().map(Sampler::new).collect()
+    rig.textures().iter().map(Sampler::new).collect()
 }
 
 fn submeshes<'a>(rig: &'a Rig, textures: &'a [Sampler<'a>]) -> Vec<Submesh<'a>> {

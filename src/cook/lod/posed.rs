@@ -138,14 +138,21 @@ impl<'a> PosedModel<'a> {
     /// The normal that shades a fragment, in model space.
     #[inline]
     pub fn normal(&self, fragment: &Fragment, camera: &Camera) -> Vec3 {
-        let normal = if self.normals[fragment.submesh].is_empty() {
+        let edges = || {
             let positions = &self.positions[fragment.submesh];
             let [a, b, c] = fragment.point.corners.map(|corner| positions[corner as usize]);
-            let scale = camera.width.recip();
-            ((b - a) * scale).cross((c - a) * scale)
+            [b - a, c - a].map(|edge| edge * camera.width.recip())
+        };
+        let mut normal = if self.normals[fragment.submesh].is_empty() {
+            let [first, second] = edges();
+            first.cross(second)
         } else {
             fragment.point.interpolate(&self.normals[fragment.submesh])
         };
+        let submesh = &self.submeshes[fragment.submesh];
+        if submesh.material.normal_texture.is_some() {
+            normal = submesh.tilted(normal.normalize_or_zero(), edges(), &fragment.point);
+        }
         if fragment.is_back { -normal } else { normal }.normalize_or_zero()
     }
 

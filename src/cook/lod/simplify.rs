@@ -119,7 +119,7 @@ pub(super) fn untextured<'a>(submesh: &Submesh<'a>) -> Submesh<'a> {
 
     let mean = |(albedo, total): (Vec4, f32)| (albedo / total).max(Vec4::ZERO).min(Vec4::ONE);
     mesh.colors = sums.into_iter().map(mean).collect();
-    mesh.uvs.clear();
+    (mesh.uvs, mesh.second_uvs, mesh.tangents) = Default::default();
     Submesh { material: Cow::Owned(material), ..submesh.with_mesh(Cow::Owned(mesh)) }
 }
 
@@ -164,7 +164,10 @@ fn attributes(mesh: &Mesh) -> Vec<Attributes> {
 /// Joins the vertices that are alike, as those of an unindexed mesh are.
 fn welded(mesh: &Mesh) -> Mesh {
     let attributes = attributes(mesh);
-    let alike = |a: u32, b: u32| attributes[a as usize] == attributes[b as usize];
+    let alike = |a: u32, b: u32| {
+        let [a, b] = [a, b].map(|vertex| vertex as usize);
+        attributes[a] == attributes[b] && !is_second_seam(mesh, a, b)
+    };
     let (count, group_of) = meshopt::generate_vertex_remap_custom(
         &adapter(&mesh.positions),
         Some(&mesh.indices),
@@ -192,11 +195,18 @@ fn flags(mesh: &Mesh, positions: &[Vec3], has_uvs: bool) -> Vec<SimplifyVertex> 
     let flag = |(vertex, &first): (usize, &u32)| {
         let (first, mut flags) = (first as usize, SimplifyVertex::None);
         let is_cut = has_uvs && !mesh.uvs[first].abs_diff_eq(mesh.uvs[vertex], 1e-3);
-        flags.set(SimplifyVertex::Protect, is_cut);
+        flags.set(SimplifyVertex::Protect, is_cut || is_second_seam(mesh, first, vertex));
         flags.set(SimplifyVertex::Priority, around[first].0.length() < around[first].1 * RIM);
         flags
     };
     first_at.iter().enumerate().map(flag).collect()
+}
+
+/// Whether the second texture coordinates are cut between two vertices, or the tangents mirrored.
+fn is_second_seam(mesh: &Mesh, a: usize, b: usize) -> bool {
+    let side = |vertex: usize| mesh.tangents.get(vertex).map(|tangent| tangent.w < 0.0);
+    let uvs = &mesh.second_uvs;
+    side(a) != side(b) || !uvs.is_empty() && !uvs[a].abs_diff_eq(uvs[b], 1e-3)
 }
 
 /// A mesh of other triangles, with only the vertices that they use.
@@ -224,6 +234,8 @@ pub(super) fn compacted(mesh: &Mesh, indices: &[u32]) -> Mesh {
         positions: pick(&mesh.positions, &kept),
         normals: pick(&mesh.normals, &kept),
         uvs: pick(&mesh.uvs, &kept),
+        second_uvs: pick(&mesh.second_uvs, &kept),
+        tangents: pick(&mesh.tangents, &kept),
         colors: pick(&mesh.colors, &kept),
         influences: pick(&mesh.influences, &kept),
         indices,

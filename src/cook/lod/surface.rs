@@ -7,7 +7,10 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::texture::{AlphaMap, Sampler};
 use crate::cook::level::{Coloring, Variation};
-use crate::rig::{AlphaMode, Material, Mesh, MeshId, Rig, TextureId, Tinting};
+use crate::rig::{AlphaMode, Material, Mesh, MeshId, Rig, TextureId, TextureMapping, Tinting};
+
+/// About how much of a character's light is ambient, which is all that occlusion takes away.
+const AMBIENT_SHARE: f32 = 0.3;
 
 /// One mesh of the full rig or of a level in the making.
 #[derive(Clone)]
@@ -84,12 +87,38 @@ impl<'a> Submesh<'a> {
     pub fn albedo(&self, point: &SurfacePoint) -> Vec4 {
         let vertex = self.vertex_color(point);
         let texel = self.texel(self.material.base_color_texture, point, true);
-        (self.material.base_color * vertex * texel).with_w(match self.material.tinting {
-            Tinting::All => 1.0,
-            Tinting::None => 0.0,
-            Tinting::Mask(mask) => self.texel(Some(mask), point, false).x,
-            Tinting::VertexAlpha => vertex.w,
-        })
+        (self.material.base_color * vertex * texel * self.occlusion(point)).with_w(
+            match self.material.tinting {
+                Tinting::All => 1.0,
+                Tinting::None => 0.0,
+                Tinting::Mask(mask) => self.texel(Some(mask), point, false).x,
+                Tinting::VertexAlpha => vertex.w,
+            },
+        )
+    }
+
+    /// What is left of the light.
+    #[inline]
+    fn occlusion(&self, point: &SurfacePoint) -> f32 {
+        let Material { occlusion_texture, occlusion_mapping, occlusion_strength, .. } =
+            &*self.material;
+        let open = self.mapped_texel(*occlusion_texture, occlusion_mapping, point, false).x;
+        1.0 - (1.0 - open) * occlusion_strength.clamp(0.0, 1.0) * AMBIENT_SHARE
+    }
+
+    /// A unit `normal`, tilted by the normal texture. The tangent is that of the triangle, whose `edges`
+    /// run from its first corner.
+    pub fn tilted(&self, normal: Vec3, edges: [Vec3; 2], point: &SurfacePoint) -> Vec3 {
+        let Material { normal_texture, normal_mapping, normal_scale, .. } = &*self.material;
+        let uvs = self.mesh.uvs_for(normal_mapping);
+        let [a, b, c] = point.corners.map(|at| uvs.get(at as usize).copied().unwrap_or_default());
+        let [ab, ac] = [b - a, c - a].map(|edge| normal_mapping.transform.transform_vector2(edge));
+        let winding = ab.perp_dot(ac).signum();
+        let right = (edges[0] * ac.y - edges[1] * ab.y).reject_from_normalized(normal);
+        let right = right.normalize_or_zero() * winding;
+        let tilt = self.mapped_texel(*normal_texture, normal_mapping, point, false) * 2.0 - 1.0;
+        let across = right * tilt.x - normal.cross(right) * (winding * tilt.y);
+        normal * tilt.z.max(0.01) + across * *normal_scale
     }
 
     pub fn opacity(&self, point: &SurfacePoint) -> f32 {
@@ -108,7 +137,8 @@ impl<'a> Submesh<'a> {
 
     #[inline]
     pub fn emission(&self, point: &SurfacePoint) -> Vec3 {
-        self.material.emissive * self.texel(self.material.emissive_texture, point, true).truncate()
+        let Material { emissive, emissive_texture, emissive_mapping, .. } = &*self.material;
+        *emissive * self.mapped_texel(*emissive_texture, emissive_mapping, point, true).truncate()
     }
 
     /// The opacity below which it has holes, if it can have any.
@@ -135,10 +165,21 @@ impl<'a> Submesh<'a> {
 
     #[inline]
     fn texel(&self, texture: Option<TextureId>, point: &SurfacePoint, is_srgb: bool) -> Vec4 {
+        self.mapped_texel(texture, &TextureMapping::default(), point, is_srgb)
+    }
+
+    #[inline]
+    fn mapped_texel(
+        &self,
+        texture: Option<TextureId>,
+        mapping: &TextureMapping,
+        point: &SurfacePoint,
+        is_srgb: bool,
+    ) -> Vec4 {
         let Some(id) = texture else { return Vec4::ONE };
-        let uvs = &self.mesh.uvs;
+        let uvs = self.mesh.uvs_for(mapping);
         let uv = if uvs.is_empty() { Vec2::ZERO } else { point.interpolate(uvs) };
-        self.textures[id.index()].sample(uv, is_srgb)
+        self.textures[id.index()].sample(mapping.transform.transform_point2(uv), is_srgb)
     }
 }
 
@@ -151,12 +192,16 @@ pub(super) fn mean_material<'a>(
     samples: impl Iterator<Item = (&'a Submesh<'a>, SurfacePoint, f32)>,
 ) -> Material {
     let (mut factors, mut emissive, mut total) = (Vec3::ZERO, Vec3::ZERO, f32::MIN_POSITIVE);
+    let mut unlit = 0.0;
     for (submesh, point, weight) in samples {
         let material = &submesh.material;
-        let texel = submesh.texel(material.metallic_roughness_texture, &point, false);
+        let mapping = &material.metallic_roughness_mapping;
+        let texel =
+            submesh.mapped_texel(material.metallic_roughness_texture, mapping, &point, false);
         let (metallic, roughness) = (material.metallic * texel.z, material.roughness * texel.y);
         factors += Vec3::new(metallic, roughness, submesh.opacity(&point)) * weight;
         emissive += submesh.emission(&point) * weight;
+        unlit += f32::from(material.unlit) * weight;
         total += weight;
     }
     // Rounded, so that meshes that were alike still share a material and a draw.
@@ -171,6 +216,7 @@ pub(super) fn mean_material<'a>(
         roughness,
         emissive: (emissive / total * 1024.0).round().max(Vec3::ZERO).min(Vec3::MAX) / 1024.0,
         tinting: Tinting::VertexAlpha,
+        unlit: unlit > total / 2.0,
         ..Material::default()
     }
 }

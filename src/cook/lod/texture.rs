@@ -1,10 +1,11 @@
 //! Texture sampling. Each takes the nearest texel: over many samples, that is as good as a filter.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use glam::{UVec2, Vec2, Vec4};
 
 use super::poses::golden;
+use crate::cook::srgb;
 use crate::rig::{Texture, Wrap};
 
 pub(super) struct Sampler<'a> {
@@ -23,7 +24,7 @@ impl<'a> Sampler<'a> {
         let index = texel_index(uv, UVec2::new(width, height), wrap);
         let bytes: [u8; 4] = self.texture.pixels.as_chunks().0[index];
         let unorm = Vec4::from(bytes.map(f32::from)) / 255.0;
-        let linear = |channel: usize| FROM_SRGB[usize::from(bytes[channel])];
+        let linear = |channel: usize| srgb::TO_LINEAR[usize::from(bytes[channel])];
         if is_srgb { Vec4::new(linear(0), linear(1), linear(2), unorm.w) } else { unorm }
     }
 
@@ -95,10 +96,3 @@ fn wrap_outside(texel: i64, size: i64, mode: Wrap) -> usize {
         Wrap::Clamp => texel.clamp(0, size - 1),
     }) as usize
 }
-
-static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    })
-});

@@ -90,6 +90,7 @@ impl RigBuilder {
                     &mut material.metallic_roughness_texture,
                     &mut material.normal_texture,
                     &mut material.emissive_texture,
+                    &mut material.occlusion_texture,
                 ];
                 for id in maps.into_iter().flatten().chain(mask) {
                     *id = *textures.entry(*id).or_insert_with(|| {

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use glam::{Affine3A, Vec2, Vec4};
+use ufbx::Exporter;
 
 use super::material::FbxMaterial;
 use super::{Holder, Reader, affine, vec3};
+use crate::cook::srgb;
 use crate::import::{Bone, Import};
 use crate::rig::error::within;
 use crate::rig::geometry::invert;
@@ -34,6 +36,14 @@ impl Reader<'_, '_> {
             let (mut mesh, points) =
                 triangulate(name, source, part, imported.transpose()?.as_ref());
             self.import.budget.vertices.spend(points.len())?;
+            if matches!(
+                self.scene.metadata.exporter,
+                Exporter::BlenderBinary | Exporter::BlenderAscii
+            ) {
+                // Blender writes sRGB; Maya and 3ds Max write what their shaders multiply by.
+                let linear = |color: Vec4| color.map(srgb::to_linear).with_w(color.w);
+                mesh.colors.iter_mut().for_each(|color| *color = linear(*color));
+            }
             mesh.morphs = self.morph_targets(source, &points)?;
             if let Some(Skin { bones, influences }) = &skin {
                 mesh.influences = points.iter().map(|&point| influences[point as usize]).collect();
@@ -127,9 +137,15 @@ fn triangulate(
     part: &ufbx::MeshPart,
     imported: Option<&FbxMaterial>,
 ) -> (Mesh, Vec<u32>) {
-    let named_set =
-        source.uv_sets.iter().find(|set| imported.is_some_and(|own| *own.uv_set == *set.name));
-    let uvs = named_set.map_or(&source.vertex_uv, |set| &set.vertex_uv);
+    let coordinates = imported.map(|own| own.coordinates.clone()).unwrap_or_default();
+    let first = coordinates.first.unwrap_or_default();
+    let named =
+        |name: &str| source.uv_sets.iter().find(|set| imported.is_some() && *name == *set.name);
+    let uvs_of = |name: &str| named(name).map_or(&source.vertex_uv, |set| &set.vertex_uv);
+    let (uvs, second_uvs) = (uvs_of(&first.set), coordinates.second_set.as_deref().map(uvs_of));
+    let (tangents, bitangents) = (&source.vertex_tangent, &source.vertex_bitangent);
+    let has_tangents =
+        imported.is_some_and(|own| own.has_normal_texture) && tangents.exists && bitangents.exists;
     let (normals, colors) = (&source.vertex_normal, &source.vertex_color);
 
     let mut mesh = Mesh::new(name, Vec::new(), Vec::with_capacity(part.num_triangles * 3));
@@ -141,18 +157,27 @@ fn triangulate(
         for corner in corners[..count * 3].iter().map(|&corner| corner as usize) {
             let point = source.vertex_indices[corner];
             let normal = normals.exists.then(|| vec3(normals[corner]));
-            let uv = uvs.exists.then(|| Vec2::new(uvs[corner].x as f32, uvs[corner].y as f32));
+            let [uv, second_uv] = [Some(uvs), second_uvs].map(|set| {
+                let uv = set.filter(|set| set.exists)?[corner];
+                Some(Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
+            });
+            let tangent = normal.filter(|_| has_tangents).map(|normal| {
+                let tangent = vec3(tangents[corner]);
+                tangent.extend(normal.cross(tangent).dot(vec3(bitangents[corner])).signum())
+            });
             let color = colors.exists.then(|| vec4(colors[corner]));
             let key = (
                 point,
                 normal.map(|v| v.to_array().map(f32::to_bits)),
-                uv.map(|v| v.to_array().map(f32::to_bits)),
-                color.map(|v| v.to_array().map(f32::to_bits)),
+                [uv, second_uv].map(|uv| uv.map(|v| v.to_array().map(f32::to_bits))),
+                [color, tangent].map(|each| each.map(|v| v.to_array().map(f32::to_bits))),
             );
             mesh.indices.push(*known.entry(key).or_insert_with(|| {
                 mesh.positions.push(vec3(source.vertex_position[corner]));
                 mesh.normals.extend(normal);
-                mesh.uvs.extend(uv);
+                mesh.uvs.extend(uv.map(|uv| first.transform.transform_point2(uv)));
+                mesh.second_uvs.extend(second_uv);
+                mesh.tangents.extend(tangent);
                 mesh.colors.extend(color);
                 points.push(point);
                 points.len() as u32 - 1
@@ -160,12 +185,6 @@ fn triangulate(
         }
     }
 
-    for uv in &mut mesh.uvs {
-        let mapped = imported.map_or(*uv, |imported| {
-            imported.uv_transform.transform_point3(uv.extend(0.0)).truncate()
-        });
-        *uv = mapped.with_y(1.0 - mapped.y);
-    }
     // Beside a texture, FBX vertex colours are masks for the game's shaders, and no program shows them.
     if imported.is_some_and(|imported| imported.textured) {
         mesh.colors.iter_mut().for_each(|color| *color = Vec4::ONE.with_w(color.w));

@@ -5,6 +5,8 @@ mod material;
 mod mesh;
 mod shapes;
 mod sides;
+mod textures;
+mod transparency;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -25,7 +27,7 @@ struct Reader<'a, 'i> {
     joints: Vec<Option<JointId>>,
     channels: BTreeMap<u32, shapes::Channel>,
     materials: HashMap<u32, material::FbxMaterial>,
-    textures: HashMap<material::TextureKey, TextureId>,
+    textures: HashMap<textures::TextureKey, TextureId>,
 }
 
 pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {

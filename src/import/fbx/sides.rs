@@ -22,10 +22,7 @@ pub(super) fn show_backs_of_open_meshes(builder: &mut RigBuilder) {
 
 /// A closed surface runs along each edge once in each direction, so the edges' hashes cancel.
 fn is_open(mesh: &Mesh) -> bool {
-    // By position, because seams split vertices. Adding zero makes −0 into 0.
-    let place =
-        |vertex: u32| mesh.positions[vertex as usize].to_array().map(|x| (x + 0.0).to_bits());
-    let hash = |from, to| FixedState::default().hash_one([place(from), place(to)]);
+    let hash = |from, to| FixedState::default().hash_one([mesh.place(from), mesh.place(to)]);
     let edges = mesh.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
     edges.fold(0_u64, |sum, (a, b)| sum.wrapping_add(hash(a, b)).wrapping_sub(hash(b, a))) != 0
 }

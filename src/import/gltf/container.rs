@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::json::{Asset, Document, Header};
 use crate::import::format::as_utf8;
+use crate::import::shortened;
 use crate::rig::error::within;
 use crate::rig::{RigError, RigFault};
 
@@ -53,6 +54,16 @@ pub(super) fn parse(file: &[u8]) -> Result<(Document, Option<&[u8]>), RigError> 
         Some(name) => Err(unsupported(format!("the required extension {name:?}"))),
         None => Ok((document, binary)),
     }
+}
+
+/// Those that a file may do without, and that would change how it looks. A material reports its own.
+pub(super) fn unread_extensions(document: &Document) -> impl Iterator<Item = String> {
+    const UNREAD: [&str; 5] =
+        ["KHR_materials_variants", "KHR_texture_procedurals", "MSFT_lod", "VRM", "KHR_gaussian"];
+    let unread = UNREAD
+        .into_iter()
+        .filter_map(|start| document.extensions_used.iter().find(|name| name.starts_with(start)));
+    unread.map(|name| format!("{:?}", shortened(name)))
 }
 
 /// The slow way, for writers that put `3.0` for an integer, or `null` for what they leave out.

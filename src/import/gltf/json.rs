@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::rig::RigError;
@@ -85,6 +86,10 @@ objects! { optional
         position: Option<usize>,
         #[serde(rename = "NORMAL")]
         normal: Option<usize>,
+        #[serde(rename = "TEXCOORD_0")]
+        uv: Option<IgnoredAny>,
+        #[serde(rename = "COLOR_0")]
+        color: Option<IgnoredAny>,
     }
     struct PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
@@ -102,6 +107,7 @@ objects! { optional
         name: String,
         pbr_metallic_roughness: MetallicRoughness,
         normal_texture: Option<TextureUse>,
+        occlusion_texture: Option<TextureUse>,
         emissive_texture: Option<TextureUse>,
         emissive_factor: [f32; 3],
         alpha_mode: Option<String>,
@@ -123,6 +129,10 @@ objects! { optional
         emissive: EmissiveStrength,
         #[serde(rename = "KHR_materials_unlit")]
         unlit: Option<Value>,
+        #[serde(rename = "KHR_materials_transmission")]
+        transmission: Transmission,
+        #[serde(flatten)]
+        others: BTreeMap<String, Value>,
     }
     struct SpecularGlossiness {
         diffuse_factor: Option<[f32; 4]>,
@@ -130,6 +140,7 @@ objects! { optional
         glossiness_factor: Option<f32>,
         specular_glossiness_texture: Option<TextureUse>,
     }
+    struct Transmission { transmission_factor: f32, transmission_texture: Option<TextureUse> }
     struct EmissiveStrength { emissive_strength: Option<f32> }
     struct TextureUseExtensions {
         #[serde(rename = "KHR_texture_transform")]
@@ -147,6 +158,8 @@ objects! { optional
         webp: OtherSource,
         #[serde(rename = "KHR_texture_basisu")]
         basis: OtherSource,
+        #[serde(rename = "MSFT_texture_dds")]
+        dds: OtherSource,
     }
     struct OtherSource { source: Option<usize> }
     struct Sampler { mag_filter: Option<u32>, wrap_s: Option<u32>, wrap_t: Option<u32> }
@@ -174,6 +187,7 @@ objects! {
         #[serde(default)]
         tex_coord: usize,
         scale: Option<f32>,
+        strength: Option<f32>,
         #[serde(default)]
         extensions: TextureUseExtensions,
     }

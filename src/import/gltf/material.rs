@@ -5,7 +5,11 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use super::buffers::read_uri;
 use super::json::{self, TextureUse, item};
 use super::{Reader, name_or};
-use crate::rig::{AlphaMode, Material, MaterialId, RigError, RigFault, TextureId, Wrap};
+use crate::import::coordinates::{Coordinates, Mapping};
+use crate::import::{opacity, shortened};
+use crate::rig::{
+    AlphaMode, Material, MaterialId, RigError, RigFault, TextureId, TextureMapping, Wrap,
+};
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -15,28 +19,20 @@ const MIRRORED_REPEAT: u32 = 33648;
 #[derive(Clone, Copy)]
 pub(super) struct GltfMaterial {
     pub material: MaterialId,
-    pub mapping: Mapping,
-}
-
-/// Where texture coordinates come from. A mesh has one set, so all of a material's textures share it.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Mapping {
-    pub set: usize,
-    pub transform: Affine2,
+    pub coordinates: Coordinates<usize>,
+    pub has_normal_texture: bool,
 }
 
 /// An image and its sampling. Files often list one combination many times.
 pub(super) type TextureKey = (usize, [Wrap; 2], bool);
 
-impl Mapping {
-    fn of(texture: &TextureUse) -> Self {
-        let json::TextureTransform { offset, rotation, scale, tex_coord } =
-            texture.extensions.transform;
-        let scale = scale.map_or(Vec2::ONE, Vec2::from);
-        Self {
-            set: tex_coord.unwrap_or(texture.tex_coord),
-            transform: Affine2::from_scale_angle_translation(scale, -rotation, offset.into()),
-        }
+fn mapping_of(texture: &TextureUse) -> Mapping<usize> {
+    let json::TextureTransform { offset, rotation, scale, tex_coord } =
+        texture.extensions.transform;
+    let scale = scale.map_or(Vec2::ONE, Vec2::from);
+    Mapping {
+        set: tex_coord.unwrap_or(texture.tex_coord),
+        transform: Affine2::from_scale_angle_translation(scale, -rotation, offset.into()),
     }
 }
 
@@ -52,21 +48,28 @@ impl Reader<'_, '_> {
             Some(older) => (&older.diffuse_texture, &None),
             None => (&pbr.base_color_texture, &pbr.metallic_roughness_texture),
         };
-        let mut shared = None;
-        for (texture, slot) in [
-            (base_color, &mut material.base_color_texture),
-            (&source.emissive_texture, &mut material.emissive_texture),
-            (&source.normal_texture, &mut material.normal_texture),
-            (metallic_roughness, &mut material.metallic_roughness_texture),
+        let (place, mut coordinates) =
+            (format!("material {:?}", material.name), Coordinates::default());
+        let own = &mut material;
+        for (texture, slot, mapping) in [
+            (base_color, &mut own.base_color_texture, &mut TextureMapping::default()),
+            (&source.emissive_texture, &mut own.emissive_texture, &mut own.emissive_mapping),
+            (&source.normal_texture, &mut own.normal_texture, &mut own.normal_mapping),
+            (
+                metallic_roughness,
+                &mut own.metallic_roughness_texture,
+                &mut own.metallic_roughness_mapping,
+            ),
+            (&source.occlusion_texture, &mut own.occlusion_texture, &mut own.occlusion_mapping),
         ] {
             let Some(texture) = texture else { continue };
-            if *shared.get_or_insert(Mapping::of(texture)) == Mapping::of(texture) {
+            if let Some(claimed) = coordinates.claim(mapping_of(texture)) {
                 let loaded = self.texture(texture.index);
-                *slot = self.import.forgive_texture(&material.name, loaded)?.flatten();
+                *slot = self.import.forgive_texture(&own.name, loaded)?.flatten();
+                *mapping = slot.map(|_| claimed).unwrap_or_default();
             } else {
-                let message = "a texture with other coordinates than the first is left out";
-                let place = format_args!("material {:?}", material.name);
-                self.import.warn("texture-mapping-differs", place, message);
+                let message = "a texture with a third set of coordinates is left out";
+                self.import.warn("texture-mapping-differs", &place, message);
             }
         }
         // These factors are usually 1, meant to scale a texture. Alone they give white glow or metal.
@@ -76,10 +79,51 @@ impl Reader<'_, '_> {
         if metallic_roughness.is_some() && material.metallic_roughness_texture.is_none() {
             material.metallic = 0.0;
         }
+        self.transmit(&mut material, &source.extensions.transmission, &mut coordinates)?;
+        not_drawn(&source.extensions).for_each(|what| self.import.ignore(&place, what));
+
+        let has_normal_texture = material.normal_texture.is_some();
         let material = self.import.builder.add_material(material);
-        let imported = GltfMaterial { material, mapping: shared.unwrap_or_default() };
+        let imported = GltfMaterial { material, coordinates, has_normal_texture };
         self.materials.insert(index, imported);
         Ok(imported)
+    }
+
+    /// Turns transmission into alpha.
+    fn transmit(
+        &mut self,
+        material: &mut Material,
+        transmission: &json::Transmission,
+        coordinates: &mut Coordinates<usize>,
+    ) -> Result<(), RigError> {
+        let share = transmission.transmission_factor.clamp(0.0, 1.0) * opacity::clarity(material);
+        let mut map = None;
+        if let Some(texture) = transmission.transmission_texture.as_ref().filter(|_| share > 0.0) {
+            if coordinates.claim_first(&mapping_of(texture)) {
+                let loaded = self.texture(texture.index);
+                map = self.import.forgive_texture(&material.name, loaded)?.flatten();
+            } else {
+                let message = "a transmission texture with coordinates of its own is left out";
+                let place = format_args!("material {:?}", material.name);
+                self.import.warn("texture-mapping-differs", place, message);
+            }
+        }
+        let Some(map) = map else {
+            opacity::let_through(material, share);
+            return Ok(());
+        };
+        let textures = &self.import.builder.textures;
+        let color = material.base_color_texture.map(|id| textures[id.index()].clone());
+        let (map, is_opaque) = (textures[map.index()].clone(), material.alpha == AlphaMode::Opaque);
+        self.import.reserve_texture(color.as_ref().unwrap_or(&map).size())?;
+        let merged = self.import.with_alpha_from(color, &map, |[.., own], [clear, ..]| {
+            let own = if is_opaque { 255.0 } else { f32::from(own) };
+            (own * (1.0 - share * f32::from(clear) / 255.0)).round() as u8
+        })?;
+        material.base_color_texture = Some(self.import.builder.add_texture(merged));
+        material.base_color.w = if is_opaque { 1.0 } else { material.base_color.w };
+        material.alpha = AlphaMode::Blend;
+        Ok(())
     }
 
     /// `None` for one whose fault has been reported already.
@@ -87,8 +131,10 @@ impl Reader<'_, '_> {
         let document = self.data.document;
         let json::Texture { source, sampler, extensions } =
             item(&document.textures, "texture", index)?;
-        let Some(image) = extensions.webp.source.or(*source).or(extensions.basis.source) else {
-            let why = format!("texture {index} has no PNG, JPEG or WebP picture");
+        let sources =
+            [extensions.webp.source, *source, extensions.basis.source, extensions.dds.source];
+        let Some(image) = sources.into_iter().flatten().next() else {
+            let why = format!("texture {index} has no PNG, JPEG, WebP, KTX2 or DDS picture");
             return Err(RigError::new("", RigFault::Unsupported(why)));
         };
         let sampler =
@@ -119,6 +165,28 @@ impl Reader<'_, '_> {
         self.textures.insert((image, wrap, nearest), id);
         Ok(id)
     }
+}
+
+/// What a material's extensions ask for, in vain.
+fn not_drawn(extensions: &json::MaterialExtensions) -> impl Iterator<Item = String> {
+    // Exporters write these at a strength of zero, or with nothing in them.
+    const STRENGTHS: [&str; 6] = [
+        "clearcoatFactor",
+        "iridescenceFactor",
+        "anisotropyStrength",
+        "thicknessFactor",
+        "diffuseTransmissionFactor",
+        "dispersion",
+    ];
+    let is_off = |value: &serde_json::Value| {
+        value.as_object().is_none_or(|fields| fields.is_empty())
+            || STRENGTHS.iter().any(|&key| value[key].as_f64() == Some(0.0))
+    };
+    let others = extensions.others.iter().filter(move |(_, value)| !is_off(value));
+    let older = extensions.specular_glossiness.iter();
+    let glossiness = older.filter(|older| older.specular_glossiness_texture.is_some());
+    let others = others.map(|(name, _)| format!("{:?}", shortened(name)));
+    others.chain(glossiness.map(|_| "its specular-glossiness texture".into()))
 }
 
 /// All of a material but its textures.
@@ -156,6 +224,12 @@ fn factors(source: &json::Material, name: String) -> Result<Material, RigError> 
         normal_scale: source.normal_texture.as_ref().and_then(|t| t.scale).unwrap_or(1.0),
         emissive: Vec3::from(source.emissive_factor)
             * extensions.emissive.emissive_strength.unwrap_or(1.0),
+        occlusion_strength: source
+            .occlusion_texture
+            .as_ref()
+            .and_then(|t| t.strength)
+            .unwrap_or(1.0),
+        unlit: extensions.unlit.is_some(),
         ..Material::default()
     })
 }

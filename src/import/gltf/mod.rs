@@ -40,6 +40,9 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
     if document.extensions_used.iter().any(|name| name == "EXT_mesh_gpu_instancing") {
         import.warn("instances-ignored", "scene", "a mesh with GPU instances is drawn only once");
     }
+    if import.wants_materials {
+        container::unread_extensions(&document).for_each(|name| import.ignore("file", name));
+    }
     within("", "clips", document.animations.len(), MAX_IDS)?;
     let hierarchy = nodes::read(import, &document)?;
     let data = Data::load(import, &document, binary_chunk)?;

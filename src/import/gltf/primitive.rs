@@ -75,10 +75,27 @@ impl<'a> Reader<'a, '_> {
 
         let material = primitive.material.filter(|_| self.import.wants_materials);
         let imported = material.map(|material| self.material(material)).transpose()?;
-        let mapping = imported.map(|imported| imported.mapping).unwrap_or_default();
+        let coordinates = imported.map(|imported| imported.coordinates).unwrap_or_default();
+        let mapping = coordinates.first.unwrap_or_default();
         mesh.material = imported.map(|imported| imported.material);
         mesh.uvs = attributes.vectors::<Vec2, 2>(&format!("TEXCOORD_{}", mapping.set))?;
         mesh.uvs.iter_mut().for_each(|uv| *uv = mapping.transform.transform_point2(*uv));
+        if let Some(set) = coordinates.second_set {
+            mesh.second_uvs = attributes.vectors(&format!("TEXCOORD_{set}"))?;
+            // Exporters name a set that only some of a material's meshes have.
+            if mesh.second_uvs.is_empty() {
+                mesh.second_uvs = attributes.vectors("TEXCOORD_0")?;
+            }
+        }
+        if imported.is_some_and(|imported| imported.has_normal_texture) && !mesh.normals.is_empty()
+        {
+            // Some writers leave out the sign, and then MikkTSpace does better.
+            mesh.tangents = attributes.vectors("TANGENT").unwrap_or_default();
+        }
+        if primitive.targets.iter().any(|target| target.uv.or(target.color).is_some()) {
+            self.import
+                .ignore(format_args!("mesh {name:?}"), "morphs of colours or texture coordinates");
+        }
 
         for (target, &morph) in primitive.targets.iter().zip(morphs) {
             let deltas = self.deltas(target, attributes.count).map_err(|e| e.inside("morph"))?;

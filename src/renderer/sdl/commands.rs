@@ -140,13 +140,6 @@ impl<'a> Commands<'a> {
         }
         Ok(())
     }
-
-    pub fn make_mipmaps(self, texture: &Texture) {
-        if Texture::mip_levels(texture.size) > 1 {
-            // SAFETY: the command buffer is open, and the texture is live and has several levels.
-            unsafe { SDL_GenerateMipmapsForGPUTexture(self.0, texture.raw()) };
-        }
-    }
 }
 
 impl CopyPass<'_> {
@@ -174,15 +167,16 @@ impl CopyPass<'_> {
         }
     }
 
-    pub fn upload_texture(self, from: &Transfer, start: usize, to: &Texture) {
-        let [w, h] = to.size;
-        assert!(start + w as usize * h as usize * 4 <= from.bytes());
+    pub fn upload_texture(self, from: &Transfer, start: usize, to: &Texture, mip_level: u32) {
+        let ([w, h], bytes) = to.level(mip_level);
+        assert!(start + bytes <= from.bytes());
         let source = SDL_GPUTextureTransferInfo {
             transfer_buffer: from.raw(),
             offset: start as u32,
             ..Default::default()
         };
-        let region = SDL_GPUTextureRegion { texture: to.raw(), w, h, d: 1, ..Default::default() };
+        let region =
+            SDL_GPUTextureRegion { texture: to.raw(), mip_level, w, h, d: 1, ..Default::default() };
         // SAFETY: the pass is open, both are live, and `from` holds every pixel.
         unsafe { SDL_UploadToGPUTexture(self.0, &source, &region, false) };
     }

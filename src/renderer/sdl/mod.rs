@@ -19,7 +19,7 @@ use sdl3_sys::properties::*;
 pub use buffer::{Buffer, Transfer};
 pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, RenderPass};
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
-pub use texture::{HostTexture, Sampled, Sampler, Texture};
+pub use texture::{HostTexture, Sampled, Sampler, Sampling, Texture};
 
 use super::meter::Meter;
 use super::{FrameStats, RenderError};

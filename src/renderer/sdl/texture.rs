@@ -10,25 +10,37 @@ use crate::rig::Wrap;
 /// A texture that throng samples.
 pub struct Texture {
     owned: Owned<SDL_GPUTexture>,
-    pub(super) size: [u32; 2],
+    size: [u32; 2],
+    levels: u32,
+    format: TextureFormat,
 }
 
 impl Texture {
-    /// Four bytes to a pixel, with room for its mipmaps.
-    pub fn color(gpu: &Gpu, size: [u32; 2], srgb: bool) -> Result<Self, RenderError> {
-        let format =
-            if srgb { TextureFormat::R8g8b8a8UnormSrgb } else { TextureFormat::R8g8b8a8Unorm };
-        Self::new(gpu, size, format, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET)
+    /// It has no more `levels` than its size allows.
+    pub fn color(
+        gpu: &Gpu,
+        size: [u32; 2],
+        levels: u32,
+        format: TextureFormat,
+    ) -> Result<Self, RenderError> {
+        Self::new(gpu, size, levels, format, SDL_GPUTextureUsageFlags::default())
     }
 
     /// One pixel of depth, to bind where there is no shadow map.
     pub fn depth(gpu: &Gpu) -> Result<Self, RenderError> {
-        Self::new(gpu, [1, 1], TextureFormat::D16Unorm, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET)
+        Self::new(
+            gpu,
+            [1, 1],
+            1,
+            TextureFormat::D16Unorm,
+            SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET,
+        )
     }
 
     fn new(
         gpu: &Gpu,
         [width, height]: [u32; 2],
+        levels: u32,
         format: TextureFormat,
         usage: SDL_GPUTextureUsageFlags,
     ) -> Result<Self, RenderError> {
@@ -39,27 +51,36 @@ impl Texture {
             width,
             height,
             layer_count_or_depth: 1,
-            num_levels: Self::mip_levels([width, height]),
+            num_levels: levels,
             ..Default::default()
         };
         let raw = named(SDL_PROP_GPU_TEXTURE_CREATE_NAME_STRING, c"throng texture", |props| {
             // SAFETY: the device is live.
             unsafe { SDL_CreateGPUTexture(gpu.raw(), &SDL_GPUTextureCreateInfo { props, ..info }) }
         });
-        let held = Held { buffers: 0, bytes: u64::from(width) * u64::from(height) * 16 / 3 };
-        let owned = gpu.own(raw, SDL_ReleaseGPUTexture, "create a texture", held)?;
-        Ok(Self { owned, size: [width, height] })
+        let bytes =
+            (0..levels).map(|level| level_of([width, height], format, level).1 as u64).sum();
+        let owned =
+            gpu.own(raw, SDL_ReleaseGPUTexture, "create a texture", Held { buffers: 0, bytes })?;
+        Ok(Self { owned, size: [width, height], levels, format })
     }
 
-    /// Mipmaps stop at 64 pixels. Characters' textures are atlases, and smaller ones would bleed each
-    /// part's colour into the others, and the unused space into all.
-    pub(super) fn mip_levels([width, height]: [u32; 2]) -> u32 {
-        (width.max(height) / 64).max(1).ilog2() + 1
+    /// The size and the bytes of one of its levels.
+    pub(super) fn level(&self, level: u32) -> ([u32; 2], usize) {
+        assert!(level < self.levels);
+        level_of(self.size, self.format, level)
     }
 
     pub(super) fn raw(&self) -> *mut SDL_GPUTexture {
         self.owned.raw
     }
+}
+
+fn level_of(size: [u32; 2], format: TextureFormat, level: u32) -> ([u32; 2], usize) {
+    let [width, height] = size.map(|side| (side >> level).max(1));
+    // SAFETY: it only does sums.
+    let bytes = unsafe { SDL_CalculateGPUTextureFormatSize(raw_format(format), width, height, 1) };
+    ([width, height], bytes as usize)
 }
 
 /// A texture of the host's that throng samples.
@@ -84,9 +105,18 @@ impl HostTexture {
 /// How a texture is filtered.
 pub struct Sampler(Owned<SDL_GPUSampler>);
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub wrap: [Wrap; 2],
+    /// Whether to magnify without smoothing.
+    pub nearest: bool,
+    /// Whether to mix the two nearest mipmaps.
+    pub trilinear: bool,
+}
+
 impl Sampler {
-    /// Trilinear.
-    pub fn color(gpu: &Gpu, wrap: [Wrap; 2], nearest: bool) -> Result<Self, RenderError> {
+    pub fn color(gpu: &Gpu, sampling: Sampling) -> Result<Self, RenderError> {
+        let Sampling { wrap, nearest, trilinear } = sampling;
         let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
             Wrap::Repeat => SDL_GPU_SAMPLERADDRESSMODE_REPEAT,
             Wrap::Mirror => SDL_GPU_SAMPLERADDRESSMODE_MIRRORED_REPEAT,
@@ -95,7 +125,10 @@ impl Sampler {
         let info = SDL_GPUSamplerCreateInfo {
             min_filter: SDL_GPU_FILTER_LINEAR,
             mag_filter: if nearest { SDL_GPU_FILTER_NEAREST } else { SDL_GPU_FILTER_LINEAR },
-            mipmap_mode: SDL_GPU_SAMPLERMIPMAPMODE_LINEAR,
+            mipmap_mode: match trilinear {
+                true => SDL_GPU_SAMPLERMIPMAPMODE_LINEAR,
+                false => SDL_GPU_SAMPLERMIPMAPMODE_NEAREST,
+            },
             address_mode_u,
             address_mode_v,
             max_lod: 1000.0,
@@ -155,6 +188,12 @@ pub(super) fn raw_format(format: TextureFormat) -> SDL_GPUTextureFormat {
 }
 
 impl Gpu {
+    pub fn can_sample(&self, format: TextureFormat) -> bool {
+        let (format, usage) = (raw_format(format), SDL_GPU_TEXTUREUSAGE_SAMPLER);
+        // SAFETY: the device is live.
+        unsafe { SDL_GPUTextureSupportsFormat(self.raw(), format, SDL_GPU_TEXTURETYPE_2D, usage) }
+    }
+
     /// Whether a pass can draw into this format, as colour or as depth.
     pub fn can_target(&self, format: TextureFormat, depth: bool, samples: SampleCount) -> bool {
         let usage = if depth {

@@ -34,19 +34,14 @@ fn digest(rig: &Rig, mut hasher: impl Hasher) -> u64 {
     let Customization { mesh_parts, mesh_colors, texture_sets, .. } = &rig.customization;
     (rig.appearance(), mesh_parts, mesh_colors).hash(&mut hasher);
     texture_sets.iter().for_each(|set| set.swaps.hash(&mut hasher));
-    let swaps = texture_sets.iter().flat_map(|set| &set.swaps);
-    let mut textures = Vec::from_iter(swaps.map(|&(_, texture)| texture));
     for mesh in rig.meshes() {
         add_mesh(mesh, &mut hasher);
         let material = rig.material_of(mesh);
         add(&[uniform(material)], &mut hasher);
-        (material.textures(), material.double_sided).hash(&mut hasher);
-        textures.extend(material.textures().into_iter().flatten());
+        (material.images(), material.double_sided).hash(&mut hasher);
     }
-    textures.sort_unstable();
-    textures.dedup();
-    for texture in textures.iter().map(|id| &rig.textures()[id.index()]) {
-        (texture.width, texture.wrap, texture.nearest, &texture.pixels).hash(&mut hasher);
+    for level in rig.mipmaps.keys().flat_map(|&key| rig.image(key)) {
+        (level.size(), level.wrap, level.nearest, level.bytes()).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -55,6 +50,8 @@ fn add_mesh(mesh: &Mesh, hasher: &mut impl Hasher) {
     add(&mesh.positions, hasher);
     add(&mesh.normals, hasher);
     add(&mesh.uvs, hasher);
+    add(&mesh.second_uvs, hasher);
+    add(&mesh.tangents, hasher);
     add(&mesh.colors, hasher);
     add(&mesh.indices, hasher);
     for influences in &mesh.influences {

@@ -12,6 +12,7 @@ use crate::renderer::sdl::Gpu;
 use crate::renderer::upload::{Upload, owned};
 use crate::renderer::vertices::VertexKind;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
+use crate::rig::layering::Layering;
 use crate::rig::packed::{BatchHeader, WideVertex};
 use crate::rig::{Mesh, Rig, RigId};
 
@@ -90,7 +91,10 @@ impl Installed {
 
 fn draws(rig: &Rig) -> Vec<MeshDraw> {
     let (retextures, mut draws) = (retextures(rig), Vec::new());
-    for (index, mesh) in rig.meshes().iter().enumerate() {
+    let (layering, mut meshes) =
+        (Layering::of(rig), Vec::from_iter(rig.meshes().iter().enumerate()));
+    meshes.sort_by_cached_key(|(_, mesh)| layering.rank(rig, mesh));
+    for (index, mesh) in meshes {
         let own = Condition { part: rig.customization.mesh_parts[index], absent_from_sets: 0 };
         let color =
             rig.customization.mesh_colors[index].map_or(BatchHeader::NONE, |id| id.0.into());

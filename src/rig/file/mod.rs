@@ -4,16 +4,20 @@
 //! those, which leaves their layout free to change.
 
 mod container;
+mod mipmaps;
 mod picture;
 mod records;
 mod wire;
 
 pub(crate) use container::MAGIC;
 use container::{Sections, Tag, Writer};
+use mipmaps::Chain;
 use picture::Picture;
 use wire::{Wire, write_list};
 
+use super::mipmaps::ImageKey;
 use super::table::Table;
+use super::texture::is_whole_blocks;
 use super::validate::{self, magnitude};
 use super::{Limits, Rig, RigError, Warning, skeleton};
 
@@ -30,7 +34,8 @@ const ROWS: Tag = Tag(*b"rows");
 const LEVEL_MATERIALS: Tag = Tag(*b"matl");
 const BOUNDS: Tag = Tag(*b"bnds");
 const PACKED: Tag = Tag(*b"pack");
-const DERIVED: &[Tag] = &[ROWS, LEVEL_MATERIALS, BOUNDS, PACKED];
+const MIPMAPS: Tag = Tag(*b"mips");
+const DERIVED: &[Tag] = &[ROWS, LEVEL_MATERIALS, BOUNDS, PACKED, MIPMAPS];
 
 /// A file's rig, checked.
 pub(crate) enum Stored {
@@ -77,6 +82,9 @@ impl Rig {
         file.section(LEVEL_MATERIALS, |out| write_list(level_materials, out));
         file.section(BOUNDS, |out| self.bounds.write(out));
         file.section(PACKED, |out| self.packed.write(out));
+        file.section(MIPMAPS, |out| {
+            Vec::from_iter(self.mipmaps.values().map(Chain::encode)).write(out);
+        });
         file.finish()
     }
 }
@@ -107,11 +115,19 @@ pub(crate) fn read(file: &[u8], limits: &Limits) -> Result<Stored, RigError> {
         rig.table.index();
         rig.walk = skeleton::plan_walk(&rig.joints);
     }
-    if let Some(index) = pictures.iter().position(|picture| !picture.is_whole()) {
+    let is_sound =
+        |own: &Picture| own.is_whole() && (!own.is_compressed || is_whole_blocks(own.size));
+    if let Some(index) = pictures.iter().position(|picture| !is_sound(picture)) {
         let cause = "its bands do not hold the pixels that its size says";
         return Err(RigError::invalid(format_args!("texture {index}"), cause));
     }
-    let textures = pictures.iter().map(Picture::decode).collect::<Result<_, _>>();
+    if is_current {
+        for (key, chain) in read_mipmaps(&rig, &pictures, &mut sections, limits)? {
+            let mipmaps = chain.decode().map_err(|error| RigError::invalid(MIPMAPS, error))?;
+            rig.mipmaps.insert(key, mipmaps);
+        }
+    }
+    let textures = pictures.into_iter().map(Picture::decode).collect::<Result<_, _>>();
     rig.textures = textures.map_err(|error| RigError::invalid(PICTURES, error))?;
     Ok(if is_current { Stored::Whole(rig) } else { Stored::Outdated(rig) })
 }
@@ -123,6 +139,21 @@ fn read_derived(rig: &mut Rig, sections: &mut Sections) -> Result<(), RigError> 
     rig.bounds = sections.read(BOUNDS)?;
     rig.packed = sections.read(PACKED)?;
     Ok(())
+}
+
+fn read_mipmaps(
+    rig: &Rig,
+    pictures: &[Picture],
+    sections: &mut Sections,
+    limits: &Limits,
+) -> Result<Vec<(ImageKey, Chain)>, RigError> {
+    let (keys, chains) = (rig.image_keys(), sections.read::<Vec<Chain>>(MIPMAPS)?);
+    let sizes = keys.iter().map(|key| key.size(|id| pictures[id.index()].size));
+    validate::check_texture_sizes(sizes, limits)?;
+    let fit = keys.len() == chains.len()
+        && keys.iter().zip(&chains).all(|(&key, chain)| chain.fits(key, pictures));
+    validate::require(fit, MIPMAPS, "the mipmaps do not fit the rig's textures")?;
+    Ok(keys.into_iter().zip(chains).collect())
 }
 
 /// Code, place and message.

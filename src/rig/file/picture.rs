@@ -1,6 +1,7 @@
 //! A texture in the file. QOI is lossless, near PNG in size, and several times faster to decode.
 
 use super::wire::{Fault, Input, Wire, record};
+use crate::rig::texture::{Storage, compressed_bytes};
 use crate::rig::{Texture, Wrap};
 
 /// Each band is an image of its own, since one QOI image holds only so many pixels.
@@ -12,10 +13,12 @@ pub(super) struct Picture {
     pub size: [u32; 2],
     wrap: (Wrap, Wrap),
     nearest: bool,
+    /// Whether it has one band, of BC7 blocks.
+    pub is_compressed: bool,
     bands: Vec<Vec<u8>>,
 }
 
-record!(Picture { size, wrap, nearest, bands });
+record!(Picture { size, wrap, nearest, is_compressed, bands });
 
 impl Picture {
     pub fn encode(texture: &Texture) -> Self {
@@ -24,11 +27,16 @@ impl Picture {
             let rows = (band.len() / row_bytes) as u32;
             qoi::encode_to_vec(band, texture.width, rows).expect("a band is whole rows")
         };
+        let bands = match &texture.storage {
+            Storage::Bc7(blocks) => vec![blocks.clone()],
+            _ => texture.pixels.chunks(row_bytes * BAND_ROWS as usize).map(encode).collect(),
+        };
         Self {
-            size: [texture.width, texture.height],
+            size: texture.size(),
             wrap: texture.wrap.into(),
             nearest: texture.nearest,
-            bands: texture.pixels.chunks(row_bytes * BAND_ROWS as usize).map(encode).collect(),
+            is_compressed: texture.is_compressed(),
+            bands,
         }
     }
 
@@ -36,6 +44,10 @@ impl Picture {
     /// size, so all are checked before any is decoded.
     pub fn is_whole(&self) -> bool {
         let [width, height] = self.size;
+        if self.is_compressed {
+            let bytes = compressed_bytes(self.size);
+            return bytes > 0 && matches!(&self.bands[..], [blocks] if blocks.len() == bytes);
+        }
         let band_is_whole = |(band, top): (&Vec<u8>, u32)| {
             let rows = BAND_ROWS.min(height - top);
             let expected =
@@ -52,13 +64,18 @@ impl Picture {
     }
 
     /// It must be whole, and within the limits.
-    pub fn decode(&self) -> Result<Texture, qoi::Error> {
+    pub fn decode(mut self) -> Result<Texture, qoi::Error> {
         let [width, height] = self.size;
-        let mut pixels = vec![0; width as usize * height as usize * 4];
-        let rows = pixels.chunks_mut(width as usize * BAND_ROWS as usize * 4);
+        let mut texture = Texture::new(width, height, Vec::new());
+        (texture.wrap, texture.nearest) = (self.wrap.into(), self.nearest);
+        if self.is_compressed {
+            return Ok(Texture { storage: Storage::Bc7(self.bands.remove(0)), ..texture });
+        }
+        texture.pixels = vec![0; width as usize * height as usize * 4];
+        let rows = texture.pixels.chunks_mut(width as usize * BAND_ROWS as usize * 4);
         rows.zip(&self.bands)
             .try_for_each(|(rows, band)| qoi::decode_to_buf(rows, band).map(drop))?;
-        Ok(Texture { width, height, pixels, wrap: self.wrap.into(), nearest: self.nearest })
+        Ok(texture)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The layout of each of a rig's parts, as `docs/rig-format.md` gives it.
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine2, Affine3A, Vec4};
 
 use super::wire::{Fault, Input, Wire, choice, plain, record, take};
 use crate::rig::bounds::{Bounds, Part};
@@ -15,7 +15,7 @@ use crate::rig::table::{Slot, Timeline};
 use crate::rig::{
     Aabb, AlphaMode, Clip, ClipEvent, ColorId, Influences, Interpolation, Joint, JointId, Keys,
     Mask, Material, MaterialId, Mesh, Morph, MorphDelta, MorphId, MorphTarget, NamedColor, PartId,
-    PartSlot, RigHash, TextureId, TextureSet, Tinting, Track, Transform, Wrap,
+    PartSlot, RigHash, TextureId, TextureMapping, TextureSet, Tinting, Track, Transform, Wrap,
 };
 
 // In source sections. Released files hold these, so none may change: new data gets a new section.
@@ -40,6 +40,8 @@ record!(Mesh {
     positions,
     normals,
     uvs,
+    second_uvs,
+    tangents,
     colors,
     influences,
     indices,
@@ -70,8 +72,16 @@ record!(Material {
     normal_scale,
     emissive,
     emissive_texture,
-    tinting
+    tinting,
+    occlusion_texture,
+    occlusion_strength,
+    unlit,
+    metallic_roughness_mapping,
+    normal_mapping,
+    emissive_mapping,
+    occlusion_mapping
 });
+record!(TextureMapping { second_uvs, transform });
 
 choice!(Target { 0 => Rotation(joint), 1 => Translation(joint), 2 => Scale(joint), 3 => Morph(morph) });
 choice!(Interpolation { 0 => Step, 1 => Linear, 2 => Cubic });
@@ -80,15 +90,20 @@ record!(Track { target, keys });
 record!(ClipEvent { name, time });
 record!(Clip { name, duration, tracks, events, root, travel; imported: false });
 
-impl Wire for Affine3A {
-    fn write(&self, out: &mut Vec<u8>) {
-        self.to_cols_array().write(out);
-    }
+macro_rules! by_columns {
+    ($($type:ty),*) => {$(
+        impl Wire for $type {
+            fn write(&self, out: &mut Vec<u8>) {
+                self.to_cols_array().write(out);
+            }
 
-    fn read(input: &mut Input) -> Result<Self, Fault> {
-        Ok(Self::from_cols_array(&Wire::read(input)?))
-    }
+            fn read(input: &mut Input) -> Result<Self, Fault> {
+                Ok(Self::from_cols_array(&Wire::read(input)?))
+            }
+        }
+    )*};
 }
+by_columns!(Affine2, Affine3A);
 
 impl Wire for Influences {
     fn write(&self, out: &mut Vec<u8>) {

@@ -73,6 +73,8 @@ impl Counts {
         for (what, count) in [
             ("normals", mesh.normals.len()),
             ("texture coordinates", mesh.uvs.len()),
+            ("second texture coordinates", mesh.second_uvs.len()),
+            ("tangents", mesh.tangents.len()),
             ("colours", mesh.colors.len()),
             ("influences", mesh.influences.len()),
         ] {
@@ -106,9 +108,11 @@ impl Counts {
         let cutoff = if let AlphaMode::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
         let factors =
             Vec4::new(material.metallic, material.roughness, material.normal_scale, cutoff);
-        let finite =
-            [factors, material.base_color, material.emissive.extend(0.0)].map(Vec4::is_finite);
-        require(finite == [true; 3], place, "a factor is not finite")
+        let more = material.emissive.extend(material.occlusion_strength);
+        let finite = [factors, material.base_color, more].into_iter().all(Vec4::is_finite);
+        require(finite, place, "a factor is not finite")?;
+        let finite = material.mappings().iter().all(|mapping| mapping.transform.is_finite());
+        require(finite, place, "a texture's transform is not finite")
     }
 
     /// Leaves out the lengths of its rotations, which a builder can repair.

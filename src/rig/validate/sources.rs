@@ -60,9 +60,9 @@ fn check_built_mesh(counts: &Counts, mesh: &Mesh) -> Result<(), RigError> {
     let place = format_args!("mesh {:?}", mesh.name);
     require(mesh.material.is_some(), place, "it has no material")?;
     let finite = mesh.normals.iter().all(|normal| normal.is_finite())
-        && mesh.uvs.iter().all(|uv| uv.is_finite())
-        && mesh.colors.iter().copied().all(Vec4::is_finite);
-    require(finite, place, "a normal, texture coordinate or colour is not finite")?;
+        && mesh.uvs.iter().chain(&mesh.second_uvs).all(|uv| uv.is_finite())
+        && mesh.colors.iter().chain(&mesh.tangents).copied().all(Vec4::is_finite);
+    require(finite, place, "a normal, tangent, texture coordinate or colour is not finite")?;
     let is_sound = |Influences { joints, weights }: &Influences| {
         joints.iter().all(|joint| joint.index() < counts.joints)
             && weights.iter().all(|&weight| weight >= 0.0)

@@ -46,7 +46,7 @@ const FRAMES: &[&[&str]] = &[&[], &["PLAIN"]];
 
 const FILES: &[(&str, Axes)] = &[
     ("character.vert", &[&[&[], &["CROWD"]], &[&[], &["WIDE"]], VERTEX_USES]),
-    ("lit.frag", &[SURFACES, &[&[], &["SHADOWED"]]]),
+    ("lit.frag", &[SURFACES, &[&[], &["SHADOWED"]], &[&[], &["FOGGED"]]]),
     ("depth.frag", &[HOLES]),
     ("silhouette.frag", &[HOLES]),
     ("readback.frag", &[]),

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a1fc0aef76614bc5595db05a221b550732e2e6c881b1f01dfa5cacc9ffe7b4bf
+// Written by `cargo shaders`. Digest: afcbeef372d7257afff8064cfa8ac2977fe08180e9adfde2b77695fa18c2a013
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -17,6 +17,9 @@ struct Material
     float tint;
     uint tint_by_vertex_alpha;
     uint blended;
+    uint unlit;
+    float4 mappings[8];
+    float occlusion_strength;
 };
 
 struct Scene
@@ -33,6 +36,13 @@ struct Scene
     float shadow_normal_offset;
     uint encode_srgb;
     uint color_by_level;
+    float4 fog_color;
+    float4 fog_origin;
+    float4 fog;
+    float4x4 to_cascade[4];
+    float4 cascade_regions[4];
+    float4 cascade_offsets;
+    uint cascades;
 };
 
 struct Exposure
@@ -70,26 +80,26 @@ static inline __attribute__((always_inline))
 float4 surface_color(constant Material& material, thread float4& v_color, texture2d<float> base_color_map, sampler base_color_mapSmplr, thread float2& v_uv, thread float4& v_tint)
 {
     bool by_alpha = material.tint_by_vertex_alpha != 0u;
-    float _46;
+    float _48;
     if (by_alpha)
     {
-        _46 = 1.0;
+        _48 = 1.0;
     }
     else
     {
-        _46 = v_color.w;
+        _48 = v_color.w;
     }
-    float4 color = material.base_color * float4(v_color.xyz, _46);
-    float _63;
+    float4 color = material.base_color * float4(v_color.xyz, _48);
+    float _65;
     if (by_alpha)
     {
-        _63 = v_color.w;
+        _65 = v_color.w;
     }
     else
     {
-        _63 = material.tint;
+        _65 = material.tint;
     }
-    float tint = _63;
+    float tint = _65;
     color *= base_color_map.sample(base_color_mapSmplr, v_uv);
     return float4(color.xyz * mix(float3(1.0), v_tint.xyz, float3(tint)), color.w);
 }
@@ -107,42 +117,42 @@ float3 surface_normal(thread const float3& to_eye, thread float3& v_position, th
     float3 along_y = dfdy(v_position);
     float3 facet = cross(along_x, along_y);
     bool outside = gl_FrontFacing == ((v_flags & 16u) == 0u);
-    float3 _150;
+    float3 _155;
     if (dot(v_normal, v_normal) > 9.9999999392252902907785028219223e-09)
     {
-        float3 _154;
+        float3 _159;
         if (outside)
         {
-            _154 = v_normal;
+            _159 = v_normal;
         }
         else
         {
-            _154 = -v_normal;
+            _159 = -v_normal;
         }
-        _150 = _154;
+        _155 = _159;
     }
     else
     {
-        float3 _168;
+        float3 _173;
         if (dot(facet, to_eye) > 0.0)
         {
-            _168 = facet;
+            _173 = facet;
         }
         else
         {
-            _168 = -facet;
+            _173 = -facet;
         }
-        _150 = _168;
+        _155 = _173;
     }
-    float3 normal = _150;
+    float3 normal = _155;
     normal *= rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36));
     return normal;
 }
 
-fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], constant Exposure& exposure [[buffer(2)]], const device Lamps& _207 [[buffer(3)]], texture2d<float> base_color_map [[texture(0)]], texture2d<float> pattern [[texture(6)]], sampler base_color_mapSmplr [[sampler(0)]], sampler patternSmplr [[sampler(6)]], bool gl_FrontFacing [[front_facing]])
+fragment main0_out main0(main0_in in [[stage_in]], constant Scene& scene [[buffer(0)]], constant Material& material [[buffer(1)]], constant Exposure& exposure [[buffer(2)]], const device Lamps& _212 [[buffer(3)]], texture2d<float> base_color_map [[texture(0)]], texture2d<float> pattern [[texture(6)]], sampler base_color_mapSmplr [[sampler(0)]], sampler patternSmplr [[sampler(6)]], bool gl_FrontFacing [[front_facing]])
 {
     main0_out out = {};
-    out.out_albedo = ((surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint) * pattern.sample(patternSmplr, in.v_uv)) * exposure.gains[1]) + _207.lamps[1];
+    out.out_albedo = ((surface_color(material, in.v_color, base_color_map, base_color_mapSmplr, in.v_uv, in.v_tint) * pattern.sample(patternSmplr, in.v_uv)) * exposure.gains[1]) + _212.lamps[1];
     float3 param = direction_to_eye(scene, in.v_position);
     out.out_normal = float4(surface_normal(param, in.v_position, gl_FrontFacing, in.v_flags, in.v_normal), float(in.v_flags));
     out.out_user_data = in.v_user_data;
