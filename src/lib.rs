@@ -6,6 +6,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a character from glTF or FBX, or build one | [`Rig::load`], [`RigBuilder`]; keep them in [`Rigs`] |
+//! | Give it another skeleton's clips | [`RigBuilder::retarget_clips_from`] |
 //! | Cook it offline, so that it opens fast | [`Rig::to_bytes`] |
 //! | Fill a frame | [`ecs::animate`], or your own loop with an [`Animator`] for each [`CharacterState`] |
 //! | Draw it, posed and culled on the GPU | [`Crowd`] |
@@ -58,6 +59,7 @@
 //! | `hecs` | on | [`ecs`] |
 //! | `fbx` | on | The FBX importer |
 //! | `replay` | on | [`replay`] |
+//! | `export` | | `Rig::to_glb` |
 //! | `live` | | A game's frames, streamed to other processes |
 //! | `tracing` | | Spans around each step of a frame |
 //! | `sdl-static`, `sdl-from-source` | | SDL built with cmake, in place of the system's |
@@ -85,6 +87,8 @@ pub mod check;
 mod cook;
 #[cfg(feature = "hecs")]
 pub mod ecs;
+#[cfg(all(feature = "export", not(target_arch = "wasm32")))]
+mod export;
 #[cfg(not(target_arch = "wasm32"))]
 mod import;
 mod parallel;
@@ -125,6 +129,10 @@ struct EngineGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rigs.md")]
 struct RigsGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/retargeting.md")]
+struct RetargetingGuide;
 
 #[cfg(all(doctest, feature = "hecs"))]
 #[doc = include_str!("../docs/appearance.md")]

@@ -94,6 +94,11 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
 }
 
+/// For JSON: through its shortest decimal, so that 0.1 does not print as 0.10000000149.
+pub fn short(value: f32) -> Option<f64> {
+    value.to_string().parse().ok()
+}
+
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody reads that.
 pub fn tell(message: impl Display) {
     _ = writeln!(io::stderr(), "throng: {}", printable(&message.to_string()));

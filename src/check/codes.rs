@@ -46,8 +46,13 @@ impl Code {
         Self { name, severity: Severity::Error }
     }
 
-    pub const fn warning(name: &'static str) -> Self {
+    const fn warning(name: &'static str) -> Self {
         Self { name, severity: Severity::Warning }
+    }
+
+    /// The loader goes on with a clip that does not fit, but nobody would ship one.
+    pub fn of_loader(name: &'static str) -> Self {
+        if name == Warning::OTHER_SKELETON { Self::error(name) } else { Self::warning(name) }
     }
 }
 
@@ -68,6 +73,8 @@ codes! {
     POSE_NOT_FINITE = error("pose-not-finite");
     POSE_MISMATCH = error("pose-mismatch");
     DRAWS_NOTHING = error("draws-nothing");
+    CLIP_MOVES_LITTLE = error("clip-moves-little");
+    LIMBS_DISTORTED = error("limbs-distorted");
     CLIP_MISSING = error("clip-missing");
     JOINT_MISSING = error("joint-missing");
     BUDGET_TRIANGLES = error("budget-triangles");

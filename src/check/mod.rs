@@ -16,6 +16,7 @@
 //! `docs/check.md` lists the codes.
 
 mod codes;
+mod fit;
 #[cfg(feature = "renderer")]
 mod gpu;
 mod poses;
@@ -106,10 +107,11 @@ impl Check {
         };
         if let Some(rig) = &rig {
             for repair in rig.warnings() {
-                findings.add(Code::warning(repair.code), &repair.place, &repair.message);
+                findings.add(Code::of_loader(repair.code), &repair.place, &repair.message);
             }
             requirements::check(rig, self, &mut findings);
             structure::check(rig, &mut findings);
+            fit::check(rig, &mut findings);
             check_poses(rig, &mut findings)?;
         }
         Ok(findings.into_report(name, rig))

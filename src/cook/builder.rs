@@ -7,10 +7,11 @@ use glam::Affine3A;
 
 use super::customization::PendingCustomization;
 use super::hash::Origin;
+use super::retarget::Hints;
 use crate::rig::error::find;
 use crate::rig::{
-    Clip, ClipId, JointId, LoadOptions, MaskId, Material, MaterialId, Mesh, Morph, MorphId, Rig,
-    RigError, Texture, TextureId, Transform, UnknownName, Warning,
+    Clip, ClipId, Joint, JointId, LoadOptions, MaskId, Material, MaterialId, Mesh, Morph, MorphId,
+    Rig, RigError, Texture, TextureId, Transform, UnknownName, Warning,
 };
 
 /// Collects what a rig is made of. Nothing is checked until [`build`](Self::build).
@@ -47,6 +48,7 @@ pub struct RigBuilder {
     pub(crate) masks: Vec<PendingMask>,
     pub(crate) customization: PendingCustomization,
     pub(crate) warnings: Vec<Warning>,
+    pub(crate) hints: Hints,
     pub(crate) origin: Origin,
     /// The cooked rig that these parts were read from, which `build` returns if they are unchanged.
     pub(crate) cooked: Option<Arc<Rig>>,
@@ -59,9 +61,25 @@ pub(crate) struct Node {
     pub parent: Option<JointId>,
     pub rest: Transform,
     pub inverse_bind: Option<Affine3A>,
+    /// What the first skin that lists it gives for that, even if no vertex follows it.
+    pub listed_bind: Option<Affine3A>,
     pub is_joint: bool,
     /// Whether the file has a mesh here, even one that is not shown.
     pub has_mesh: bool,
+}
+
+impl Node {
+    pub fn of(joint: &Joint) -> Self {
+        Self {
+            name: joint.name.clone(),
+            parent: joint.parent,
+            rest: joint.rest,
+            inverse_bind: Some(joint.inverse_bind),
+            listed_bind: None,
+            is_joint: true,
+            has_mesh: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -117,6 +135,7 @@ impl RigBuilder {
             parent,
             rest,
             inverse_bind: None,
+            listed_bind: None,
             is_joint: false,
             has_mesh: false,
         });
@@ -166,7 +185,10 @@ impl RigBuilder {
 
     /// Leaves out the clips whose names `keep` refuses. Later ones get new ids.
     pub fn retain_clips(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        self.clips.retain(|clip| keep(&clip.name));
+        for clip in self.clips.extract_if(.., |clip| !keep(&clip.name)) {
+            let place = format!("clip {:?}", clip.name);
+            self.warnings.retain(|own| own.code != Warning::OTHER_SKELETON || own.place != place);
+        }
     }
 
     /// Changes a joint's name.
@@ -217,6 +239,21 @@ impl RigBuilder {
         find("joint", name, self.nodes.iter().map(|node| &*node.name)).map(JointId::new)
     }
 
+    /// The names of its joints, and of a file's other nodes, in the order of their ids.
+    pub fn joint_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.nodes.iter().map(|node| &*node.name)
+    }
+
+    /// Its clips.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// Whether it has a triangle to draw. A file of clips has none, and cannot be built alone.
+    pub fn has_meshes(&self) -> bool {
+        self.meshes.iter().any(|pending| !pending.mesh.indices.is_empty())
+    }
+
     /// Finds a clip by name, to change it.
     pub fn clip_mut(&mut self, name: &str) -> Result<&mut Clip, UnknownName> {
         let index = find("clip", name, self.clips.iter().map(Clip::name))?;
@@ -261,14 +298,7 @@ impl RigBuilder {
 
     /// The parts of a cooked rig, to change and cook again. Its joints keep their ids.
     pub(crate) fn from_cooked(rig: &Rig, options: &LoadOptions) -> Self {
-        let nodes = rig.joints.iter().map(|joint| Node {
-            name: joint.name.clone(),
-            parent: joint.parent,
-            rest: joint.rest,
-            inverse_bind: Some(joint.inverse_bind),
-            is_joint: true,
-            has_mesh: false,
-        });
+        let nodes = rig.joints.iter().map(Node::of);
         let supplied = rig.supplied_levels.iter().map(|(level, mesh)| (*level, mesh));
         let meshes = (rig.meshes.iter().map(|mesh| (0, mesh)).chain(supplied))
             .map(|(level, mesh)| PendingMesh { mesh: mesh.clone(), attached_to: None, level });

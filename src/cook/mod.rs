@@ -13,15 +13,17 @@ mod pool;
 mod pose_error;
 mod prune;
 mod repair;
+pub(crate) mod retarget;
 mod root_motion;
 pub(crate) mod skin;
 mod tangents;
 mod texture;
-mod transfer;
+pub(crate) mod transfer;
 
 use std::sync::Arc;
 
 pub use builder::RigBuilder;
+pub use retarget::Retarget;
 pub(crate) use texture::srgb;
 pub use transfer::ClipReport;
 

@@ -8,13 +8,7 @@ use crate::rig::validate::{Counts, NEARLY_ONE, check_morph, check_texture_sizes,
 use crate::rig::{Clip, Influences, JointId, Limits, Material, RigError, Texture, Warning};
 
 pub(super) fn check_limits(builder: &RigBuilder) -> Result<Counts, RigError> {
-    let counts = Counts {
-        joints: builder.nodes.len(),
-        materials: builder.materials.len(),
-        textures: builder.textures.len(),
-        morphs: builder.morphs.len(),
-        masks: builder.masks.len(),
-    };
+    let counts = Counts::of(builder);
     let meshes = builder.meshes.iter().map(|pending| &pending.mesh);
     counts.check_limits(meshes, &builder.clips, &builder.options.limits).map(|()| counts)
 }
@@ -53,6 +47,35 @@ pub(super) fn check_and_repair(builder: &mut RigBuilder) -> Result<(), RigError>
     Ok(())
 }
 
+impl Counts {
+    pub(super) fn of(builder: &RigBuilder) -> Self {
+        Self {
+            joints: builder.nodes.len(),
+            materials: builder.materials.len(),
+            textures: builder.textures.len(),
+            morphs: builder.morphs.len(),
+            masks: builder.masks.len(),
+        }
+    }
+}
+
+/// Takes the depths of the nodes before this one, and returns its own.
+pub(super) fn check_node(
+    node: &Node,
+    depths: &[usize],
+    limits: &Limits,
+) -> Result<usize, RigError> {
+    let place = format_args!("joint {:?}", node.name);
+    let ordered = node.parent.is_none_or(|parent| parent.index() < depths.len());
+    require(ordered, place, "its parent must be added before it")?;
+    let depth = node.parent.map_or(1, |parent| depths[parent.index()] + 1);
+    within(place, "depth", depth, limits.depth)?;
+    require(node.rest.is_finite(), place, "its transform is not finite")?;
+    let finite = node.inverse_bind.is_none_or(|matrix| matrix.is_finite());
+    require(finite, place, "its inverse bind matrix is not finite")?;
+    Ok(depth)
+}
+
 fn check_textures(textures: &[Texture], limits: &Limits) -> Result<(), RigError> {
     check_texture_sizes(textures.iter().map(|texture| [texture.width, texture.height]), limits)?;
     let plain = textures.iter().enumerate().filter(|(_, texture)| !texture.is_compressed());
@@ -79,16 +102,9 @@ impl Repairs<'_> {
 
     fn skeleton(&mut self, nodes: &mut [Node], limits: &Limits) -> Result<(), RigError> {
         let mut depths = Vec::with_capacity(nodes.len());
-        for (index, node) in nodes.iter_mut().enumerate() {
+        for node in nodes {
+            depths.push(check_node(node, &depths, limits)?);
             let place = format!("joint {:?}", node.name);
-            let ordered = node.parent.is_none_or(|parent| parent.index() < index);
-            require(ordered, &place, "its parent must be added before it")?;
-            depths.push(node.parent.map_or(1, |parent| depths[parent.index()] + 1));
-            within(&place, "depth", depths[index], limits.depth)?;
-            require(node.rest.is_finite(), &place, "its transform is not finite")?;
-            let finite = node.inverse_bind.is_none_or(|matrix| matrix.is_finite());
-            require(finite, &place, "its inverse bind matrix is not finite")?;
-
             let mut rotation = node.rest.rotation.into();
             let count = usize::from(normalize_rotation(&mut rotation));
             self.repaired(

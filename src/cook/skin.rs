@@ -58,6 +58,9 @@ impl Bindings {
             mesh.transform(&to_shared);
         }
 
+        for &Bone { joint, inverse_bind } in bones {
+            builder.nodes[joint.index()].listed_bind.get_or_insert(inverse_bind * to_own);
+        }
         let mut joints: Vec<JointId> = bones.iter().map(|bone| bone.joint).collect();
         for bone in used {
             let Bone { joint, inverse_bind } = bones[bone];

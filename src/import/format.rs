@@ -12,6 +12,7 @@ pub(super) const SNIFFED_BYTES: usize = 4096;
 pub(super) enum Format {
     Gltf,
     Fbx,
+    Bvh,
     Manifest,
     Cooked,
 }
@@ -34,7 +35,7 @@ const MISTAKES: &[(&[u8], &str)] = &[
 ];
 
 impl Format {
-    /// The content decides. Only a manifest, which has no signature, is also known by its name.
+    /// The content decides. Only a manifest, and BVH that starts wrongly, are also known by name.
     pub fn of(name: &str, bytes: &[u8]) -> Result<Self, RigError> {
         let text = as_utf8(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
         let start = text.trim_ascii_start().to_ascii_lowercase();
@@ -51,14 +52,18 @@ impl Format {
             Ok(Self::Gltf)
         } else if [&b"kaydara fbx"[..], b"; fbx", b"fbxheaderextension"].into_iter().any(has_line) {
             Ok(Self::Fbx)
+        } else if start.split(u8::is_ascii_whitespace).next() == Some(b"hierarchy") {
+            Ok(Self::Bvh)
         } else if let Some((_, why)) = mistake {
             not_a_rig(why)
         } else if start.is_empty() {
             not_a_rig("it is empty")
         } else if name.to_lowercase().ends_with(".toml") || has_line(b"model =") {
             Ok(Self::Manifest)
+        } else if name.to_lowercase().ends_with(".bvh") {
+            Ok(Self::Bvh)
         } else {
-            not_a_rig("it is not glTF, FBX or a rig manifest, nor a cooked rig")
+            not_a_rig("it is not glTF, FBX or a rig manifest, nor BVH or a cooked rig")
         }
     }
 }

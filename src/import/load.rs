@@ -57,7 +57,7 @@ impl Rig {
 }
 
 impl RigBuilder {
-    /// Reads a glTF file, an FBX file, a rig manifest or a cooked rig; the content says which.
+    /// Reads a glTF, FBX or BVH file, a rig manifest or a cooked rig; the content says which.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, RigError> {
         Ok(Loaded::from_disk(path.as_ref(), options)?.into_builder(options))
     }

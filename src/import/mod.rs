@@ -2,6 +2,7 @@
 
 mod budget;
 pub(crate) mod built_in;
+mod bvh;
 mod coordinates;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -46,6 +47,7 @@ fn read_model(
         Format::Fbx => fbx::read(&mut import, bytes)?,
         #[cfg(not(feature = "fbx"))]
         Format::Fbx => return unsupported("FBX, since throng was built without its `fbx` feature"),
+        Format::Bvh => bvh::read(&mut import, bytes)?,
         Format::Cooked => {
             let rig = load::read_cooked(bytes, options)?;
             return Ok(RigBuilder::from_cooked(&rig, options));

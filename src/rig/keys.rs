@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::{JointId, MorphId};
+use super::{JointId, MorphId, Transform};
 
 /// How a curve gets from one key to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +76,18 @@ impl Target {
     pub fn joint(mut self) -> Option<JointId> {
         self.joint_mut().copied()
     }
+
+    /// Gives a value to the joint's transform among `locals`. A rotation is made unit.
+    pub fn set(self, locals: &mut [Transform], value: Vec4) {
+        match self {
+            Self::Rotation(joint) => {
+                locals[joint.index()].rotation = Quat::from_vec4(value.normalize_or(Vec4::W));
+            }
+            Self::Translation(joint) => locals[joint.index()].translation = value.truncate(),
+            Self::Scale(joint) => locals[joint.index()].scale = value.truncate(),
+            Self::Morph(_) => {}
+        }
+    }
 }
 
 /// A curve, and the property that it drives.
@@ -109,6 +121,13 @@ impl Track {
 
     pub(crate) fn is_rotation(&self) -> bool {
         matches!(self.target, Target::Rotation(_))
+    }
+
+    /// Whether its value changes by more than an exporter's rounding.
+    pub(crate) fn varies(&self) -> bool {
+        let mut points = self.keys.points();
+        let Some(&first) = points.next() else { return false };
+        points.any(|point| point.distance(first) > 1e-4 * first.length() + 1e-5)
     }
 
     /// The value at `time`; at a jump, the one after it.

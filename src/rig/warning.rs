@@ -17,6 +17,7 @@ pub struct Warning {
 
 impl Warning {
     pub(crate) const COOKED_AGAIN: &str = "cooked-again";
+    pub(crate) const OTHER_SKELETON: &str = "clip-for-other-skeleton";
     pub(crate) const CODES: &[&str] = &[
         "weights-not-normalised",
         "weights-all-zero",
@@ -33,6 +34,7 @@ impl Warning {
         "fbx-data-patched",
         "track-ignored",
         "clip-target-unmatched",
+        Self::OTHER_SKELETON,
         "mesh-joint-unmatched",
         "texture-missing",
         "texture-forbidden",

@@ -4,6 +4,8 @@
 mod gltf_file;
 #[path = "../common/heap.rs"]
 mod heap;
+#[path = "../common/humanoid.rs"]
+mod humanoid;
 #[path = "../common/random.rs"]
 mod random;
 #[path = "../common/rig_file.rs"]
@@ -12,9 +14,12 @@ mod rig_file;
 mod appearance;
 mod assembly;
 mod bad_input;
+mod bvh;
 mod compressed;
 mod cooked;
 mod curves;
+#[cfg(feature = "export")]
+mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
 #[cfg(feature = "fbx")]
@@ -22,6 +27,7 @@ mod fbx_file;
 #[cfg(feature = "fbx")]
 mod fbx_materials;
 mod files;
+mod fit;
 mod geometry;
 mod hash;
 mod host_files;
@@ -29,6 +35,8 @@ mod materials;
 mod mutation;
 mod parts_files;
 mod pictures;
+mod retarget;
+mod roles;
 mod skins;
 mod threads;
 

@@ -201,11 +201,13 @@ fn write_the_fuzzing_corpus() {
     }
     #[cfg(feature = "fbx")]
     seeds.extend(fbx_seeds().map(String::into_bytes));
-    for (target, seeds) in [("rig", seeds), ("cooked", cooked_seeds())] {
+    let cooked = cooked_seeds();
+    assert!(seeds.iter().chain(&cooked).all(|bytes| loads(bytes)));
+    let bvh = vec![crate::bvh::ARM.into(), crate::humanoid::Build::default().bvh().into()];
+    for (target, seeds) in [("rig", seeds), ("cooked", cooked), ("bvh", bvh)] {
         let folder = format!("{}/fuzz/corpus/{target}", env!("CARGO_MANIFEST_DIR"));
         std::fs::create_dir_all(&folder).unwrap();
         for (index, bytes) in seeds.iter().enumerate() {
-            assert!(loads(bytes));
             std::fs::write(format!("{folder}/seed-{index}"), bytes).unwrap();
         }
     }

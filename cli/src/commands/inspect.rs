@@ -4,17 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
-use throng::{MeshId, PartId, Rig};
+use serde_json::{Value, json};
+use throng::{Clip, MeshId, PartId, Rig, RigBuilder};
 
-use crate::output::{print_json, printable};
+use crate::output::{print_json, printable, short};
 use crate::{recordings, rigs};
 
-/// Describes a rig or a recording.
+/// Describes a rig, a file of clips or a recording.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  throng inspect knight.glb --json")]
 pub struct Args {
-    /// A .glb, .gltf, .fbx or .rig file, a rig manifest, or a .throng or .jsonl recording.
+    /// A .glb, .gltf, .fbx, .bvh or .rig file, a rig manifest, or a .throng or .jsonl recording.
     file: PathBuf,
     /// Print one JSON object.
     #[arg(long)]
@@ -25,13 +25,50 @@ pub fn run(args: &Args) -> Result<()> {
     if recordings::is_recording(&args.file) {
         return super::inspect_recording::run(&args.file, args.json);
     }
-    let rig = rigs::load_quietly(Some(&args.file), true)?;
-    if args.json { print_json(&describe(&rig)) } else { print_rig(&rig) }
+    let builder = RigBuilder::load(&args.file, rigs::options())?;
+    let roles = builder.roles().unwrap_or_default();
+    let roles = Vec::from_iter(roles.into_iter().map(|(role, joint)| (role, joint.to_owned())));
+    if !builder.has_meshes() && (builder.joint_names().len() > 1 || !builder.clips().is_empty()) {
+        let name = args.file.file_stem().unwrap_or_default().to_string_lossy();
+        return match args.json {
+            true => print_json(&describe_skeleton(&name, &builder, &roles)),
+            false => print_skeleton(&name, &builder, &roles),
+        };
+    }
+    let rig = rigs::build(builder, true)?;
+    if args.json { print_json(&describe(&rig, &roles)) } else { print_rig(&rig, &roles) }
 }
 
-fn describe(rig: &Rig) -> serde_json::Value {
-    // Through its shortest decimal, so that 0.1 does not print as 0.10000000149.
-    let short = |value: f32| value.to_string().parse::<f64>().ok();
+/// Each role of a humanoid, and its joint.
+type Roles = [(&'static str, String)];
+
+/// A file of clips has the fields of a rig, empty.
+fn describe_skeleton(name: &str, builder: &RigBuilder, roles: &Roles) -> Value {
+    json!({
+        "name": name,
+        "hash": null,
+        "joints": builder.joint_names().len(),
+        "triangles": 0,
+        "joint_names": Vec::from_iter(builder.joint_names()),
+        "roles": describe_roles(roles),
+        "clips": describe_clips(builder.clips()),
+        "level_triangles": [], "meshes": [], "parts": [], "slots": [], "colors": [],
+        "texture_sets": [], "morphs": [], "warnings": [],
+    })
+}
+
+fn describe_roles(roles: &Roles) -> Value {
+    roles.iter().cloned().collect()
+}
+
+fn describe_clips(clips: &[Clip]) -> Value {
+    clips
+        .iter()
+        .map(|clip| json!({"name": clip.name(), "duration": short(clip.duration())}))
+        .collect()
+}
+
+fn describe(rig: &Rig, roles: &Roles) -> Value {
     let choice = |&(part, weight): &(Option<PartId>, f32)| json!({"part": part.map(|part| &rig.parts()[part.index()].name), "weight": short(weight)});
     json!({
         "name": rig.name(),
@@ -46,12 +83,35 @@ fn describe(rig: &Rig) -> serde_json::Value {
         "colors": Vec::from_iter(rig.colors().iter().map(|color| &color.name)),
         "texture_sets": Vec::from_iter(rig.texture_sets().iter().map(|set| json!({"name": set.name, "weight": short(set.weight)}))),
         "morphs": Vec::from_iter(rig.morphs().iter().map(|morph| &morph.name)),
-        "clips": Vec::from_iter(rig.clips().iter().map(|clip| json!({"name": clip.name(), "duration": short(clip.duration())}))),
+        "clips": describe_clips(rig.clips()),
+        "roles": describe_roles(roles),
         "warnings": Vec::from_iter(rig.warnings().iter().map(|w| json!({"code": w.code, "place": w.place, "message": w.message}))),
     })
 }
 
-fn print_rig(rig: &Rig) -> Result<()> {
+fn print_skeleton(name: &str, builder: &RigBuilder, roles: &Roles) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    let (name, joints) = (printable(name), builder.joint_names().len());
+    writeln!(out, "{name}: {joints} joints and no mesh; a manifest can add its clips to a model")?;
+    print_motion(&mut out, builder.clips(), roles)
+}
+
+fn print_motion(out: &mut impl Write, clips: &[Clip], roles: &Roles) -> Result<()> {
+    if !roles.is_empty() {
+        writeln!(out, "roles:")?;
+    }
+    for (role, joint) in roles {
+        // As a line of a manifest: TOML reads a JSON string.
+        writeln!(out, "  {role} = {}", printable(&json!(joint).to_string()))?;
+    }
+    writeln!(out, "clips:{}", if clips.is_empty() { " none" } else { "" })?;
+    for (index, clip) in clips.iter().enumerate() {
+        writeln!(out, "  {index:>3} {:>8.3} s  {}", clip.duration(), printable(clip.name()))?;
+    }
+    Ok(())
+}
+
+fn print_rig(rig: &Rig, roles: &Roles) -> Result<()> {
     let mut out = std::io::stdout().lock();
     writeln!(
         out,
@@ -73,10 +133,7 @@ fn print_rig(rig: &Rig) -> Result<()> {
             Vec::from_iter(rig.morphs().iter().map(|morph| &morph.name))
         )?;
     }
-    writeln!(out, "clips:{}", if rig.clips().is_empty() { " none" } else { "" })?;
-    for (index, clip) in rig.clips().iter().enumerate() {
-        writeln!(out, "  {index:>3} {:>8.3} s  {}", clip.duration(), printable(clip.name()))?;
-    }
+    print_motion(&mut out, rig.clips(), roles)?;
     for warning in rig.warnings() {
         writeln!(out, "warning: {}", printable(&warning.to_string()))?;
     }

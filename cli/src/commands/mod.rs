@@ -7,6 +7,7 @@ mod convert;
 mod cook;
 mod demo;
 mod diff;
+mod export;
 mod extract;
 mod inspect;
 mod inspect_recording;
@@ -29,6 +30,7 @@ pub enum Command {
     Demo(demo::Args),
     Inspect(inspect::Args),
     Cook(cook::Args),
+    Export(export::Args),
     Pose(pose::Args),
     Render(render::Args),
     Check(check::Args),
@@ -50,6 +52,7 @@ impl Command {
             Self::Demo(args) => demo::run(&args, poses)?,
             Self::Inspect(args) => inspect::run(&args)?,
             Self::Cook(args) => cook::run(&args)?,
+            Self::Export(args) => export::run(&args)?,
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,
             Self::Check(args) => return check::run(&args, poses),

@@ -4,14 +4,18 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use throng::{CharacterState, Headless, Layer, Pose, PosedMesh, Rig, VertexReader};
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value, json};
+use throng::{
+    CharacterState, Frame, Headless, Joint, JointId, Layer, Pose, PosedMesh, Rig, Rigs,
+    VertexReader,
+};
 
 use crate::args::{self, Poses};
-use crate::output::{check_name, printable, write_file};
+use crate::output::{check_name, printable, short, write_file};
 use crate::rigs;
 
-/// Writes a rig's meshes in one pose, in model space, as an OBJ file.
+/// Writes one pose in model space: the meshes as an OBJ file, or the joints as JSON.
 ///
 /// With `--poses gpu` the vertices are read back from the shader that draws them.
 #[derive(clap::Args)]
@@ -27,16 +31,25 @@ pub struct Args {
     /// Seconds into the clip; past either end, it holds.
     #[arg(long, default_value_t = 0.0, value_parser = args::seconds, allow_negative_numbers = true)]
     time: f64,
-    /// The OBJ file to write.
+    /// The file to write: F.obj for the meshes, or F.json for the joints.
     #[arg(long)]
     out: PathBuf,
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
-    check_name(&args.out, "obj", std::slice::from_ref(&args.rig))?;
+    let wants_joints = args.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    check_name(
+        &args.out,
+        if wants_joints { "json" } else { "obj" },
+        std::slice::from_ref(&args.rig),
+    )?;
     let rig = Arc::new(rigs::load(Some(&args.rig), false)?);
     let time = args.time.clamp(0.0, f32::MAX.into()) as f32;
     let layer = rigs::clip(&rig, &args.clip)?.map(|clip| Layer::new(clip, time));
+    if wants_joints {
+        let joints = json!({"joints": joint_places(&rig, layer)?});
+        return write_file(&args.out, |file| Ok(writeln!(file, "{joints}")?));
+    }
     let posed = match poses {
         Poses::Cpu => {
             let pose = Pose::new(&rig, layer.as_slice(), None)?;
@@ -49,6 +62,19 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
         }
     };
     write_file(&args.out, |file| write_obj(file, &rig, &posed))
+}
+
+/// Of joints that share a name, the first.
+fn joint_places(rig: &Arc<Rig>, layer: Option<Layer>) -> Result<Map<String, Value>> {
+    let (mut rigs, mut frame, mut places) = (Rigs::new(), Frame::new(), Map::new());
+    frame.push(CharacterState::new(0, rigs.add(rig.clone())).with_layers(layer));
+    for (index, Joint { name, .. }) in rig.joints().iter().enumerate() {
+        let socket = frame.socket(&rigs, 0, JointId::new(index)).filter(|own| own.is_finite());
+        let socket =
+            socket.with_context(|| format!("joint {name:?} is not finite in this pose"))?;
+        places.entry(name).or_insert(json!(socket.translation.to_array().map(short)));
+    }
+    Ok(places)
 }
 
 fn write_obj(out: &mut impl Write, rig: &Rig, posed: &[PosedMesh]) -> Result<()> {

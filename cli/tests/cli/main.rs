@@ -16,5 +16,6 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod examples;
 
+mod retarget;
 mod rigs;
 mod statues;

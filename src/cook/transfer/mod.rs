@@ -1,6 +1,7 @@
 //! Clips and meshes from another file, whose joints and morphs are matched to this rig's by name.
 
-mod clips;
+pub(super) mod clips;
+pub(crate) mod fit;
 mod meshes;
 pub(crate) mod prefix;
 

@@ -48,6 +48,7 @@ objects! { optional
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
         buffers: Vec<Buffer>,
+        extensions: Value,
     }
     struct Header { asset: Option<Asset> }
     struct Asset { version: Value }

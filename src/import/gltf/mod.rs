@@ -11,6 +11,7 @@ mod meshopt;
 mod nodes;
 mod primitive;
 mod skin;
+mod vrm;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -45,6 +46,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
     }
     within("", "clips", document.animations.len(), MAX_IDS)?;
     let hierarchy = nodes::read(import, &document)?;
+    import.builder.hints.roles = vrm::roles(&document, &hierarchy);
     let data = Data::load(import, &document, binary_chunk)?;
     let mut reader = Reader {
         import,

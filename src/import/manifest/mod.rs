@@ -1,6 +1,7 @@
 //! A TOML file that assembles a rig from a model, other files and choices.
 
 mod appearance;
+mod clips;
 mod patterns;
 
 use std::collections::BTreeMap;
@@ -8,12 +9,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use self::appearance::{ChoiceEntry, ColorEntry, TextureSetEntry};
+use self::clips::{ClipEntry, ReferenceEntry};
 use self::patterns::{any_matches, check_patterns};
 use super::files::{Files, beside};
 use super::format::as_utf8;
 use super::{Import, Wanted, read_model};
 use crate::cook::RigBuilder;
-use crate::rig::error::{find, within};
+use crate::rig::error::within;
 use crate::rig::{Clip, LoadOptions, RigError, TextureId, Tinting, UnknownName};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -29,6 +31,9 @@ struct Manifest {
     keep_clips: Option<Vec<String>>,
     #[serde(default)]
     rename_joints: BTreeMap<String, String>,
+    #[serde(default)]
+    roles: BTreeMap<String, String>,
+    reference_pose: Option<ReferenceEntry>,
     #[serde(default)]
     clips: Vec<ClipEntry>,
     #[serde(default)]
@@ -55,26 +60,6 @@ struct MeshEntry {
     name: Option<String>,
     #[serde(default)]
     rename_joints: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ClipEntry {
-    file: Option<String>,
-    clip: Option<String>,
-    name: Option<String>,
-    #[serde(default)]
-    rename_joints: BTreeMap<String, String>,
-    root_motion: Option<String>,
-    #[serde(default)]
-    events: Vec<Event>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Event {
-    name: String,
-    time: f32,
 }
 
 #[derive(Deserialize)]
@@ -107,6 +92,10 @@ pub(super) fn read(
 
     let builder = &mut import.builder;
     rename_joints(builder, &manifest.rename_joints)?;
+    clips::set_roles(builder, &manifest.roles)?;
+    if let Some(entry) = &manifest.reference_pose {
+        clips::set_reference_pose(files, import.name, builder, entry)?;
+    }
     choose_meshes(builder, manifest.show.as_deref(), &manifest.hide)?;
     if let Some(patterns) = &manifest.keep_clips {
         check_patterns("keep_clips", "clip", patterns, builder.clips.iter().map(Clip::name))?;
@@ -118,7 +107,7 @@ pub(super) fn read(
     }
     for (index, entry) in manifest.clips.iter().enumerate() {
         let in_entry = |error: RigError| error.inside(format_args!("clips entry {}", index + 1));
-        add_clips(&mut import, entry).map_err(in_entry)?;
+        clips::add(&mut import, entry).map_err(in_entry)?;
     }
     for (name, branches) in &manifest.masks {
         let joint = |joint| import.builder.joint(joint).map_err(at(&format!("mask {name:?}")));
@@ -212,63 +201,6 @@ fn add_meshes(import: &mut Import, entry: &MeshEntry) -> Result<(), RigError> {
     }
     let added = &import.builder.textures[textures..];
     budget.texture_bytes.spend(added.iter().map(|texture| texture.pixels.len()).sum())
-}
-
-fn add_clips(import: &mut Import, entry: &ClipEntry) -> Result<(), RigError> {
-    let indices = match (&entry.file, &entry.clip) {
-        (Some(file), _) => add_from_file(import, file, entry)?,
-        (None, _) if !entry.rename_joints.is_empty() => {
-            return Err(RigError::invalid("", "`rename_joints` needs a `file`"));
-        }
-        (None, Some(clip)) => {
-            vec![find("clip", clip, import.builder.clips.iter().map(Clip::name)).map_err(at(""))?]
-        }
-        (None, None) => return Err(RigError::invalid("", "it needs a `file`, a `clip` or both")),
-    };
-    let builder = &mut import.builder;
-    if indices.len() > 1 && (entry.name.is_some() || !entry.events.is_empty()) {
-        let names: Vec<_> = indices.iter().map(|&index| builder.clips[index].name()).collect();
-        return Err(RigError::invalid("", format_args!("choose one of {names:?} with `clip`")));
-    }
-    let root = entry.root_motion.as_ref().map(|joint| builder.joint(joint));
-    let root = root.transpose().map_err(at("root_motion"))?;
-    for index in indices {
-        let clip = &mut builder.clips[index];
-        entry.name.as_ref().map(|name| clip.rename(name));
-        root.map(|root| clip.extract_root_motion(root));
-        entry.events.iter().for_each(|event| _ = clip.add_event(&event.name, event.time));
-        let name = builder.clips[index].name();
-        if builder.clips.iter().filter(|clip| clip.name == name).count() > 1 {
-            let cause = format_args!("the rig has a clip named {name:?} already; give a `name`");
-            return Err(RigError::invalid("", cause));
-        }
-    }
-    Ok(())
-}
-
-fn add_from_file(
-    import: &mut Import,
-    file: &str,
-    entry: &ClipEntry,
-) -> Result<Vec<usize>, RigError> {
-    let options = &import.builder.options;
-    let mut source = read_named(import.files, import.name, file, options, Wanted::Clips)?;
-    rename_joints(&mut source, &entry.rename_joints)?;
-    match &entry.clip {
-        Some(wanted) => {
-            source.clip_mut(wanted).map_err(at("clip"))?;
-            source.retain_clips(|name| name == wanted);
-        }
-        // Exporters add an empty take beside the real one.
-        None => source.clips.retain(|clip| !clip.tracks.is_empty()),
-    }
-    if source.clips.is_empty() {
-        return Err(RigError::invalid(format_args!("file {file:?}"), "it has no clips"));
-    }
-    let tracks = source.clips.iter().flat_map(|clip| &clip.tracks);
-    import.budget.keys.spend(tracks.map(|track| track.keys.values.len()).sum())?;
-    let report = import.builder.add_clips_from(&source, |name| Some(name.to_owned()))?;
-    Ok(report.clips.iter().map(|clip| clip.index()).collect())
 }
 
 fn change_material(import: &mut Import, name: &str, entry: &MaterialEntry) -> Result<(), RigError> {
