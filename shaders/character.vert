@@ -1,21 +1,44 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : require
 // Every pass's vertex shader.
 //   CROWD: compact vertices, drawn through a list of visible characters.
 //   WIDE: morph targets, and influences five to eight.
 //   HOST: adds user data and motion, for the host's fragment shader.
 //   PLAIN: for a draw that does not depend on appearances.
+//   DEPTH: gives nothing but a position.
 //   READBACK: puts each vertex on a pixel of its own, so that it can be read back.
 
 #include "include/appearance.glsl"
 #include "include/instance.glsl"
+#include "include/rows.glsl"
 
 struct MorphDelta {
     vec4 position; // w: the morph
     vec4 normal;
 };
 
+#ifdef CROWD
+layout(set = 0, binding = 0) uniform utexture2D poses;
+layout(set = 0, binding = 1) uniform utexture2D instances;
+
+uvec4 pose_row(uint row) { return texelFetch(poses, texel_of(row), 0); }
+
+Instance read_instance(uint character) {
+    ivec2 first = texel_of(INSTANCE_ROWS * character);
+    Instance instance;
+    for (int row = 0; row < 3; row++) {
+        instance.world[row] = uintBitsToFloat(texelFetch(instances, first + ivec2(row, 0), 0));
+    }
+    instance.details = texelFetch(instances, first + ivec2(DETAILS_ROW, 0), 0);
+    return instance;
+}
+#else
 layout(set = 0, binding = 0, std430) readonly buffer Poses { uvec4 poses[]; };
 layout(set = 0, binding = 1, std430) readonly buffer Instances { Instance instances[]; };
+
+uvec4 pose_row(uint row) { return poses[row]; }
+Instance read_instance(uint character) { return instances[character]; }
+#endif
 layout(set = 0, binding = 2, std430) readonly buffer Appearances { ShownAppearance appearances[]; };
 #ifdef CROWD
 layout(set = 0, binding = 3, std430) readonly buffer Lists { uint lists[]; };
@@ -27,9 +50,12 @@ layout(set = 0, binding = 3, std430) readonly buffer Lists { uint lists[]; };
 layout(set = 0, binding = MORPH_BINDING, std430) readonly buffer Morphs { MorphDelta morph_deltas[]; };
 #endif
 
+// The matrices start from near the eye, so that a character far from the world's origin keeps its shape.
 layout(set = 1, binding = 0, std140) uniform Camera {
     mat4 view_projection;
     mat4 previous_view_projection;
+    vec4 origin;
+    vec4 shading_origin; // what `v_position` counts from
 } camera;
 
 layout(set = 1, binding = 1, std140) uniform Draw {
@@ -73,8 +99,16 @@ layout(location = 7) in vec4 in_more_weights;
 layout(location = 8) in uvec2 in_morphs;
 #endif
 
+#ifdef DEPTH
+// As plain variables, they compile to nothing.
+vec3 v_position, v_normal;
+vec2 v_uv;
+vec4 v_color, v_tint;
+uint v_flags;
+#else
 #define VARYING out
 #include "include/varyings.glsl"
+#endif
 
 // A depth pre-pass and the pass after it must agree to the bit.
 invariant gl_Position;
@@ -127,12 +161,16 @@ void apply_appearance(uint character, inout bool shown) {
 }
 
 // An aggregate level is scaled to the area of the parts that its character shows.
-vec3 corrected(vec3 position, uint character, Instance instance) {
+vec3 corrected(vec3 offset, uint character, Instance instance) {
     if (IS_PLAIN || draw.is_aggregate == 0u) {
-        return position;
+        return offset;
     }
-    vec4 pivot = vec4(appearances[character].pivot[0], appearances[character].pivot[1], appearances[character].pivot[2], 1.0);
-    return mix(pivot * mat3x4(instance.world[0], instance.world[1], instance.world[2]), position, appearances[character].scale);
+    vec4 pivot = vec4(appearances[character].pivot[0], appearances[character].pivot[1], appearances[character].pivot[2], 0.0);
+    return mix(pivot * mat3x4(instance.world[0], instance.world[1], instance.world[2]), offset, appearances[character].scale);
+}
+
+vec3 place_from(vec4 origin, Instance instance) {
+    return vec3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
 void main() {
@@ -150,12 +188,12 @@ void main() {
     bool shown = true;
     v_color = in_color;
 #endif
-    Instance instance = instances[character];
+    Instance instance = read_instance(character);
     uint flags = instance.details.w & ((1u << FLAG_BITS) - 1u);
     uint extras = instance.details.w >> FLAG_BITS;
     shown = shown && (flags & draw.skipped) == 0u;
     if ((flags & HIDES_MESHES) != 0u) {
-        uint hidden = poses[extras + 1u + mesh / 128u][mesh / 32u % 4u];
+        uint hidden = pose_row(extras + 1u + mesh / 128u)[mesh / 32u % 4u];
         shown = shown && (hidden >> (mesh % 32u) & 1u) == 0u;
     }
 
@@ -166,23 +204,23 @@ void main() {
 
     Vertex vertex = read_vertex();
     Skinned skinned = skin(vertex, instance, draw.weights_row);
-    skinned.position = corrected(skinned.position, character, instance);
-    vec4 clip = camera.view_projection * vec4(skinned.position, 1.0);
+    vec3 offset = corrected(skinned.offset, character, instance);
+    vec4 clip = camera.view_projection * vec4(offset + place_from(camera.origin, instance), 1.0);
     uvec2 tint = instance.details.xy;
 
-    v_position = skinned.position;
+    v_position = offset + place_from(camera.shading_origin, instance);
     v_normal = skinned.normal;
     v_tint = uintBitsToFloat(uvec4(tint.x << 16u, tint.x & 0xffff0000u, tint.y << 16u, tint.y & 0xffff0000u));
     v_flags = flags & (HIGHLIGHTED | GHOST) | (skinned.mirrored ? MIRRORED : 0u) | draw.level << FLAG_BITS;
 #ifdef HOST
     v_user_data = vec4(0.0);
     if ((flags & HAS_EXTRAS) != 0u) {
-        v_user_data = uintBitsToFloat(poses[extras]);
+        v_user_data = uintBitsToFloat(pose_row(extras));
     }
-    Instance previous = instances[character + draw.previous];
-    vec3 before = corrected(skin(vertex, previous, draw.weights_row).position, character, previous);
+    Instance previous = read_instance(character + draw.previous);
+    vec3 before = corrected(skin(vertex, previous, draw.weights_row).offset, character, previous);
     v_clip = clip;
-    v_previous_clip = camera.previous_view_projection * vec4(before, 1.0);
+    v_previous_clip = camera.previous_view_projection * vec4(before + place_from(camera.origin, previous), 1.0);
 #endif
 #ifdef READBACK
     uvec2 pixel = uvec2(uint(gl_VertexIndex) % READBACK_SIZE, uint(gl_VertexIndex) / READBACK_SIZE);

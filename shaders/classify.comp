@@ -1,91 +1,82 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : require
 // Step 2, for each character: culls it in each view, picks its levels, and decides whether a shared
 // pose is close enough.
 
 #include "include/appearance.glsl"
 #include "include/instance.glsl"
 #include "include/plan.glsl"
+#include "include/rows.glsl"
+#include "include/view.glsl"
+#include "include/samples.glsl"
+#define LIBRARY_BINDING 1
 #include "include/library.glsl"
 #define TABLES_BINDING 6
 #include "include/parts.glsl"
 #include "include/regions.glsl"
 
-struct Frustum {
-    vec4 planes[6];
-    vec4 w_row;
-    float pixels_per_metre;
-    uint mask;
-};
-
 layout(local_size_x = GROUP) in;
-layout(set = 0, binding = 4, std430) readonly buffer Poses { vec4 poses[]; };
+layout(set = 0, binding = 0) uniform utexture2D poses;
 layout(set = 0, binding = 5, std430) readonly buffer Appearances { uint appearances[]; };
-layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
+layout(set = 0, binding = 7, std430) readonly buffer Pyramid { float pyramid[]; };
+layout(set = 1, binding = 0, rgba32ui) uniform writeonly uimage2D instances;
+layout(set = 1, binding = 1, std430) buffer Cells { uint cells[]; };
 // Each view's keys, then each state's pose class with its rows above that.
-layout(set = 1, binding = 1, std430) writeonly buffer Keys { uint keys[]; };
-layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 2, std430) writeonly buffer Keys { uint keys[]; };
 layout(set = 1, binding = 3, std430) writeonly buffer Shown { ShownAppearance shown_appearances[]; };
 layout(set = 2, binding = 1, std140) uniform Views { Frustum frustums[MAX_VIEWS]; };
 
-struct Box {
-    vec3 center;
-    vec3 half_size;
-};
-
-// The largest value that a plane's equation takes in a placed box.
-float furthest_along(vec4 plane, Box box, mat3x4 world) {
-    vec4 local = world * plane.xyz;
-    return plane.w + local.w + dot(local.xyz, box.center) + dot(abs(local.xyz), box.half_size);
-}
+#include "include/occlusion.glsl"
 
 struct Character {
     uint head;
-    uint details;   // as in its instance
+    Layers layers;
     mat3x4 world;
     vec3 scale;
     Box bounds;     // certain to hold it
     Box typical;    // its heaviest clip's, for judging its size
-    uint pose;      // shared, or the CPU's
-    float pose_error;
-    uvec2 request;  // the shared pose's number, and what asks for it; zero for the CPU's
+    bool plays_one_clip; // and nothing else moves it
+    uint clip;      // that one, in `clips`
+    float time;
+    float pose_error; // from its other layers and its overrides
+    uint cpu_pose;  // its first row, or NONE
 };
 
-uint first_row_of_chunk(uint index) { return extensions[plan.chunks + chunk_of(index)]; }
+vec3 vector_in_row(uint row) { return uintBitsToFloat(texelFetch(poses, texel_of(row), 0).xyz); }
 
-Character read_character(uint index) {
+Character read_character(uint index, uint head) {
     Character c;
-    c.head = states[index].head;
-    c.scale = vec3(states[index].scale[0], states[index].scale[1], states[index].scale[2]);
+    c.head = head;
+    c.scale = scale_of(index);
     c.world = affine(
         vec3(states[index].position[0], states[index].position[1], states[index].position[2]),
         vec4(unpackSnorm2x16(states[index].rotation[0]), unpackSnorm2x16(states[index].rotation[1])),
         c.scale);
-    uint rig = rig_of(c.head);
+    uint rig = rig_of(head);
 
-    Layers layers = layers_of(index, c.head);
+    Layers layers = c.layers = layers_of(index, head);
     vec4 plain = layers.weights * vec4(equal(layers.modes, uvec4(0u)));
-    uint clip = rigs[rig].rest_clip;
-    float weight = 0.0, time = 0.0;
+    float weight = 0.0;
+    c.clip = NONE, c.time = 0.0;
     for (int i = 0; i < 4; i++) {
         if (plain[i] > weight) {
-            clip = layers.clips[i], weight = plain[i], time = layers.times[i];
+            c.clip = layers.clips[i], weight = plain[i], c.time = layers.times[i];
         }
     }
-    ClipRecord record = clips[rigs[rig].first_clip + clip];
-    float along = clamp(time, 0.0, record.span) / record.span;
-    uint nearest = min(uint(round(along * float(record.steps))), record.steps);
-    c.pose = record.first_row + nearest * rigs[rig].pose_rows;
-    c.request = uvec2(record.first_pose + nearest, record.request);
-    // A clip that is held at either end is exactly in a shared pose.
-    c.pose_error = record.steps > 0u && (time == 0.0 || time >= record.span) ? 0.0 : record.error;
-    c.typical = c.bounds = Box(record.center, record.half_size);
+    if (!IS_PLAIN && c.clip == NONE) {
+        c.clip = rigs[rig].rest_clip;
+    }
+    c.clip += rigs[rig].first_clip;
+    c.typical = c.bounds = Box(clips[c.clip].center, clips[c.clip].half_size);
 
     float others = dot(layers.weights, vec4(1.0)) - weight;
     bool has_overrides = !IS_PLAIN && (layers.flags & HAS_OVERRIDES) != 0u;
+    c.pose_error = 0.0;
+    c.plays_one_clip = others <= 0.0 && (layers.flags & (HAS_OVERRIDES | POSED_BY_CPU)) == 0u;
     if (others > 0.0 || has_overrides) {
         uvec4 additive = layers.modes / MODE_ADDITIVE;
         float reach = rigs[rig].reach[additive.x + additive.y + additive.z + additive.w];
-        c.pose_error += 2.0 * reach * min(others, 1.0);
+        c.pose_error = 2.0 * reach * min(others, 1.0);
         if (has_overrides) {
             float growth = uintBitsToFloat(extensions[layers.end + OVERRIDES_GROWTH]);
             reach += growth;
@@ -95,26 +86,21 @@ Character read_character(uint index) {
         c.bounds = Box(vec3(0.0), vec3(reach));
     }
 
-    c.details = layers.flags;
-    if (!IS_PLAIN && (c.details & HAS_EXTRAS) != 0u) {
-        c.details += first_row_of_chunk(index) << FLAG_BITS;
-    }
-    c.details |= ((c.head & STATE_HIGHLIGHTED) != 0u ? HIGHLIGHTED : 0u) | ((c.head & STATE_GHOST) != 0u ? GHOST : 0u);
-    if (!IS_PLAIN && (c.details & POSED_BY_CPU) != 0u && extensions[layers.end] != NONE) {
+    c.cpu_pose = NONE;
+    if (!IS_PLAIN && (layers.flags & POSED_BY_CPU) != 0u && extensions[layers.end] != NONE) {
         uint row = first_row_of_chunk(index) + extensions[layers.end];
-        c.typical = c.bounds = Box(poses[row].xyz, poses[row + 1u].xyz);
-        c.pose = row + 2u;
-        c.request = uvec2(0u);
+        c.typical = c.bounds = Box(vector_in_row(row), vector_in_row(row + 1u));
+        c.cpu_pose = row + 2u;
     }
     return c;
 }
 
 ShownAppearance read_appearance(uint index, uint rig) {
-    bool is_own = index < plan.appearances && appearances[5u * index + 1u] >> SET_SHIFT != NO_APPEARANCE;
-    uint words[5];
-    for (uint i = 0u; i < 5u; i++) {
+    bool is_own = index < plan.appearances && appearances[APPEARANCE_WORDS * index + 1u] >> SET_SHIFT != NO_APPEARANCE;
+    uint words[APPEARANCE_WORDS];
+    for (uint i = 0u; i < APPEARANCE_WORDS; i++) {
         if (is_own) {
-            words[i] = appearances[5u * index + i];
+            words[i] = appearances[APPEARANCE_WORDS * index + i];
         } else {
             words[i] = rigs[rig].appearance[i];
         }
@@ -132,98 +118,165 @@ void correct_aggregate(inout ShownAppearance shown, uint rig, vec3 pivot) {
     }
 }
 
+void count(uint list, uint index, uint amount) {
+    atomicAdd(cells[list * plan.blocks + index / plan.block_size], amount);
+}
+
+// Why a box in the frustum can touch no pixel; or NONE, if it may.
+uint cull_cause(Frustum frustum, ClipBox box) {
+    if (!has_footprint(box)) {
+        return NONE;
+    }
+    Footprint print = footprint(frustum, box);
+    if (frustum.samples != 0u && !may_hold_a_sample(print, false, frustum.samples)) {
+        return CULLED_TOO_SMALL;
+    }
+    return frustum.pyramid != NONE && is_occluded(frustum, print) ? CULLED_OCCLUDED : NONE;
+}
+
+// For a character that plays one clip, at the last level of a chain: there it is a lump that fills little
+// of its box. An aggregate has `scale`.
+bool is_lump_too_small(Frustum frustum, mat4 to_clip, Character c, bool is_modular, float scale) {
+    uint first = is_modular ? 3u : 0u;
+    mat4x3 lump = transpose(mat3x4(clips[c.clip].far_bounds[first], clips[c.clip].far_bounds[first + 1u], clips[c.clip].far_bounds[first + 2u]));
+    ClipBox box = ClipBox(to_clip * vec4(mix(c.typical.center, lump[3], scale), 1.0), mat3x4(to_clip) * mat3(lump) * scale);
+    return has_footprint(box) && !may_hold_a_sample(footprint(frustum, box), true, frustum.samples);
+}
+
+// From the coarsest up: nearly everybody in a large crowd stops at once.
+uint pick_level(uint rig, uvec2 chain, uint usable, float pixels) {
+    uint level = chain.y - 1u;
+    while (level > chain.x && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
+        level--;
+    }
+    return level;
+}
+
+// Counts a character in its level's lists, and returns its key.
+uint enlist(uint index, Character c, uint view, uint level, uvec2 choices) {
+    bvec3 flipped = lessThan(c.scale, vec3(0.0));
+    uint rig = rig_of(c.head), side = flipped.x != flipped.y != flipped.z ? plan.lists_per_side : 0u;
+    uint list = view * plan.lists_per_view + side + rigs[rig].level_lists[level];
+    count(list, index, 1u);
+    if (IS_PLAIN || (rigs[rig].levels_with_parts >> level & 1u) == 0u) {
+        return list;
+    }
+    for (uint part = next_list(list, choices); part != NONE; part = next_list(part, choices)) {
+        count(part, index, 1u);
+    }
+    return list | KEY_HAS_PARTS;
+}
+
+// Writes its instance, with the nearest shared pose, and returns its key for a pose of its own.
+// `pixels` is how many a unit of model space covers, at most; or negative, if no view sees it.
+uint write_instance(uint index, Character c, float pixels) {
+    uint rows = rigs[rig_of(c.head)].pose_rows, pose = c.cpu_pose, key = NONE;
+    if (pose == NONE) {
+        uint steps = clips[c.clip].steps;
+        float span = clips[c.clip].span;
+        uint nearest = min(uint(round(clamp(c.time, 0.0, span) / span * float(steps))), steps);
+        pose = clips[c.clip].first_row + nearest * rows;
+        // Also for one that is due its own pose, since memory for that may run out.
+        uint request = request_cell(clips[c.clip].first_pose + nearest);
+        if (cells[request] == 0u) {
+            cells[request] = clips[c.clip].request;
+        }
+        // A clip that is held at either end is exactly in a shared pose.
+        float error = c.pose_error + (steps > 0u && (c.time == 0.0 || c.time >= span) ? 0.0 : clips[c.clip].error);
+        if (pixels >= 0.0 && (c.layers.flags & POSED_BY_CPU) == 0u && !(error * pixels < plan.pose_error)) {
+            // Classes are half an octave apart, from about a thousand pixels across down to six.
+            float across = 2.0 * length(c.typical.half_size) * pixels;
+            uint size_class = uint(clamp(20.0 - 2.0 * log2(max(across, 1.0)), 0.0, float(POSE_CLASSES - 1u)));
+            count(first_pose_list() + size_class, index, 1u);
+            count(first_rows_list() + size_class, index, rows);
+            key = rows * POSE_CLASSES + size_class;
+        }
+    }
+    for (uint row = 0u; row < DETAILS_ROW; row++) {
+        imageStore(instances, texel_of(INSTANCE_ROWS * index + row), floatBitsToUint(c.world[row]));
+    }
+    imageStore(instances, texel_of(INSTANCE_ROWS * index + DETAILS_ROW), details_of(index, c.head, c.layers, c.scale, pose));
+    return key;
+}
+
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states) {
         return;
     }
-    uint block = index / plan.block_size;
     // A frame-old state is needed exactly where the present one is, so that is the one judged.
     bool present = index < plan.characters;
-    uint judged = present ? index : index - plan.characters;
-    Character c = read_character(judged);
-    float largest = -1.0; // pixels to a unit of model space
-    uint rig = rig_of(c.head);
-    uint usable = !IS_PLAIN && (c.details & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
+    uint judged = present ? index : index - plan.characters, head = states[judged].head;
+    if (head == 0u) {
+        for (uint view = present ? 0u : plan.views; view <= plan.views; view++) {
+            keys[view * plan.characters + index] = NONE;
+        }
+        return;
+    }
+    Character c = read_character(judged, head);
+    uint rig = rig_of(head);
+    uint usable = !IS_PLAIN && (c.layers.flags & HIDES_MESHES) != 0u ? rigs[rig].separable_levels : NONE;
     vec3 stretch = abs(c.scale);
-    bvec3 flipped = lessThan(c.scale, vec3(0.0));
-    uint first_list = flipped.x != flipped.y != flipped.z ? plan.lists_per_side : 0u;
 
-    uint finest = 0u, coarsest = rigs[rig].whole_levels - 1u, picked = 0u, with_parts = 0u;
+    uvec2 chain = uvec2(0u, rigs[rig].whole_levels), choices = uvec2(0u);
     bool uses_appearance = !IS_PLAIN && rigs[rig].uses_appearance != 0u;
     ShownAppearance shown;
-    uvec2 choices = uvec2(0u);
     if (uses_appearance) {
         shown = read_appearance(judged, rig);
         choices = uvec2(shown.choices[0], shown.choices[1]);
-        with_parts = rigs[rig].levels_with_parts;
         if (any(notEqual(uvec2(rigs[rig].appearance[0], rigs[rig].appearance[1]) & ~choices, uvec2(0u)))) {
-            finest = rigs[rig].modular_levels[0], coarsest = rigs[rig].modular_levels[1] - 1u;
+            chain = uvec2(rigs[rig].modular_levels[0], rigs[rig].modular_levels[1]);
         }
         float scale = rigs[rig].largest_scale;
         c.bounds = Box(mix(c.typical.center, c.bounds.center, scale), c.bounds.half_size * scale);
     }
 
+    float largest = -1.0; // pixels to a unit of model space
+    bool is_blended = (head & STATE_BLENDED) != 0u, is_corrected = false;
     for (uint view = 0u; view < plan.views; view++) {
-        bool seen = (c.head & frustums[view].mask) != 0u;
-        for (int i = 0; i < 6; i++) {
-            seen = seen && furthest_along(frustums[view].planes[i], c.bounds, c.world) >= 0.0;
+        Frustum frustum = frustums[view];
+        mat4 to_clip = model_to_clip(frustum, c.world);
+        ClipBox bounds = clip_box(to_clip, c.bounds);
+        bool seen = (head & frustum.mask) != 0u && is_in_frustum(frustum, bounds);
+        // The CPU lists ghosts.
+        bool is_ghost = (head & STATE_GHOST) != 0u;
+        uint cause = seen && !is_ghost ? cull_cause(frustum, bounds) : NONE, key = NONE;
+        if (seen && cause == NONE) {
+            float depth = max(nearest_w(clip_box(to_clip, c.typical)), 1e-6);
+            float pixels = frustum.pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
+            uint level = pick_level(rig, chain, usable, pixels);
+            bool is_aggregate = uses_appearance && (rigs[rig].aggregate_levels >> level & 1u) != 0u;
+            if (is_aggregate && !is_corrected) {
+                correct_aggregate(shown, rig, c.typical.center);
+                is_corrected = true;
+            }
+            bool is_lump = frustum.samples != 0u && level + 1u == chain.y && c.plays_one_clip && !is_blended;
+            if (is_lump && is_lump_too_small(frustum, to_clip, c, chain.x > 0u, is_aggregate ? shown.scale : 1.0)) {
+                cause = CULLED_TOO_SMALL;
+            } else {
+                largest = max(largest, pixels);
+                key = present && !is_ghost ? enlist(index, c, view, level, choices) : NONE;
+            }
         }
-        float depth = max(-furthest_along(-frustums[view].w_row, c.typical, c.world), 1e-6);
-        float pixels = frustums[view].pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
-
-        // From the coarsest up: nearly everybody in a large crowd stops at once.
-        uint level = seen ? coarsest : finest;
-        while (level > finest && !((usable >> level & 1u) != 0u && rigs[rig].level_errors[level] * pixels < plan.level_error)) {
-            level--;
-        }
-        largest = seen ? max(largest, pixels) : largest;
-        picked |= seen ? 1u << level : 0u;
-
-        bool listed = seen && (c.head & STATE_GHOST) == 0u;
-        uint list = view * plan.lists_per_view + first_list + rigs[rig].level_lists[level];
-        bool has_parts = !IS_PLAIN && (with_parts >> level & 1u) != 0u;
         if (present) {
-            keys[view * plan.characters + index] = listed ? list | (has_parts ? KEY_HAS_PARTS : 0u) : NONE;
-            if (listed) {
-                atomicAdd(cells[list * plan.blocks + block], 1u);
-            }
-            if (listed && has_parts) {
-                for (list = next_list(list, choices); list != NONE; list = next_list(list, choices)) {
-                    atomicAdd(cells[list * plan.blocks + block], 1u);
-                }
+            keys[view * plan.characters + index] = key;
+            if (cause != NONE) {
+                count(first_culled_list() + view * CULL_CAUSES + cause, index, 1u);
             }
         }
-    }
-    bool is_blended = (c.head & STATE_BLENDED) != 0u;
-    if (uses_appearance && present && (largest >= 0.0 || is_blended)) {
-        if ((picked & rigs[rig].aggregate_levels) != 0u || is_blended) {
-            correct_aggregate(shown, rig, c.typical.center);
-        }
-        shown_appearances[index] = shown;
-    }
-    if (!present) {
-        c = read_character(index);
     }
 
     uint pose_key = NONE;
-    if (largest >= 0.0 && (c.details & POSED_BY_CPU) == 0u && !(c.pose_error * largest < plan.pose_error)) {
-        // Classes are half an octave apart, from about a thousand pixels across down to six.
-        float across = 2.0 * length(c.typical.half_size) * largest;
-        uint size_class = uint(clamp(20.0 - 2.0 * log2(max(across, 1.0)), 0.0, float(POSE_CLASSES - 1u)));
-        uint rows = rigs[rig].pose_rows;
-        atomicAdd(cells[(first_pose_list() + size_class) * plan.blocks + block], 1u);
-        atomicAdd(cells[(first_rows_list() + size_class) * plan.blocks + block], rows);
-        pose_key = rows * POSE_CLASSES + size_class;
+    if (largest >= 0.0 || is_blended) {
+        if (!present) {
+            c = read_character(index, states[index].head);
+        } else if (uses_appearance) {
+            if (is_blended && !is_corrected) {
+                correct_aggregate(shown, rig, c.typical.center);
+            }
+            shown_appearances[index] = shown;
+        }
+        pose_key = write_instance(index, c, largest);
     }
     keys[plan.views * plan.characters + index] = pose_key;
-
-    if (largest >= 0.0 || (c.head & STATE_BLENDED) != 0u) {
-        instances[index].world = vec4[3](c.world[0], c.world[1], c.world[2]);
-        instances[index].details = uvec4(states[index].tint[0], states[index].tint[1], c.pose, c.details);
-        // Also for one that is due its own pose, since memory for that may run out.
-        if (c.request.y != 0u && cells[request_cell(c.request.x)] == 0u) {
-            cells[request_cell(c.request.x)] = c.request.y;
-        }
-    }
 }

@@ -5,22 +5,18 @@
 
 layout(local_size_x = GROUP) in;
 layout(set = 1, binding = 0, std430) writeonly buffer Cells { uvec4 cells[]; };
-layout(set = 1, binding = 1, std430) writeonly buffer Counts { Tally tally; };
+layout(set = 1, binding = 1, std430) writeonly buffer Tally { uint tally[]; };
+
+const uint CLEARED_PER_THREAD = 16u;
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
-    for (uint i = 0u; i < SEGMENT / 4u && index * SEGMENT < plan.cells + plan.shared_poses; i++) {
-        cells[index * (SEGMENT / 4u) + i] = uvec4(0u);
-    }
-    if (index < MAX_VIEWS) {
-        for (uint level = 0u; level < MAX_LEVELS; level++) {
-            tally.views[index].levels[level] = 0u;
+    uint thread = gl_GlobalInvocationID.x;
+    if (thread * CLEARED_PER_THREAD < plan.cells + plan.shared_poses) {
+        for (uint i = 0u; i < CLEARED_PER_THREAD / 4u; i++) {
+            cells[thread * (CLEARED_PER_THREAD / 4u) + i] = uvec4(0u);
         }
-        tally.views[index].triangles[0] = 0u;
-        tally.views[index].triangles[1] = 0u;
     }
-    if (index == 0u) {
-        tally.serial = plan.serial;
-        tally.poses_refused = 0u;
+    if (thread < first_list_tally()) {
+        tally[thread] = thread == TALLY_SERIAL ? plan.serial : 0u;
     }
 }

@@ -1,26 +1,31 @@
 #version 450
-// Step 6, for each shared pose that was asked for and then each character that needs its own: samples
+// Step 7, for each shared pose that was asked for and then each character that needs its own: samples
 // clips, blends them and walks the skeleton, by the same rules as `animation/blend.rs`. It runs once
 // for each buffer of baked clips.
 //   OVERRIDES: applies joint overrides and game-set morph weights. It needs far more registers, so
 //   only frames that have any use it.
+//   DEEP: for a skeleton that branches too often for registers to hold its walk.
 
 #include "include/instance.glsl"
 #include "include/plan.glsl"
-#include "include/library.glsl"
 #include "include/rotation.glsl"
+#include "include/rows.glsl"
+#include "include/walk.glsl"
+#define LIBRARY_BINDING 0
+#include "include/library.glsl"
 
 layout(local_size_x = GROUP) in;
 layout(set = 0, binding = 4, std430) readonly buffer Words { uint words[]; };
 layout(set = 0, binding = 5, std430) readonly buffer Vectors { vec4 vectors[]; }; // the same buffer
 layout(set = 0, binding = 6, std430) readonly buffer Lists { uint lists[]; };
-layout(set = 0, binding = 7, std430) readonly buffer Instances { Instance instances[]; };
-layout(set = 1, binding = 0, std430) writeonly buffer Poses { vec4 poses[]; };
+layout(set = 0, binding = 7, std430) readonly buffer Keys { uint keys[]; };
+layout(set = 1, binding = 0, rgba32ui) uniform writeonly uimage2D poses;
+layout(set = 1, binding = 1, rgba32ui) uniform writeonly uimage2D instances;
 // Only read, but SDL has no more slots for that.
-layout(set = 1, binding = 1, std430) buffer Cells { uint cells[]; };
+layout(set = 1, binding = 2, std430) buffer Cells { uint cells[]; };
+layout(set = 1, binding = 3, std430) buffer Tally { uint tally[]; };
 layout(set = 2, binding = 1, std140) uniform Page { uint page; };
 
-const uint WALK_SLOTS = 18u;
 const uint SLOT_MOVES = 1u << 31;
 
 // A clip's record in `words`.
@@ -163,7 +168,53 @@ uint begin_own(uint rank) {
     uint head = states[index].head;
     rig = rig_of(head);
     layers = layers_of(index, head);
-    return instances[index].details.z;
+    uint pose = keys[plan.views * plan.characters + index];
+    if (rigs[rig].page == page) {
+        imageStore(instances, texel_of(INSTANCE_ROWS * index + DETAILS_ROW), details_of(index, head, layers, scale_of(index), pose));
+        bool blends = in_use(1) || !is_plain(0);
+        uint cause = (layers.flags & HAS_OVERRIDES) != 0u ? POSED_OVERRIDDEN : blends ? POSED_BLENDING : POSED_NEAR;
+        atomicAdd(tally[TALLY_HEADER_WORDS + rig * POSE_CAUSES + cause], 1u);
+    }
+    return pose;
+}
+
+void write_row(uint row, vec4 value) { imageStore(poses, texel_of(row), floatBitsToUint(value)); }
+
+void write_joints(uint pose) {
+    uint joints = rigs[rig].joints, walk = rigs[rig].walk, inverse_binds = rigs[rig].inverse_binds;
+    for (uint i = 0u; i < joints; i++) {
+        uint step = words[walk + i], joint = step & 0xffffu;
+        Walked walked = leave(step >> 16u & 0xffu, step >> 24u);
+        walked.model = compose(walked.model, local_matrix(joint));
+#ifdef OVERRIDES
+        if (touched != 0u) {
+            walked.model = apply_overrides(joint, walked.model, walked.limb);
+        }
+#endif
+        arrive(walked, step >> 24u);
+
+        uint bind = inverse_binds + 3u * joint;
+        mat3x4 matrix = compose(walked.model, mat3x4(vectors[bind], vectors[bind + 1u], vectors[bind + 2u]));
+        for (uint row = 0u; row < 3u; row++) {
+            write_row(pose + 3u * joint + row, matrix[row]);
+        }
+    }
+}
+
+// They follow the joints, four to a row.
+void write_morph_weights(uint pose) {
+    uint channels = 3u * rigs[rig].joints, morphs = rigs[rig].morphs;
+    vec4 row = vec4(0.0);
+    for (uint morph = 0u; morph < morphs; morph++) {
+        float weight = morph_weight(channels + morph);
+#ifdef OVERRIDES
+        weight = take_weight(morph, weight);
+#endif
+        row = mix(row, vec4(weight), equal(uvec4(morph % 4u), uvec4(0u, 1u, 2u, 3u)));
+        if (morph % 4u == 3u || morph + 1u == morphs) {
+            write_row(pose + channels + morph / 4u, row);
+        }
+    }
 }
 
 void main() {
@@ -176,40 +227,9 @@ void main() {
     for (int layer = 0; in_use(layer); layer++) {
         locate(layer);
     }
-
-    uint joints = rigs[rig].joints;
-    uint walk = rigs[rig].walk, inverse_binds = rigs[rig].inverse_binds;
-    mat3x4 stack[WALK_SLOTS];
-    stack[0] = mat3x4(1.0);
 #ifdef OVERRIDES
     begin_overrides();
-    mat2x4 limbs[WALK_SLOTS];
-    limbs[0] = mat2x4(NO_TURN, NO_TURN);
 #endif
-    for (uint i = 0u; i < joints; i++) {
-        uint step = words[walk + i], joint = step & 0xffffu;
-        mat3x4 model = compose(stack[step >> 16u & 0xffu], local_matrix(joint));
-#ifdef OVERRIDES
-        if (touched != 0u) {
-            mat2x4 limb = limbs[step >> 16u & 0xffu];
-            model = apply_overrides(joint, model, limb);
-            limbs[step >> 24u] = limb;
-        }
-#endif
-        stack[step >> 24u] = model;
-
-        uint bind = inverse_binds + 3u * joint;
-        mat3x4 matrix = compose(model, mat3x4(vectors[bind], vectors[bind + 1u], vectors[bind + 2u]));
-        for (uint row = 0u; row < 3u; row++) {
-            poses[pose + 3u * joint + row] = matrix[row];
-        }
-    }
-    for (uint morph = 0u; morph < rigs[rig].morphs; morph++) {
-        poses[pose + 3u * joints + morph / 4u][morph % 4u] = morph_weight(3u * joints + morph);
-    }
-#ifdef OVERRIDES
-    for (uint at = first_weight; at < first_override; at += 2u) {
-        poses[pose + 3u * joints + extensions[at] / 4u][extensions[at] % 4u] = number_at(at + 1u);
-    }
-#endif
+    write_joints(pose);
+    write_morph_weights(pose);
 }

@@ -1,20 +1,19 @@
 #version 450
-// Step 5: one thread for each block in each view writes its characters into their lists, in order.
+// Step 6: one thread for each block in each view writes its characters into their lists, in order.
 // One more for each block hands out memory for poses, while it lasts.
 
 #include "include/appearance.glsl"
-#include "include/instance.glsl"
 #include "include/plan.glsl"
-#define TABLES_BINDING 2
+#define TABLES_BINDING 1
 #include "include/parts.glsl"
 
 layout(local_size_x = GROUP) in;
-layout(set = 0, binding = 0, std430) readonly buffer Keys { uint keys[]; };
-layout(set = 0, binding = 1, std430) readonly buffer Shown { ShownAppearance shown_appearances[]; };
+layout(set = 0, binding = 0, std430) readonly buffer Shown { ShownAppearance shown_appearances[]; };
 layout(set = 1, binding = 0, std430) buffer Cells { uint cells[]; };
 layout(set = 1, binding = 1, std430) buffer Lists { uint lists[]; };
-layout(set = 1, binding = 2, std430) writeonly buffer Instances { Instance instances[]; };
-layout(set = 1, binding = 3, std430) buffer Counts { Tally tally; };
+// A pose's key is replaced by its first row.
+layout(set = 1, binding = 2, std430) buffer Keys { uint keys[]; };
+layout(set = 1, binding = 3, std430) buffer Tally { uint tally[]; };
 
 #include "include/cells.glsl"
 
@@ -64,13 +63,10 @@ void main() {
         uint row = take(first_rows_list() + size_class, block, rows) - rows_before;
         bool fits = row + rows <= plan.own_rows;
         lists[plan.first_entry + take(first_pose_list() + size_class, block, 1u) - entries_before] = fits ? index : NONE;
-        if (fits) {
-            instances[index].details.z = plan.first_own_row + row;
-        } else {
-            refused++;
-        }
+        keys[view * plan.characters + index] = plan.first_own_row + row;
+        refused += uint(!fits);
     }
     if (refused > 0u) {
-        atomicAdd(tally.poses_refused, refused);
+        atomicAdd(tally[TALLY_REFUSED], refused);
     }
 }

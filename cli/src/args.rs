@@ -44,6 +44,14 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
     seconds(text).ok().filter(|&number| number > 0.0).ok_or("expected a finite number above zero")
 }
 
+/// A share of a whole.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
 /// A number of frames to time.
 pub fn frames(text: &str) -> Result<NonZero<u32>, String> {
     text.parse().map_err(|_| format!("expected a whole number from 1 to {}", u32::MAX))

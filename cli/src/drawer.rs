@@ -5,11 +5,39 @@ use std::sync::Arc;
 use anyhow::Result;
 use throng::sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use throng::{
-    Crowd, CrowdOptions, Frame, FrameStats, Look, Pipeline, PipelineDesc, RenderError, Rig, RigId,
-    Rigs, SkinnedRenderer, Targets, View,
+    Crowd, CrowdOptions, Frame, FrameStats, Look, Occluders, Pipeline, PipelineDesc, Population,
+    Prepare, RenderError, Rig, RigId, Rigs, SkinnedRenderer, Targets, View,
 };
 
 use crate::args::Poses;
+
+/// Everybody to draw.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    pub frame: &'a Frame,
+    pub population: Option<&'a Population>,
+}
+
+impl<'a> From<&'a Frame> for Cast<'a> {
+    fn from(frame: &'a Frame) -> Self {
+        Self { frame, population: None }
+    }
+}
+
+impl<'a> Cast<'a> {
+    /// As one frame, which is written to `spare` if there is a population.
+    pub fn framed(self, rigs: &Rigs, spare: &'a mut Frame) -> &'a Frame {
+        let Some(population) = self.population else { return self.frame };
+        spare.clone_from(self.frame);
+        population.write_frame(rigs, spare);
+        spare
+    }
+
+    pub fn seen_from(self, views: &'a [View]) -> Prepare<'a> {
+        let prepare = Prepare::new(views).frame(self.frame);
+        self.population.map_or(prepare, |population| prepare.population(population))
+    }
+}
 
 pub enum Drawer {
     Cpu(Box<PerRig>),
@@ -23,6 +51,7 @@ pub struct PerRig {
     /// Has no rig; it makes pipelines and holds the look.
     blank: SkinnedRenderer,
     views: Vec<View>,
+    spare: Frame,
     device: Device,
 }
 
@@ -34,6 +63,7 @@ impl Drawer {
                 renderers: Vec::new(),
                 blank: SkinnedRenderer::new(device, Targets::default())?,
                 views: Vec::new(),
+                spare: Frame::new(),
                 device: device.clone(),
             })),
         })
@@ -54,19 +84,33 @@ impl Drawer {
         }
     }
 
+    /// The occluders are the first view's. CPU poses cull nobody, and so ignore them.
     pub fn prepare(
         &mut self,
         commands: &CommandBuffer,
         rigs: &Rigs,
-        frame: &Frame,
-        views: &[View],
+        cast: Cast,
+        (views, occluders): (&[View], Option<&Occluders>),
     ) -> Result<()> {
         match self {
-            Self::Cpu(all) => all.prepare(commands, rigs, views, |id, renderer| {
-                renderer.pose_frame(rigs, id, frame)
-            }),
-            Self::Gpu(crowd) => Ok(crowd.prepare(commands, rigs, frame, views)?),
+            Self::Cpu(all) => {
+                let mut spare = std::mem::take(&mut all.spare);
+                let frame = cast.framed(rigs, &mut spare);
+                all.prepare(commands, rigs, views, |id, renderer| {
+                    renderer.pose_frame(rigs, id, frame)
+                })?;
+                all.spare = spare;
+            }
+            Self::Gpu(crowd) => {
+                let seen = cast.seen_from(views);
+                crowd.prepare_with(
+                    commands,
+                    rigs,
+                    occluders.map_or(seen, |own| seen.occluders(0, own)),
+                )?;
+            }
         }
+        Ok(())
     }
 
     pub fn draw(

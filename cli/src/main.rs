@@ -8,6 +8,7 @@ mod output;
 mod profile;
 mod progress;
 mod recordings;
+mod retained;
 mod rigs;
 mod scene;
 mod shaders;
@@ -15,6 +16,7 @@ mod sheet;
 mod stage;
 mod timing;
 mod viewer;
+mod walls;
 mod wander;
 mod window;
 

@@ -11,8 +11,12 @@ use throng::{
     Aabb, ClipId, CrowdOptions, Frame, Layer, MAX_LAYERS, Playback, Pose, Rig, RigId, Rigs, View,
 };
 
-use crate::args::{self, Size};
+use crate::args::{self, Poses, Size};
+use crate::drawer::Cast;
+use crate::retained::Retained;
 use crate::rigs;
+use crate::stage::Stage;
+use crate::walls::Walls;
 
 /// A frame of the benchmark.
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -44,9 +48,23 @@ pub struct SceneArgs {
     /// Draw every character at full detail.
     #[arg(long)]
     pub no_lod: bool,
-    /// Draw characters that are out of view too.
+    /// Draw characters that cannot be seen too.
     #[arg(long)]
     pub no_cull: bool,
+}
+
+/// What `render` and `bench` can add to the scene.
+#[derive(clap::Args)]
+pub struct SettingArgs {
+    /// Keep the characters in a population, so that only changes are uploaded.
+    #[arg(long)]
+    pub retained: bool,
+    /// Add buildings, which hide most of the crowd from the street.
+    #[arg(long)]
+    pub walls: bool,
+    /// Draw characters that the buildings hide too.
+    #[arg(long)]
+    pub no_occlusion: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
@@ -74,6 +92,9 @@ pub struct Scene {
     pub rig: RigId,
     pub frame: Frame,
     world: World,
+    /// It takes the place of the world and the frame.
+    retained: Option<Retained>,
+    has_walls: bool,
     clips: Vec<ClipId>,
     scale: Scale,
     /// The length of the grid's side.
@@ -98,7 +119,18 @@ impl Scene {
             names.filter_map(|name| rigs::clip(rig, name).transpose()).collect::<Result<_>>()?;
         let scale = Scale(Vec3::splat(standard_scale(rig)?));
         let (frame, world, size) = (Frame::new(), World::new(), args.size.0);
-        Ok(Self { rigs, rig: id, frame, world, clips, scale, extent: 0.0, size })
+        Ok(Self {
+            rigs,
+            rig: id,
+            frame,
+            world,
+            retained: None,
+            has_walls: false,
+            clips,
+            scale,
+            extent: 0.0,
+            size,
+        })
     }
 
     /// Replaces the grid with one of `count` characters.
@@ -132,8 +164,39 @@ impl Scene {
         self.extent = side as f32 * SPACING;
     }
 
+    /// Moves everybody into a population, of which each step sets a share anew.
+    pub fn retain(&mut self, changing: f64) {
+        self.advance(0.0);
+        self.retained = Some(Retained::new(&self.frame, changing));
+        (self.world, self.frame) = Default::default();
+    }
+
+    /// A stage for it, with any buildings that `setting` asks for.
+    pub fn stage(
+        &mut self,
+        args: &SceneArgs,
+        setting: &SettingArgs,
+        poses: Poses,
+    ) -> Result<Stage> {
+        let mut stage = Stage::new(poses, args.crowd_options(), self.size)?;
+        if setting.walls {
+            let (device, occludes) = (stage.gpu.device(), !setting.no_occlusion && !args.no_cull);
+            let walls = Walls::new(device, self.extent)?;
+            stage.walls = Some(if occludes { walls.occluding(device, self.size)? } else { walls });
+        }
+        self.has_walls = setting.walls;
+        Ok(stage)
+    }
+
     pub fn advance(&mut self, seconds: f64) {
-        throng::ecs::animate(&mut self.world, &self.rigs, seconds, &mut self.frame);
+        match &mut self.retained {
+            Some(retained) => retained.advance(&self.rigs, seconds),
+            None => throng::ecs::animate(&mut self.world, &self.rigs, seconds, &mut self.frame),
+        }
+    }
+
+    pub fn cast(&self) -> Cast<'_> {
+        Cast { frame: &self.frame, population: self.retained.as_ref().map(|it| &it.population) }
     }
 
     pub fn view(&self, camera: Camera) -> View {
@@ -143,8 +206,9 @@ impl Scene {
             }
             Camera::Street => {
                 // Off the grid's axes, so that the view is not down an empty aisle.
+                let aside = if self.has_walls { 0.0 } else { 0.15 };
                 let eye = Vec3::new(0.4, HEAD_HEIGHT, self.extent / 2.0 + 2.0);
-                (eye, eye + Vec3::new(0.15, -0.08, -1.0))
+                (eye, eye + Vec3::new(aside, -0.08, -1.0))
             }
         };
         self.looking(eye, target, FIELD_OF_VIEW, 3.0 * self.extent + 20.0)
@@ -153,7 +217,8 @@ impl Scene {
     /// A three-quarter view that the first character fills, as it stands now.
     pub fn close_up(&self) -> Result<View> {
         const NARROW: f32 = 30.0_f32.to_radians();
-        let Some(state) = self.frame.characters().first() else {
+        let mut spare = Frame::new();
+        let Some(state) = self.cast().framed(&self.rigs, &mut spare).characters().first() else {
             return Ok(self.view(Camera::Above));
         };
         let rig = &self.rigs[self.rig];
@@ -175,6 +240,7 @@ impl Scene {
             perspective(field_of_view, self.aspect(), 0.1, far),
             self.size,
         )
+        .with_samples(1)
     }
 
     fn aspect(&self) -> f32 {

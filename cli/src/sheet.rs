@@ -130,7 +130,7 @@ impl Sheet {
     fn picture(&mut self, state: CharacterState) -> Result<RgbaImage> {
         let projection = orthographic(-1.0, 1.0, -1.0, 1.0, 0.1, 5.0);
         let view = View::new(look_at_mat4(EYE, Vec3::ZERO, Vec3::Y), projection, [DRAWN; 2]);
-        let picture = self.stage.picture(&self.rigs, &Frame::from_iter([state]), view)?;
+        let picture = self.stage.picture(&self.rigs, (&Frame::from_iter([state])).into(), view)?;
         RgbaImage::from_raw(DRAWN, DRAWN, picture.to_rgba8()).context("a picture is cut short")
     }
 

@@ -4,11 +4,12 @@ use anyhow::Result;
 use throng::sdl3::gpu::CommandBuffer;
 use throng::sdl3::pixels::Color;
 use throng::{
-    CrowdOptions, Frame, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, Targets, View,
+    CrowdOptions, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, Targets, View,
 };
 
 use crate::args::Poses;
-use crate::drawer::Drawer;
+use crate::drawer::{Cast, Drawer};
+use crate::walls::Walls;
 
 /// Linear: a dark blue that few characters wear.
 pub const BACKGROUND: Color = Color::RGB(3, 8, 22);
@@ -17,6 +18,7 @@ pub struct Stage {
     pub drawer: Drawer,
     opaque: Pipeline,
     blended: Pipeline,
+    pub walls: Option<Walls>,
     pub target: Offscreen,
     pub gpu: Headless,
 }
@@ -30,29 +32,32 @@ impl Stage {
             blended: drawer.pipeline(PipelineDesc::blended(Targets::default()))?,
             target: Offscreen::new(gpu.device(), size, Targets::default())?
                 .with_background(BACKGROUND),
+            walls: None,
             drawer,
             gpu,
         })
     }
 
     /// Starts a frame, with all but its draws.
-    pub fn prepare(&mut self, rigs: &Rigs, frame: &Frame, view: View) -> Result<CommandBuffer> {
+    pub fn prepare(&mut self, rigs: &Rigs, cast: Cast, view: View) -> Result<CommandBuffer> {
         let commands = self.gpu.begin()?;
-        self.drawer.prepare(&commands, rigs, frame, &[view])?;
+        let occluders = self.walls.as_mut().map(|walls| walls.occluders(&commands, &view));
+        self.drawer.prepare(&commands, rigs, cast, (&[view], occluders.transpose()?.flatten()))?;
         Ok(commands)
     }
 
-    pub fn draw(&mut self, commands: &CommandBuffer) -> Result<()> {
+    pub fn draw(&mut self, commands: &CommandBuffer, view: &View) -> Result<()> {
         self.target.pass(commands, |pass| {
+            self.walls.iter().for_each(|walls| walls.draw(pass, commands, view));
             self.drawer.draw(pass, commands, 0, &self.opaque)?;
             self.drawer.draw(pass, commands, 0, &self.blended)
         })
     }
 
     /// Draws one frame and waits for its picture.
-    pub fn picture(&mut self, rigs: &Rigs, frame: &Frame, view: View) -> Result<Picture> {
-        let commands = self.prepare(rigs, frame, view)?;
-        self.draw(&commands)?;
+    pub fn picture(&mut self, rigs: &Rigs, cast: Cast, view: View) -> Result<Picture> {
+        let commands = self.prepare(rigs, cast, view)?;
+        self.draw(&commands, &view)?;
         self.gpu.submit(commands)?;
         Ok(self.target.read()?)
     }

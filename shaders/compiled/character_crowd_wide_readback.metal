@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4a584453021311b6a4b92c960ae703ebb17ef7200d9b5092ee1ae9d4d7ea4765
+// Written by `cargo shaders`. Digest: 9676f74848bf17ef43db4d392ab1b9819af17392b2d42d10c6b1175ab5a0fba8
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -51,6 +51,12 @@ struct Condition
     uint absent_from_sets;
 };
 
+struct Instance
+{
+    spvUnsafeArray<float4, 3> world;
+    uint4 details;
+};
+
 struct Vertex
 {
     float3 position;
@@ -62,22 +68,11 @@ struct Vertex
     uint2 morphs;
 };
 
-struct Instance
-{
-    spvUnsafeArray<float4, 3> world;
-    uint4 details;
-};
-
 struct Skinned
 {
-    float3 position;
+    float3 offset;
     float3 normal;
     short mirrored;
-};
-
-struct Poses
-{
-    uint4 poses[1];
 };
 
 struct MorphDelta
@@ -132,21 +127,12 @@ struct Lists
     uint lists[1];
 };
 
-struct Instance_1
-{
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance_1 instances[1];
-};
-
 struct Camera
 {
     float4x4 view_projection;
     float4x4 previous_view_projection;
+    float4 origin;
+    float4 shading_origin;
 };
 
 struct main0_out
@@ -175,39 +161,66 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
+int2 texel_of(thread const uint& row)
+{
+    return int2(int(row % 4096u), int(row / 4096u));
+}
+
+static inline __attribute__((always_inline))
+Instance read_instance(thread const uint& character, texture2d<uint> instances)
+{
+    uint param = 4u * character;
+    int2 first = texel_of(param);
+    Instance instance;
+    for (int row = 0; row < 3; row++)
+    {
+        instance.world[row] = as_type<float4>(instances.read(uint2((first + int2(row, 0))), 0));
+    }
+    instance.details = instances.read(uint2((first + int2(3, 0))), 0);
+    return instance;
+}
+
+static inline __attribute__((always_inline))
+uint4 pose_row(thread const uint& row, texture2d<uint> poses)
+{
+    uint param = row;
+    return poses.read(uint2(texel_of(param)), 0);
+}
+
+static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _92 = condition.part == 0u;
-    bool _114;
-    if (!_92)
+    bool _110 = condition.part == 0u;
+    bool _132;
+    if (!_110)
     {
-        uint _99;
+        uint _117;
         if (part < 32u)
         {
-            _99 = choices.x;
+            _117 = choices.x;
         }
         else
         {
-            _99 = choices.y;
+            _117 = choices.y;
         }
-        _114 = ((_99 >> (part & 31u)) & 1u) != 0u;
+        _132 = ((_117 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _114 = _92;
+        _132 = _110;
     }
-    bool shown = _114;
-    bool _129;
+    bool shown = _132;
+    bool _147;
     if (shown)
     {
-        _129 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _147 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _129 = shown;
+        _147 = shown;
     }
-    return _129;
+    return _147;
 }
 
 static inline __attribute__((always_inline))
@@ -216,10 +229,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _147 = a * a;
-    float4 _150 = b * b;
-    float4 _153 = c * c;
-    return float4x3(float3(_147.xyz), float3(_147.w, _150.xy), float3(_150.zw, _153.x), float3(_153.yzw));
+    float4 _165 = a * a;
+    float4 _168 = b * b;
+    float4 _171 = c * c;
+    return float4x3(float3(_165.xyz), float3(_165.w, _168.xy), float3(_168.zw, _171.x), float3(_171.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -234,37 +247,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_611, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_697, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _591 = draw.part != 0u;
-    bool _599;
-    if (!_591)
+    bool _677 = draw.part != 0u;
+    bool _685;
+    if (!_677)
     {
-        _599 = draw.absent_from_sets != 0u;
+        _685 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _599 = _591;
+        _685 = _677;
     }
-    if (_599)
+    if (_685)
     {
-        uint2 choices = uint2(v_611.appearances[character].choices[0], v_611.appearances[character].choices[1]);
-        bool _631;
+        uint2 choices = uint2(v_697.appearances[character].choices[0], v_697.appearances[character].choices[1]);
+        bool _717;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _631 = meets(param, param_1);
+            _717 = meets(param, param_1);
         }
         else
         {
-            _631 = shown;
+            _717 = shown;
         }
-        shown = _631;
+        shown = _717;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_611.appearances[character].colors[0], v_611.appearances[character].colors[1], v_611.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_697.appearances[character].colors[0], v_697.appearances[character].colors[1], v_697.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -272,24 +285,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _689 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _689.x;
-            v_color.y = _689.y;
-            v_color.z = _689.z;
+            float3 _775 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _775.x;
+            v_color.y = _775.y;
+            v_color.z = _775.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _711 = v_color;
-            float3 _713 = _711.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _713.x;
-            v_color.y = _713.y;
-            v_color.z = _713.z;
+            float4 _797 = v_color;
+            float3 _799 = _797.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _799.x;
+            v_color.y = _799.y;
+            v_color.z = _799.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_611.appearances[character].gain[0])), float2(as_type<half2>(v_611.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_697.appearances[character].gain[0])), float2(as_type<half2>(v_697.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -304,31 +317,34 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
     vertex0.more_weights = in_more_weights;
     vertex0.morphs = in_morphs + uint2(draw.first_delta, 0u);
     vertex0.normal = float3(in_normal.xyz) / float3(127.0);
-    float3 _564 = float3(in_weights.yzw) / float3(65535.0);
-    vertex0.weights.y = _564.x;
-    vertex0.weights.z = _564.y;
-    vertex0.weights.w = _564.z;
+    float3 _650 = float3(in_weights.yzw) / float3(65535.0);
+    vertex0.weights.y = _650.x;
+    vertex0.weights.z = _650.y;
+    vertex0.weights.w = _650.z;
     vertex0.weights.x = 1.0 - dot(vertex0.weights.yzw, float3(1.0));
     vertex0.weights.x -= dot(in_more_weights, float4(1.0));
     return vertex0;
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_217)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, texture2d<uint> poses)
 {
     uint row = pose + (3u * joint);
-    return float3x4(float4(as_type<float4>(v_217.poses[row])), float4(as_type<float4>(v_217.poses[row + 1u])), float4(as_type<float4>(v_217.poses[row + 2u])));
+    uint param = row;
+    uint param_1 = row + 1u;
+    uint param_2 = row + 2u;
+    return float3x4(float4(as_type<float4>(pose_row(param, poses))), float4(as_type<float4>(pose_row(param_1, poses))), float4(as_type<float4>(pose_row(param_2, poses))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_217)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, texture2d<uint> poses)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _267 = joint_matrix(param, param_1, v_217) * weights.x;
-        sum = float3x4(sum[0] + _267[0], sum[1] + _267[1], sum[2] + _267[2]);
+        float3x4 _338 = joint_matrix(param, param_1, poses) * weights.x;
+        sum = float3x4(sum[0] + _338[0], sum[1] + _338[1], sum[2] + _338[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -336,132 +352,160 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_217, const device Morphs& v_357)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, texture2d<uint> poses, const device Morphs& v_427)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_217) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, poses) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _321 = add_influences(param_2, param_3, param_4, param_5, v_217);
-    matrix = _321;
+    float3x4 _391 = add_influences(param_2, param_3, param_4, param_5, poses);
+    matrix = _391;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _333 = add_influences(param_6, param_7, param_8, param_9, v_217);
-    matrix = _333;
+    float3x4 _403 = add_influences(param_6, param_7, param_8, param_9, poses);
+    matrix = _403;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_357.morph_deltas[i].position;
-        delta.normal = v_357.morph_deltas[i].normal;
+        delta.position = v_427.morph_deltas[i].position;
+        delta.normal = v_427.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
-        float weight = as_type<float>(((device uint*)&v_217.poses[(pose + weights_row) + (morph / 4u)])[morph % 4u]);
+        uint param_10 = (pose + weights_row) + (morph / 4u);
+        float weight = as_type<float>(pose_row(param_10, poses)[morph % 4u]);
         vertex0.position += (delta.position.xyz * weight);
         vertex0.normal += (delta.normal.xyz * weight);
     }
-    float3x4 world = float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2]));
-    float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * float3x3(world[0].xyz, world[1].xyz, world[2].xyz);
-    float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
-    bool mirrored = dot(rows[0], cofactors[0]) < 0.0;
-    float3 normal = vertex0.normal * cofactors;
+    float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
+    bool mirrored = false;
+    bool _502 = vertex0.weights.y == 0.0;
+    bool _509;
+    if (_502)
+    {
+        _509 = (instance.details.w & 32u) != 0u;
+    }
+    else
+    {
+        _509 = _502;
+    }
+    float3 normal;
+    if (_509)
+    {
+        normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
+    }
+    else
+    {
+        float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world;
+        float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
+        mirrored = dot(rows[0], cofactors[0]) < 0.0;
+        normal = vertex0.normal * cofactors;
+    }
     normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_611)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_697)
 {
-    bool _752;
+    bool _837;
     if (!false)
     {
-        _752 = draw.is_aggregate == 0u;
+        _837 = draw.is_aggregate == 0u;
     }
     else
     {
-        _752 = false;
+        _837 = false;
     }
-    if (_752)
+    if (_837)
     {
-        return position;
+        return offset;
     }
-    float4 pivot = float4(v_611.appearances[character].pivot[0], v_611.appearances[character].pivot[1], v_611.appearances[character].pivot[2], 1.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_611.appearances[character].scale));
+    float4 pivot = float4(v_697.appearances[character].pivot[0], v_697.appearances[character].pivot[1], v_697.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_697.appearances[character].scale));
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _862 [[buffer(3)]], const device Appearances& v_611 [[buffer(4)]], const device Lists& _817 [[buffer(5)]], const device Morphs& v_357 [[buffer(6)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+static inline __attribute__((always_inline))
+float3 place_from(thread const float4& origin, thread const Instance& instance)
+{
+    return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
+}
+
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Appearances& v_697 [[buffer(2)]], const device Lists& _914 [[buffer(3)]], const device Morphs& v_427 [[buffer(4)]], texture2d<uint> poses [[texture(0)]], texture2d<uint> instances [[texture(1)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _817.lists[draw.first + 1u];
-    uint character = _817.lists[_817.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _914.lists[draw.first + 1u];
+    uint character = _914.lists[_914.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
-    Instance instance;
-    instance.world[0] = _862.instances[character].world[0];
-    instance.world[1] = _862.instances[character].world[1];
-    instance.world[2] = _862.instances[character].world[2];
-    instance.details = _862.instances[character].details;
+    uint param = character;
+    Instance instance = read_instance(param, instances);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _896;
+    bool _975;
     if (shown)
     {
-        _896 = (flags & draw.skipped) == 0u;
+        _975 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _896 = shown;
+        _975 = shown;
     }
-    shown = _896;
+    shown = _975;
     if ((flags & 4u) != 0u)
     {
-        uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _923;
+        uint param_1 = (extras + 1u) + (mesh / 128u);
+        uint hidden = pose_row(param_1, poses)[(mesh / 32u) % 4u];
+        bool _1003;
         if (shown)
         {
-            _923 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _1003 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _923 = shown;
+            _1003 = shown;
         }
-        shown = _923;
+        shown = _1003;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
-        uint param = character;
-        bool param_1 = shown;
-        apply_appearance(param, param_1, draw, v_611, in.in_uv, out.v_color, out.v_uv);
-        shown = param_1;
+        uint param_2 = character;
+        bool param_3 = shown;
+        apply_appearance(param_2, param_3, draw, v_697, in.in_uv, out.v_color, out.v_uv);
+        shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
-    Vertex param_2 = vertex0;
-    Instance param_3 = instance;
-    uint param_4 = draw.weights_row;
-    Skinned _945 = skin(param_2, param_3, param_4, v_217, v_357);
-    Skinned skinned = _945;
-    float3 param_5 = skinned.position;
-    uint param_6 = character;
-    Instance param_7 = instance;
-    skinned.position = corrected(param_5, param_6, param_7, draw, v_611);
-    float4 clip = camera.view_projection * float4(skinned.position, 1.0);
+    Vertex param_4 = vertex0;
+    Instance param_5 = instance;
+    uint param_6 = draw.weights_row;
+    Skinned _1025 = skin(param_4, param_5, param_6, poses, v_427);
+    Skinned skinned = _1025;
+    float3 param_7 = skinned.offset;
+    uint param_8 = character;
+    Instance param_9 = instance;
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_697);
+    float4 param_10 = camera.origin;
+    Instance param_11 = instance;
+    float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
     uint2 tint = instance.details.xy;
-    out.v_position = skinned.position;
+    float4 param_12 = camera.shading_origin;
+    Instance param_13 = instance;
+    out.v_position = offset + place_from(param_12, param_13);
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _1037 = bool4(shown);
-    float4 _1038 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1037);
-    out.gl_Position = _1038;
+    bool4 _1130 = bool4(shown);
+    float4 _1131 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1130);
+    out.gl_Position = _1131;
     return out;
 }

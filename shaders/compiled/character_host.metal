@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9ee31e3da10ae339c4270b27cee5c56123957ce87084a2e39d1d49fbb044f200
+// Written by `cargo shaders`. Digest: 554b607c7a90fa9a32f566e64493ce5c3c9a0f41d946c637996b82abcbfd42ea
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -51,6 +51,12 @@ struct Condition
     uint absent_from_sets;
 };
 
+struct Instance
+{
+    spvUnsafeArray<float4, 3> world;
+    uint4 details;
+};
+
 struct Vertex
 {
     float3 position;
@@ -59,15 +65,9 @@ struct Vertex
     float4 weights;
 };
 
-struct Instance
-{
-    spvUnsafeArray<float4, 3> world;
-    uint4 details;
-};
-
 struct Skinned
 {
-    float3 position;
+    float3 offset;
     float3 normal;
     short mirrored;
 };
@@ -75,6 +75,17 @@ struct Skinned
 struct Poses
 {
     uint4 poses[1];
+};
+
+struct Instance_1
+{
+    float4 world[3];
+    uint4 details;
+};
+
+struct Instances
+{
+    Instance_1 instances[1];
 };
 
 struct Draw
@@ -107,21 +118,12 @@ struct Appearances
     ShownAppearance appearances[1];
 };
 
-struct Instance_1
-{
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance_1 instances[1];
-};
-
 struct Camera
 {
     float4x4 view_projection;
     float4x4 previous_view_projection;
+    float4 origin;
+    float4 shading_origin;
 };
 
 struct main0_out
@@ -149,39 +151,56 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
+Instance read_instance(thread const uint& character, const device Instances& v_237)
+{
+    Instance _242;
+    _242.world[0] = v_237.instances[character].world[0];
+    _242.world[1] = v_237.instances[character].world[1];
+    _242.world[2] = v_237.instances[character].world[2];
+    _242.details = v_237.instances[character].details;
+    return _242;
+}
+
+static inline __attribute__((always_inline))
+uint4 pose_row(thread const uint& row, const device Poses& v_225)
+{
+    return v_225.poses[row];
+}
+
+static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _92 = condition.part == 0u;
-    bool _114;
-    if (!_92)
+    bool _105 = condition.part == 0u;
+    bool _127;
+    if (!_105)
     {
-        uint _99;
+        uint _112;
         if (part < 32u)
         {
-            _99 = choices.x;
+            _112 = choices.x;
         }
         else
         {
-            _99 = choices.y;
+            _112 = choices.y;
         }
-        _114 = ((_99 >> (part & 31u)) & 1u) != 0u;
+        _127 = ((_112 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _114 = _92;
+        _127 = _105;
     }
-    bool shown = _114;
-    bool _129;
+    bool shown = _127;
+    bool _142;
     if (shown)
     {
-        _129 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _142 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _129 = shown;
+        _142 = shown;
     }
-    return _129;
+    return _142;
 }
 
 static inline __attribute__((always_inline))
@@ -190,10 +209,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _147 = a * a;
-    float4 _150 = b * b;
-    float4 _153 = c * c;
-    return float4x3(float3(_147.xyz), float3(_147.w, _150.xy), float3(_150.zw, _153.x), float3(_153.yzw));
+    float4 _160 = a * a;
+    float4 _163 = b * b;
+    float4 _166 = c * c;
+    return float4x3(float3(_160.xyz), float3(_160.w, _163.xy), float3(_163.zw, _166.x), float3(_166.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -208,37 +227,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_483, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_542, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _463 = draw.part != 0u;
-    bool _471;
-    if (!_463)
+    bool _522 = draw.part != 0u;
+    bool _530;
+    if (!_522)
     {
-        _471 = draw.absent_from_sets != 0u;
+        _530 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _471 = _463;
+        _530 = _522;
     }
-    if (_471)
+    if (_530)
     {
-        uint2 choices = uint2(v_483.appearances[character].choices[0], v_483.appearances[character].choices[1]);
-        bool _503;
+        uint2 choices = uint2(v_542.appearances[character].choices[0], v_542.appearances[character].choices[1]);
+        bool _562;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _503 = meets(param, param_1);
+            _562 = meets(param, param_1);
         }
         else
         {
-            _503 = shown;
+            _562 = shown;
         }
-        shown = _503;
+        shown = _562;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_483.appearances[character].colors[0], v_483.appearances[character].colors[1], v_483.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_542.appearances[character].colors[0], v_542.appearances[character].colors[1], v_542.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -246,24 +265,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _561 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _561.x;
-            v_color.y = _561.y;
-            v_color.z = _561.z;
+            float3 _620 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _620.x;
+            v_color.y = _620.y;
+            v_color.z = _620.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _585 = v_color;
-            float3 _587 = _585.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _587.x;
-            v_color.y = _587.y;
-            v_color.z = _587.z;
+            float4 _644 = v_color;
+            float3 _646 = _644.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _646.x;
+            v_color.y = _646.y;
+            v_color.z = _646.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_483.appearances[character].gain[0])), float2(as_type<half2>(v_483.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_542.appearances[character].gain[0])), float2(as_type<half2>(v_542.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -280,21 +299,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread f
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_217)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_225)
 {
     uint row = pose + (3u * joint);
-    return float3x4(float4(as_type<float4>(v_217.poses[row])), float4(as_type<float4>(v_217.poses[row + 1u])), float4(as_type<float4>(v_217.poses[row + 2u])));
+    uint param = row;
+    uint param_1 = row + 1u;
+    uint param_2 = row + 2u;
+    return float3x4(float4(as_type<float4>(pose_row(param, v_225))), float4(as_type<float4>(pose_row(param_1, v_225))), float4(as_type<float4>(pose_row(param_2, v_225))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_217)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_225)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _267 = joint_matrix(param, param_1, v_217) * weights.x;
-        sum = float3x4(sum[0] + _267[0], sum[1] + _267[1], sum[2] + _267[2]);
+        float3x4 _311 = joint_matrix(param, param_1, v_225) * weights.x;
+        sum = float3x4(sum[0] + _311[0], sum[1] + _311[1], sum[2] + _311[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -302,130 +324,156 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_217)
+Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_225)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_217) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_225) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _321 = add_influences(param_2, param_3, param_4, param_5, v_217);
-    matrix = _321;
-    float3x4 world = float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2]));
-    float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * float3x3(world[0].xyz, world[1].xyz, world[2].xyz);
-    float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
-    bool mirrored = dot(rows[0], cofactors[0]) < 0.0;
-    float3 normal = vertex0.normal * cofactors;
-    normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
-}
-
-static inline __attribute__((always_inline))
-float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_483)
-{
-    bool _626;
-    if (!false)
+    float3x4 _364 = add_influences(param_2, param_3, param_4, param_5, v_225);
+    matrix = _364;
+    float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
+    bool mirrored = false;
+    bool _394 = vertex0.weights.y == 0.0;
+    bool _401;
+    if (_394)
     {
-        _626 = draw.is_aggregate == 0u;
+        _401 = (instance.details.w & 32u) != 0u;
     }
     else
     {
-        _626 = false;
+        _401 = _394;
     }
-    if (_626)
+    float3 normal;
+    if (_401)
     {
-        return position;
+        normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
     }
-    float4 pivot = float4(v_483.appearances[character].pivot[0], v_483.appearances[character].pivot[1], v_483.appearances[character].pivot[2], 1.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_483.appearances[character].scale));
+    else
+    {
+        float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world;
+        float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
+        mirrored = dot(rows[0], cofactors[0]) < 0.0;
+        normal = vertex0.normal * cofactors;
+    }
+    normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _696 [[buffer(3)]], const device Appearances& v_483 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+static inline __attribute__((always_inline))
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_542)
+{
+    bool _684;
+    if (!false)
+    {
+        _684 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _684 = false;
+    }
+    if (_684)
+    {
+        return offset;
+    }
+    float4 pivot = float4(v_542.appearances[character].pivot[0], v_542.appearances[character].pivot[1], v_542.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_542.appearances[character].scale));
+}
+
+static inline __attribute__((always_inline))
+float3 place_from(thread const float4& origin, thread const Instance& instance)
+{
+    return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
+}
+
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_225 [[buffer(2)]], const device Instances& v_237 [[buffer(3)]], const device Appearances& v_542 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
     uint mesh = draw.mesh;
     bool shown = true;
     out.v_color = in.in_color;
-    Instance instance;
-    instance.world[0] = _696.instances[character].world[0];
-    instance.world[1] = _696.instances[character].world[1];
-    instance.world[2] = _696.instances[character].world[2];
-    instance.details = _696.instances[character].details;
+    uint param = character;
+    Instance instance = read_instance(param, v_237);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _731;
+    bool _783;
     if (shown)
     {
-        _731 = (flags & draw.skipped) == 0u;
+        _783 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _731 = shown;
+        _783 = shown;
     }
-    shown = _731;
+    shown = _783;
     if ((flags & 4u) != 0u)
     {
-        uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _758;
+        uint param_1 = (extras + 1u) + (mesh / 128u);
+        uint hidden = pose_row(param_1, v_225)[(mesh / 32u) % 4u];
+        bool _811;
         if (shown)
         {
-            _758 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _811 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _758 = shown;
+            _811 = shown;
         }
-        shown = _758;
+        shown = _811;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
-        uint param = character;
-        bool param_1 = shown;
-        apply_appearance(param, param_1, draw, v_483, in.in_uv, out.v_color, out.v_uv);
-        shown = param_1;
+        uint param_2 = character;
+        bool param_3 = shown;
+        apply_appearance(param_2, param_3, draw, v_542, in.in_uv, out.v_color, out.v_uv);
+        shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
-    Vertex param_2 = vertex0;
-    Instance param_3 = instance;
-    uint param_4 = draw.weights_row;
-    Skinned skinned = skin(param_2, param_3, param_4, v_217);
-    float3 param_5 = skinned.position;
-    uint param_6 = character;
-    Instance param_7 = instance;
-    skinned.position = corrected(param_5, param_6, param_7, draw, v_483);
-    float4 clip = camera.view_projection * float4(skinned.position, 1.0);
+    Vertex param_4 = vertex0;
+    Instance param_5 = instance;
+    uint param_6 = draw.weights_row;
+    Skinned skinned = skin(param_4, param_5, param_6, v_225);
+    float3 param_7 = skinned.offset;
+    uint param_8 = character;
+    Instance param_9 = instance;
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_542);
+    float4 param_10 = camera.origin;
+    Instance param_11 = instance;
+    float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
     uint2 tint = instance.details.xy;
-    out.v_position = skinned.position;
+    float4 param_12 = camera.shading_origin;
+    Instance param_13 = instance;
+    out.v_position = offset + place_from(param_12, param_13);
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
     out.v_user_data = float4(0.0);
     if ((flags & 8u) != 0u)
     {
-        out.v_user_data = as_type<float4>(v_217.poses[extras]);
+        uint param_14 = extras;
+        out.v_user_data = as_type<float4>(pose_row(param_14, v_225));
     }
-    uint _859 = character + draw.previous;
-    Instance previous;
-    previous.world[0] = _696.instances[_859].world[0];
-    previous.world[1] = _696.instances[_859].world[1];
-    previous.world[2] = _696.instances[_859].world[2];
-    previous.details = _696.instances[_859].details;
-    Vertex param_8 = vertex0;
-    Instance param_9 = previous;
-    uint param_10 = draw.weights_row;
-    float3 param_11 = skin(param_8, param_9, param_10, v_217).position;
-    uint param_12 = character;
-    Instance param_13 = previous;
-    float3 before = corrected(param_11, param_12, param_13, draw, v_483);
+    uint param_15 = character + draw.previous;
+    Instance previous = read_instance(param_15, v_237);
+    Vertex param_16 = vertex0;
+    Instance param_17 = previous;
+    uint param_18 = draw.weights_row;
+    float3 param_19 = skin(param_16, param_17, param_18, v_225).offset;
+    uint param_20 = character;
+    Instance param_21 = previous;
+    float3 before = corrected(param_19, param_20, param_21, draw, v_542);
     out.v_clip = clip;
-    out.v_previous_clip = camera.previous_view_projection * float4(before, 1.0);
-    bool4 _907 = bool4(shown);
-    float4 _908 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _907);
-    out.gl_Position = _908;
+    float4 param_22 = camera.origin;
+    Instance param_23 = previous;
+    out.v_previous_clip = camera.previous_view_projection * float4(before + place_from(param_22, param_23), 1.0);
+    bool4 _970 = bool4(shown);
+    float4 _971 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _970);
+    out.gl_Position = _971;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a40dfaac0400f9d805a925611c57ff15c9b3045a87a803e8bacf611f225a45b0
+// Written by `cargo shaders`. Digest: b89eeac989a152d33f2726399c60adda7cd5c33c4034741d633523cfb62b2e33
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -51,6 +51,12 @@ struct Condition
     uint absent_from_sets;
 };
 
+struct Instance
+{
+    spvUnsafeArray<float4, 3> world;
+    uint4 details;
+};
+
 struct Vertex
 {
     float3 position;
@@ -62,15 +68,9 @@ struct Vertex
     uint2 morphs;
 };
 
-struct Instance
-{
-    spvUnsafeArray<float4, 3> world;
-    uint4 details;
-};
-
 struct Skinned
 {
-    float3 position;
+    float3 offset;
     float3 normal;
     short mirrored;
 };
@@ -78,6 +78,17 @@ struct Skinned
 struct Poses
 {
     uint4 poses[1];
+};
+
+struct Instance_1
+{
+    float4 world[3];
+    uint4 details;
+};
+
+struct Instances
+{
+    Instance_1 instances[1];
 };
 
 struct MorphDelta
@@ -127,21 +138,12 @@ struct Appearances
     ShownAppearance appearances[1];
 };
 
-struct Instance_1
-{
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance_1 instances[1];
-};
-
 struct Camera
 {
     float4x4 view_projection;
     float4x4 previous_view_projection;
+    float4 origin;
+    float4 shading_origin;
 };
 
 struct main0_out
@@ -170,39 +172,56 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
+Instance read_instance(thread const uint& character, const device Instances& v_237)
+{
+    Instance _242;
+    _242.world[0] = v_237.instances[character].world[0];
+    _242.world[1] = v_237.instances[character].world[1];
+    _242.world[2] = v_237.instances[character].world[2];
+    _242.details = v_237.instances[character].details;
+    return _242;
+}
+
+static inline __attribute__((always_inline))
+uint4 pose_row(thread const uint& row, const device Poses& v_225)
+{
+    return v_225.poses[row];
+}
+
+static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _92 = condition.part == 0u;
-    bool _114;
-    if (!_92)
+    bool _105 = condition.part == 0u;
+    bool _127;
+    if (!_105)
     {
-        uint _99;
+        uint _112;
         if (part < 32u)
         {
-            _99 = choices.x;
+            _112 = choices.x;
         }
         else
         {
-            _99 = choices.y;
+            _112 = choices.y;
         }
-        _114 = ((_99 >> (part & 31u)) & 1u) != 0u;
+        _127 = ((_112 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _114 = _92;
+        _127 = _105;
     }
-    bool shown = _114;
-    bool _129;
+    bool shown = _127;
+    bool _142;
     if (shown)
     {
-        _129 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _142 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _129 = shown;
+        _142 = shown;
     }
-    return _129;
+    return _142;
 }
 
 static inline __attribute__((always_inline))
@@ -211,10 +230,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _147 = a * a;
-    float4 _150 = b * b;
-    float4 _153 = c * c;
-    return float4x3(float3(_147.xyz), float3(_147.w, _150.xy), float3(_150.zw, _153.x), float3(_153.yzw));
+    float4 _160 = a * a;
+    float4 _163 = b * b;
+    float4 _166 = c * c;
+    return float4x3(float3(_160.xyz), float3(_160.w, _163.xy), float3(_163.zw, _166.x), float3(_166.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -229,37 +248,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_579, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_639, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _559 = draw.part != 0u;
-    bool _567;
-    if (!_559)
+    bool _619 = draw.part != 0u;
+    bool _627;
+    if (!_619)
     {
-        _567 = draw.absent_from_sets != 0u;
+        _627 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _567 = _559;
+        _627 = _619;
     }
-    if (_567)
+    if (_627)
     {
-        uint2 choices = uint2(v_579.appearances[character].choices[0], v_579.appearances[character].choices[1]);
-        bool _599;
+        uint2 choices = uint2(v_639.appearances[character].choices[0], v_639.appearances[character].choices[1]);
+        bool _659;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _599 = meets(param, param_1);
+            _659 = meets(param, param_1);
         }
         else
         {
-            _599 = shown;
+            _659 = shown;
         }
-        shown = _599;
+        shown = _659;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_579.appearances[character].colors[0], v_579.appearances[character].colors[1], v_579.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_639.appearances[character].colors[0], v_639.appearances[character].colors[1], v_639.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -267,24 +286,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _657 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _657.x;
-            v_color.y = _657.y;
-            v_color.z = _657.z;
+            float3 _717 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _717.x;
+            v_color.y = _717.y;
+            v_color.z = _717.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _680 = v_color;
-            float3 _682 = _680.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _682.x;
-            v_color.y = _682.y;
-            v_color.z = _682.z;
+            float4 _740 = v_color;
+            float3 _742 = _740.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _742.x;
+            v_color.y = _742.y;
+            v_color.z = _742.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_579.appearances[character].gain[0])), float2(as_type<half2>(v_579.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_639.appearances[character].gain[0])), float2(as_type<half2>(v_639.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -304,21 +323,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_217)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_225)
 {
     uint row = pose + (3u * joint);
-    return float3x4(float4(as_type<float4>(v_217.poses[row])), float4(as_type<float4>(v_217.poses[row + 1u])), float4(as_type<float4>(v_217.poses[row + 2u])));
+    uint param = row;
+    uint param_1 = row + 1u;
+    uint param_2 = row + 2u;
+    return float3x4(float4(as_type<float4>(pose_row(param, v_225))), float4(as_type<float4>(pose_row(param_1, v_225))), float4(as_type<float4>(pose_row(param_2, v_225))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_217)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_225)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _267 = joint_matrix(param, param_1, v_217) * weights.x;
-        sum = float3x4(sum[0] + _267[0], sum[1] + _267[1], sum[2] + _267[2]);
+        float3x4 _311 = joint_matrix(param, param_1, v_225) * weights.x;
+        sum = float3x4(sum[0] + _311[0], sum[1] + _311[1], sum[2] + _311[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -326,130 +348,158 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_217, const device Morphs& v_357)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_225, const device Morphs& v_400)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_217) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_225) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _321 = add_influences(param_2, param_3, param_4, param_5, v_217);
-    matrix = _321;
+    float3x4 _364 = add_influences(param_2, param_3, param_4, param_5, v_225);
+    matrix = _364;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _333 = add_influences(param_6, param_7, param_8, param_9, v_217);
-    matrix = _333;
+    float3x4 _376 = add_influences(param_6, param_7, param_8, param_9, v_225);
+    matrix = _376;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_357.morph_deltas[i].position;
-        delta.normal = v_357.morph_deltas[i].normal;
+        delta.position = v_400.morph_deltas[i].position;
+        delta.normal = v_400.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
-        float weight = as_type<float>(((device uint*)&v_217.poses[(pose + weights_row) + (morph / 4u)])[morph % 4u]);
+        uint param_10 = (pose + weights_row) + (morph / 4u);
+        float weight = as_type<float>(pose_row(param_10, v_225)[morph % 4u]);
         vertex0.position += (delta.position.xyz * weight);
         vertex0.normal += (delta.normal.xyz * weight);
     }
-    float3x4 world = float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2]));
-    float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * float3x3(world[0].xyz, world[1].xyz, world[2].xyz);
-    float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
-    bool mirrored = dot(rows[0], cofactors[0]) < 0.0;
-    float3 normal = vertex0.normal * cofactors;
-    normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ float4(float4(vertex0.position, 1.0) * matrix, 1.0) * world, normal, mirrored };
-}
-
-static inline __attribute__((always_inline))
-float3 corrected(thread const float3& position, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_579)
-{
-    bool _721;
-    if (!false)
+    float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
+    bool mirrored = false;
+    bool _476 = vertex0.weights.y == 0.0;
+    bool _483;
+    if (_476)
     {
-        _721 = draw.is_aggregate == 0u;
+        _483 = (instance.details.w & 32u) != 0u;
     }
     else
     {
-        _721 = false;
+        _483 = _476;
     }
-    if (_721)
+    float3 normal;
+    if (_483)
     {
-        return position;
+        normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
     }
-    float4 pivot = float4(v_579.appearances[character].pivot[0], v_579.appearances[character].pivot[1], v_579.appearances[character].pivot[2], 1.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), position, float3(v_579.appearances[character].scale));
+    else
+    {
+        float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world;
+        float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
+        mirrored = dot(rows[0], cofactors[0]) < 0.0;
+        normal = vertex0.normal * cofactors;
+    }
+    normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_217 [[buffer(2)]], const device Instances& _791 [[buffer(3)]], const device Appearances& v_579 [[buffer(4)]], const device Morphs& v_357 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+static inline __attribute__((always_inline))
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_639)
+{
+    bool _780;
+    if (!false)
+    {
+        _780 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _780 = false;
+    }
+    if (_780)
+    {
+        return offset;
+    }
+    float4 pivot = float4(v_639.appearances[character].pivot[0], v_639.appearances[character].pivot[1], v_639.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_639.appearances[character].scale));
+}
+
+static inline __attribute__((always_inline))
+float3 place_from(thread const float4& origin, thread const Instance& instance)
+{
+    return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
+}
+
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_225 [[buffer(2)]], const device Instances& v_237 [[buffer(3)]], const device Appearances& v_639 [[buffer(4)]], const device Morphs& v_400 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
     uint mesh = draw.mesh;
     bool shown = true;
     out.v_color = in.in_color;
-    Instance instance;
-    instance.world[0] = _791.instances[character].world[0];
-    instance.world[1] = _791.instances[character].world[1];
-    instance.world[2] = _791.instances[character].world[2];
-    instance.details = _791.instances[character].details;
+    uint param = character;
+    Instance instance = read_instance(param, v_237);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _825;
+    bool _878;
     if (shown)
     {
-        _825 = (flags & draw.skipped) == 0u;
+        _878 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _825 = shown;
+        _878 = shown;
     }
-    shown = _825;
+    shown = _878;
     if ((flags & 4u) != 0u)
     {
-        uint hidden = ((device uint*)&v_217.poses[(extras + 1u) + (mesh / 128u)])[(mesh / 32u) % 4u];
-        bool _852;
+        uint param_1 = (extras + 1u) + (mesh / 128u);
+        uint hidden = pose_row(param_1, v_225)[(mesh / 32u) % 4u];
+        bool _906;
         if (shown)
         {
-            _852 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _906 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _852 = shown;
+            _906 = shown;
         }
-        shown = _852;
+        shown = _906;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
-        uint param = character;
-        bool param_1 = shown;
-        apply_appearance(param, param_1, draw, v_579, in.in_uv, out.v_color, out.v_uv);
-        shown = param_1;
+        uint param_2 = character;
+        bool param_3 = shown;
+        apply_appearance(param_2, param_3, draw, v_639, in.in_uv, out.v_color, out.v_uv);
+        shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
-    Vertex param_2 = vertex0;
-    Instance param_3 = instance;
-    uint param_4 = draw.weights_row;
-    Skinned _873 = skin(param_2, param_3, param_4, v_217, v_357);
-    Skinned skinned = _873;
-    float3 param_5 = skinned.position;
-    uint param_6 = character;
-    Instance param_7 = instance;
-    skinned.position = corrected(param_5, param_6, param_7, draw, v_579);
-    float4 clip = camera.view_projection * float4(skinned.position, 1.0);
+    Vertex param_4 = vertex0;
+    Instance param_5 = instance;
+    uint param_6 = draw.weights_row;
+    Skinned _927 = skin(param_4, param_5, param_6, v_225, v_400);
+    Skinned skinned = _927;
+    float3 param_7 = skinned.offset;
+    uint param_8 = character;
+    Instance param_9 = instance;
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_639);
+    float4 param_10 = camera.origin;
+    Instance param_11 = instance;
+    float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
     uint2 tint = instance.details.xy;
-    out.v_position = skinned.position;
+    float4 param_12 = camera.shading_origin;
+    Instance param_13 = instance;
+    out.v_position = offset + place_from(param_12, param_13);
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _965 = bool4(shown);
-    float4 _966 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _965);
-    out.gl_Position = _966;
+    bool4 _1032 = bool4(shown);
+    float4 _1033 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1032);
+    out.gl_Position = _1033;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: f1cd01ca0f1401042964845b64a1a709b929e52bc752d9feb8ed7b8323bcf395
+// Written by `cargo shaders`. Digest: e4a933370d59f5a1d4950df66fab653a1a1beb1522b562e99fafe0e74b47ea3d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -47,118 +47,43 @@ struct spvUnsafeArray
     }
 };
 
-template<typename T, uint A>
-inline void spvArrayCopyFromConstantToStack1(thread T (&dst)[A], constant T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromConstantToThreadGroup1(threadgroup T (&dst)[A], constant T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromStackToStack1(thread T (&dst)[A], thread const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromStackToThreadGroup1(threadgroup T (&dst)[A], thread const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromThreadGroupToStack1(thread T (&dst)[A], threadgroup const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromThreadGroupToThreadGroup1(threadgroup T (&dst)[A], threadgroup const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromDeviceToDevice1(device T (&dst)[A], device const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromConstantToDevice1(device T (&dst)[A], constant T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromStackToDevice1(device T (&dst)[A], thread const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromThreadGroupToDevice1(device T (&dst)[A], threadgroup const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromDeviceToStack1(thread T (&dst)[A], device const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
-template<typename T, uint A>
-inline void spvArrayCopyFromDeviceToThreadGroup1(threadgroup T (&dst)[A], device const T (&src)[A])
-{
-    for (uint i = 0; i < A; i++)
-    {
-        dst[i] = src[i];
-    }
-}
-
 struct Condition
 {
     uint part;
     uint absent_from_sets;
+};
+
+struct Frustum
+{
+    float4x4 to_clip;
+    float3 origin;
+    float pixels_per_metre;
+    float2 size;
+    uint mask;
+    uint clipped;
+    uint samples;
+    uint pyramid;
+    float away;
+    float depth_step;
+};
+
+struct Box
+{
+    float3 center;
+    float3 half_size;
+};
+
+struct ClipBox
+{
+    float4 center;
+    float3x4 edges;
+};
+
+struct Footprint
+{
+    float3 center;
+    float3x3 edges;
+    float3 half_size;
 };
 
 struct Layers
@@ -187,31 +112,29 @@ struct ShownAppearance
     spvUnsafeArray<float, 3> pivot;
 };
 
-struct Box
-{
-    float3 center;
-    float3 half_size;
-};
-
 struct Character
 {
     uint head;
-    uint details;
+    Layers layers;
     float3x4 world;
     float3 scale;
     Box bounds;
     Box typical;
-    uint pose;
+    short plays_one_clip;
+    uint clip;
+    float time;
     float pose_error;
-    uint2 request;
+    uint cpu_pose;
 };
 
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;
@@ -229,6 +152,11 @@ struct Plan
     float level_error;
 };
 
+struct Extensions
+{
+    uint extensions[1];
+};
+
 struct State
 {
     float position[3];
@@ -242,16 +170,6 @@ struct State
 struct States
 {
     State states[1];
-};
-
-struct Extensions
-{
-    uint extensions[1];
-};
-
-struct Tables
-{
-    uint4 tables[1];
 };
 
 struct RigRecord
@@ -272,6 +190,7 @@ struct RigRecord
     uint texture_sets;
     float largest_scale;
     uint first_clip;
+    uint is_conformal;
     uint page;
     uint walk;
     uint parents;
@@ -289,19 +208,17 @@ struct Rigs
     RigRecord rigs[1];
 };
 
-struct ClipRecord
+struct Tables
 {
-    float3 center;
-    float error;
-    float3 half_size;
-    float span;
-    uint steps;
-    uint first_pose;
-    uint first_row;
-    uint request;
+    uint4 tables[1];
 };
 
-struct ClipRecord_1
+struct Pyramid
+{
+    float pyramid[1];
+};
+
+struct ClipRecord
 {
     packed_float3 center;
     float error;
@@ -311,16 +228,14 @@ struct ClipRecord_1
     uint first_pose;
     uint first_row;
     uint request;
+    float duration;
+    uint padding[3];
+    float4 far_bounds[6];
 };
 
 struct Clips
 {
-    ClipRecord_1 clips[1];
-};
-
-struct Poses
-{
-    float4 poses[1];
+    ClipRecord clips[1];
 };
 
 struct Appearances
@@ -328,18 +243,9 @@ struct Appearances
     uint appearances[1];
 };
 
-struct Frustum
+struct Cells
 {
-    float4 planes[6];
-    float4 w_row;
-    float pixels_per_metre;
-    uint mask;
-    char _m0_final_padding[8];
-};
-
-struct Views
-{
-    Frustum frustums[16];
+    uint cells[1];
 };
 
 struct Keys
@@ -347,9 +253,23 @@ struct Keys
     uint keys[1];
 };
 
-struct Cells
+struct Frustum_1
 {
-    uint cells[1];
+    float4x4 to_clip;
+    packed_float3 origin;
+    float pixels_per_metre;
+    float2 size;
+    uint mask;
+    uint clipped;
+    uint samples;
+    uint pyramid;
+    float away;
+    float depth_step;
+};
+
+struct Views
+{
+    Frustum_1 frustums[16];
 };
 
 struct ShownAppearance_1
@@ -366,20 +286,15 @@ struct Shown
     ShownAppearance_1 shown_appearances[1];
 };
 
-struct Instance
-{
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance instances[1];
-};
-
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-constant spvUnsafeArray<float, 3> _1296 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
+constant spvUnsafeArray<float, 3> _2166 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
+
+static inline __attribute__((always_inline))
+float3 scale_of(thread const uint& index, const device States& v_1059)
+{
+    return float3(v_1059.states[index].scale[0], v_1059.states[index].scale[1], v_1059.states[index].scale[2]);
+}
 
 static inline __attribute__((always_inline))
 float3x4 affine(thread const float3& translation, thread const float4& q, thread const float3& scale)
@@ -400,59 +315,84 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-uint chunk_of(thread const uint& index, constant Plan& plan)
+bool is_framed(thread const uint& index, constant Plan& plan)
 {
-    uint _289;
+    uint _997;
     if (index < plan.characters)
     {
-        _289 = index / 4096u;
+        _997 = index;
     }
     else
     {
-        _289 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _997 = index - plan.characters;
     }
-    return _289;
+    return _997 < plan.framed;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_321, const device Extensions& v_366)
+uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint4 own = uint4(v_321.states[index].layers[0], v_321.states[index].layers[1], v_321.states[index].layers[2], v_321.states[index].layers[3]);
+    uint _1016;
+    if (index < plan.characters)
+    {
+        _1016 = index / 4096u;
+    }
+    else
+    {
+        _1016 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+    }
+    return _1016;
+}
+
+static inline __attribute__((always_inline))
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059)
+{
+    uint4 own = uint4(v_1059.states[index].layers[0], v_1059.states[index].layers[1], v_1059.states[index].layers[2], v_1059.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    bool _359;
+    bool _1094;
     if (false)
     {
-        _359 = (head & 2147483648u) != 0u;
+        _1094 = (head & 2147483648u) != 0u;
     }
     else
     {
-        _359 = false;
+        _1094 = false;
     }
-    if (_359)
+    if (_1094)
     {
         uint param = index;
-        uint at = v_366.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint _1101;
+        if (is_framed(param, plan))
+        {
+            uint param_1 = index;
+            _1101 = v_1037.extensions[chunk_of(param_1, plan)];
+        }
+        else
+        {
+            _1101 = 0u;
+        }
+        uint at = _1101 + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_366.extensions[at];
+        modes = v_1037.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_366.extensions[at + 1u];
-            times.y = v_366.extensions[at + 2u];
+            choices.y = v_1037.extensions[at + 1u];
+            times.y = v_1037.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_366.extensions[at + 3u];
-            times.z = v_366.extensions[at + 4u];
+            choices.z = v_1037.extensions[at + 3u];
+            times.z = v_1037.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_366.extensions[at + 5u];
-            times.w = v_366.extensions[at + 6u];
+            choices.w = v_1037.extensions[at + 5u];
+            times.w = v_1037.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -462,280 +402,560 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_366)
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_1037)
 {
     uint param = index;
-    return v_366.extensions[plan.chunks + chunk_of(param, plan)];
+    return v_1037.extensions[plan.chunks + chunk_of(param, plan)];
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, constant Plan& plan, const device States& v_321, const device Extensions& v_366, const device Rigs& v_922, const device Clips& v_961, const device Poses& v_1208)
+int2 texel_of(thread const uint& row)
+{
+    return int2(int(row % 4096u), int(row / 4096u));
+}
+
+static inline __attribute__((always_inline))
+float3 vector_in_row(thread const uint& row, texture2d<uint> poses)
+{
+    uint param = row;
+    return as_type<float3>(poses.read(uint2(texel_of(param)), 0).xyz);
+}
+
+static inline __attribute__((always_inline))
+Character read_character(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1285, texture2d<uint> poses, const device Clips& v_1950)
 {
     Character c;
-    c.head = v_321.states[index].head;
-    c.scale = float3(v_321.states[index].scale[0], v_321.states[index].scale[1], v_321.states[index].scale[2]);
-    float3 param = float3(v_321.states[index].position[0], v_321.states[index].position[1], v_321.states[index].position[2]);
-    float4 param_1 = float4(unpack_snorm2x16_to_float(v_321.states[index].rotation[0]), unpack_snorm2x16_to_float(v_321.states[index].rotation[1]));
-    float3 param_2 = c.scale;
-    c.world = affine(param, param_1, param_2);
-    uint param_3 = c.head;
-    uint rig = rig_of(param_3);
-    uint param_4 = index;
-    uint param_5 = c.head;
-    Layers layers = layers_of(param_4, param_5, plan, v_321, v_366);
+    c.head = head;
+    uint param = index;
+    c.scale = scale_of(param, v_1059);
+    float3 param_1 = float3(v_1059.states[index].position[0], v_1059.states[index].position[1], v_1059.states[index].position[2]);
+    float4 param_2 = float4(unpack_snorm2x16_to_float(v_1059.states[index].rotation[0]), unpack_snorm2x16_to_float(v_1059.states[index].rotation[1]));
+    float3 param_3 = c.scale;
+    c.world = affine(param_1, param_2, param_3);
+    uint param_4 = head;
+    uint rig = rig_of(param_4);
+    uint param_5 = index;
+    uint param_6 = head;
+    Layers _1881 = layers_of(param_5, param_6, plan, v_1037, v_1059);
+    c.layers = _1881;
+    Layers layers = _1881;
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
-    uint clip = v_922.rigs[rig].rest_clip;
     float weight = 0.0;
-    float time = 0.0;
+    c.clip = 4294967295u;
+    c.time = 0.0;
     for (int i = 0; i < 4; i++)
     {
         if (plain[i] > weight)
         {
-            clip = layers.clips[i];
+            c.clip = layers.clips[i];
             weight = plain[i];
-            time = layers.times[i];
+            c.time = layers.times[i];
         }
     }
-    uint _967 = v_922.rigs[rig].first_clip + clip;
-    ClipRecord record;
-    record.center = float3(v_961.clips[_967].center);
-    record.error = v_961.clips[_967].error;
-    record.half_size = float3(v_961.clips[_967].half_size);
-    record.span = v_961.clips[_967].span;
-    record.steps = v_961.clips[_967].steps;
-    record.first_pose = v_961.clips[_967].first_pose;
-    record.first_row = v_961.clips[_967].first_row;
-    record.request = v_961.clips[_967].request;
-    float along = fast::clamp(time, 0.0, record.span) / record.span;
-    uint nearest = min(uint(round(along * float(record.steps))), record.steps);
-    c.pose = record.first_row + (nearest * v_922.rigs[rig].pose_rows);
-    c.request = uint2(record.first_pose + nearest, record.request);
-    bool _1027 = record.steps > 0u;
-    bool _1040;
-    if (_1027)
-    {
-        bool _1031 = time == 0.0;
-        bool _1039;
-        if (!_1031)
-        {
-            _1039 = time >= record.span;
-        }
-        else
-        {
-            _1039 = _1031;
-        }
-        _1040 = _1039;
-    }
-    else
-    {
-        _1040 = _1027;
-    }
-    float _1041;
-    if (_1040)
-    {
-        _1041 = 0.0;
-    }
-    else
-    {
-        _1041 = record.error;
-    }
-    c.pose_error = _1041;
-    Box _1053 = Box{ record.center, record.half_size };
-    c.bounds = _1053;
-    c.typical = _1053;
-    float others = dot(layers.weights, float4(1.0)) - weight;
-    bool _1070;
+    bool _1929;
     if (false)
     {
-        _1070 = (layers.flags & 64u) != 0u;
+        _1929 = c.clip == 4294967295u;
     }
     else
     {
-        _1070 = false;
+        _1929 = false;
     }
-    bool has_overrides = _1070;
+    if (_1929)
+    {
+        c.clip = v_1285.rigs[rig].rest_clip;
+    }
+    c.clip += v_1285.rigs[rig].first_clip;
+    uint _1952 = c.clip;
+    uint _1957 = c.clip;
+    Box _1960 = Box{ float3(v_1950.clips[_1952].center), float3(v_1950.clips[_1957].half_size) };
+    c.bounds = _1960;
+    c.typical = _1960;
+    float others = dot(layers.weights, float4(1.0)) - weight;
+    bool _1976;
+    if (false)
+    {
+        _1976 = (layers.flags & 64u) != 0u;
+    }
+    else
+    {
+        _1976 = false;
+    }
+    bool has_overrides = _1976;
+    c.pose_error = 0.0;
+    bool _1979 = others <= 0.0;
+    bool _1986;
+    if (_1979)
+    {
+        _1986 = (layers.flags & 192u) == 0u;
+    }
+    else
+    {
+        _1986 = _1979;
+    }
+    c.plays_one_clip = short(_1986);
     if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_922.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
-        c.pose_error += ((2.0 * reach) * fast::min(others, 1.0));
+        float reach = v_1285.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        c.pose_error = (2.0 * reach) * fast::min(others, 1.0);
         if (has_overrides)
         {
-            float growth = as_type<float>(v_366.extensions[layers.end + 1u]);
+            float growth = as_type<float>(v_1037.extensions[layers.end + 1u]);
             reach += growth;
             c.typical.half_size += float3(growth);
-            c.pose_error += as_type<float>(v_366.extensions[layers.end + 2u]);
+            c.pose_error += as_type<float>(v_1037.extensions[layers.end + 2u]);
         }
         c.bounds = Box{ float3(0.0), float3(reach) };
     }
-    c.details = layers.flags;
-    bool _1150;
+    c.cpu_pose = 4294967295u;
+    bool _2064;
     if (false)
     {
-        _1150 = (c.details & 8u) != 0u;
+        _2064 = (layers.flags & 128u) != 0u;
     }
     else
     {
-        _1150 = false;
+        _2064 = false;
     }
-    if (_1150)
+    bool _2072;
+    if (_2064)
     {
-        uint param_6 = index;
-        c.details += (first_row_of_chunk(param_6, plan, v_366) << 8u);
-    }
-    c.details |= (uint((c.head & 268435456u) != 0u) | (((c.head & 536870912u) != 0u) ? 2u : 0u));
-    bool _1185;
-    if (false)
-    {
-        _1185 = (c.details & 128u) != 0u;
+        _2072 = v_1037.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _1185 = false;
+        _2072 = _2064;
     }
-    bool _1193;
-    if (_1185)
-    {
-        _1193 = v_366.extensions[layers.end] != 4294967295u;
-    }
-    else
-    {
-        _1193 = _1185;
-    }
-    if (_1193)
+    if (_2072)
     {
         uint param_7 = index;
-        uint row = first_row_of_chunk(param_7, plan, v_366) + v_366.extensions[layers.end];
-        Box _1219 = Box{ v_1208.poses[row].xyz, v_1208.poses[row + 1u].xyz };
-        c.bounds = _1219;
-        c.typical = _1219;
-        c.pose = row + 2u;
-        c.request = uint2(0u);
+        uint row = first_row_of_chunk(param_7, plan, v_1037) + v_1037.extensions[layers.end];
+        uint param_8 = row;
+        uint param_9 = row + 1u;
+        Box _2091 = Box{ vector_in_row(param_8, poses), vector_in_row(param_9, poses) };
+        c.bounds = _2091;
+        c.typical = _2091;
+        c.cpu_pose = row + 2u;
     }
     return c;
 }
 
 static inline __attribute__((always_inline))
-ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_922, const device Appearances& v_1239)
+ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_1285, const device Appearances& v_2110)
 {
-    bool _1233 = index < plan.appearances;
-    bool _1247;
-    if (_1233)
+    bool _2104 = index < plan.appearances;
+    bool _2118;
+    if (_2104)
     {
-        _1247 = (v_1239.appearances[(5u * index) + 1u] >> 24u) != 255u;
+        _2118 = (v_2110.appearances[(5u * index) + 1u] >> 24u) != 255u;
     }
     else
     {
-        _1247 = _1233;
+        _2118 = _2104;
     }
-    bool is_own = _1247;
+    bool is_own = _2118;
     spvUnsafeArray<uint, 5> words;
     for (uint i = 0u; i < 5u; i++)
     {
         if (is_own)
         {
-            words[i] = v_1239.appearances[(5u * index) + i];
+            words[i] = v_2110.appearances[(5u * index) + i];
         }
         else
         {
-            words[i] = v_922.rigs[rig].appearance[i];
+            words[i] = v_1285.rigs[rig].appearance[i];
         }
     }
     uint ones = as_type<uint>(half2(float2(1.0)));
-    spvUnsafeArray<uint, 2> _1285 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
-    spvUnsafeArray<uint, 3> _1292 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
-    spvUnsafeArray<uint, 2> _1295 = spvUnsafeArray<uint, 2>({ ones, ones });
-    return ShownAppearance{ _1285, _1292, _1295, 1.0, _1296 };
+    spvUnsafeArray<uint, 2> _2155 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
+    spvUnsafeArray<uint, 3> _2162 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
+    spvUnsafeArray<uint, 2> _2165 = spvUnsafeArray<uint, 2>({ ones, ones });
+    return ShownAppearance{ _2155, _2162, _2165, 1.0, _2166 };
 }
 
 static inline __attribute__((always_inline))
-float furthest_along(thread const float4& plane, thread const Box& box, thread const float3x4& world)
+float4x4 model_to_clip(thread const Frustum& frustum, thread const float3x4& world)
 {
-    float4 local = world * plane.xyz;
-    return ((plane.w + local.w) + dot(local.xyz, box.center)) + dot(abs(local.xyz), box.half_size);
+    float4x3 columns = transpose(world);
+    return frustum.to_clip * float4x4(float4(float4(columns[0], 0.0)), float4(float4(columns[1], 0.0)), float4(float4(columns[2], 0.0)), float4(float4(columns[3] - frustum.origin, 1.0)));
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_591)
+ClipBox clip_box(thread const float4x4& to_clip, thread const Box& box)
 {
-    uint2 words = v_591.tables[list % plan.lists_per_side].xy;
-    return Condition{ words.x, words.y };
+    float3 half_size = box.half_size;
+    return ClipBox{ to_clip * float4(box.center, 1.0), float3x4(float4(to_clip[0] * half_size.x), float4(to_clip[1] * half_size.y), float4(to_clip[2] * half_size.z)) };
+}
+
+static inline __attribute__((always_inline))
+float furthest_along(thread const float4& plane, thread const ClipBox& box)
+{
+    return dot(plane, box.center) + dot(abs(plane * box.edges), float3(1.0));
+}
+
+static inline __attribute__((always_inline))
+bool is_in_frustum(thread const Frustum& frustum, thread const ClipBox& box)
+{
+    float4 param = float4(1.0, 0.0, 0.0, 1.0);
+    ClipBox param_1 = box;
+    float4 param_2 = float4(-1.0, 0.0, 0.0, 1.0);
+    ClipBox param_3 = box;
+    float4 param_4 = float4(0.0, 1.0, 0.0, 1.0);
+    ClipBox param_5 = box;
+    float4 param_6 = float4(0.0, -1.0, 0.0, 1.0);
+    ClipBox param_7 = box;
+    float sides = fast::min(fast::min(furthest_along(param, param_1), furthest_along(param_2, param_3)), fast::min(furthest_along(param_4, param_5), furthest_along(param_6, param_7)));
+    float4 param_8 = float4(0.0, 0.0, 1.0, 0.0);
+    ClipBox param_9 = box;
+    float4 param_10 = float4(0.0, 0.0, -1.0, 1.0);
+    ClipBox param_11 = box;
+    float ends = fast::min(furthest_along(param_8, param_9), furthest_along(param_10, param_11));
+    bool _598 = ((frustum.clipped & 1u) == 0u) || (sides >= 0.0);
+    bool _616;
+    if (_598)
+    {
+        bool _604 = (frustum.clipped & 2u) == 0u;
+        bool _615;
+        if (!_604)
+        {
+            _615 = ends >= ((-9.9999999747524270787835121154785e-07) * abs(box.center.w));
+        }
+        else
+        {
+            _615 = _604;
+        }
+        _616 = _615;
+    }
+    else
+    {
+        _616 = _598;
+    }
+    return _616;
+}
+
+static inline __attribute__((always_inline))
+float nearest_w(thread const ClipBox& box)
+{
+    float4 param = float4(0.0, 0.0, 0.0, -1.0);
+    ClipBox param_1 = box;
+    return -furthest_along(param, param_1);
+}
+
+static inline __attribute__((always_inline))
+bool has_footprint(thread const ClipBox& box)
+{
+    bool _621 = box.center.w > 0.0;
+    bool _632;
+    if (_621)
+    {
+        ClipBox param = box;
+        _632 = nearest_w(param) > (0.00999999977648258209228515625 * box.center.w);
+    }
+    else
+    {
+        _632 = _621;
+    }
+    return _632;
+}
+
+static inline __attribute__((always_inline))
+Footprint footprint(thread const Frustum& frustum, thread const ClipBox& box)
+{
+    float3 center = box.center.xyz / float3(box.center.w);
+    float3 to_pixels = float3(frustum.size * float2(0.5, -0.5), 1.0);
+    ClipBox param = box;
+    float3 scale = to_pixels / float3(nearest_w(param));
+    float3x3 edges;
+    for (int i = 0; i < 3; i++)
+    {
+        edges[i] = (box.edges[i].xyz - (center * box.edges[i].w)) * scale;
+    }
+    return Footprint{ (center * to_pixels) + float3(frustum.size * 0.5, 0.0), edges, (abs(edges[0]) + abs(edges[1])) + abs(edges[2]) };
+}
+
+static inline __attribute__((always_inline))
+uint2 sample_pattern(thread const uint& samples)
+{
+    uint2 _713;
+    if (samples == 1u)
+    {
+        _713 = uint2(8u);
+    }
+    else
+    {
+        uint2 _721;
+        if (samples == 2u)
+        {
+            _721 = uint2(76u);
+        }
+        else
+        {
+            _721 = select(uint2(4212350329u, 528300469u), uint2(41702u, 60002u), bool2(samples == 4u));
+        }
+        _713 = _721;
+    }
+    return _713;
+}
+
+static inline __attribute__((always_inline))
+bool contains(thread const Footprint& print, thread const bool& is_round, thread const float2& point)
+{
+    float3 x = float3(print.edges[0].x, print.edges[1].x, print.edges[2].x);
+    float3 y = float3(print.edges[0].y, print.edges[1].y, print.edges[2].y);
+    float2 offset = point - print.center.xy;
+    if (is_round)
+    {
+        float3 shape = float3(dot(x, x), dot(y, y), dot(x, y));
+        float radius = fast::max(sqrt(0.5 * (shape.x + shape.y)), 0.0078125);
+        shape = (shape * (1.0 + (0.0078125 / radius))) + (float3(0.0078125, 0.0078125, 0.0) * (0.0078125 + radius));
+        return !(dot(shape.yxz, float3(offset * offset, ((-2.0) * offset.x) * offset.y)) > ((shape.x * shape.y) - (shape.z * shape.z)));
+    }
+    float3 areas = abs(cross(x, y));
+    return !any(abs((x * offset.y) - (y * offset.x)) > ((areas.yzx + areas.zxy) + ((abs(x) + abs(y)) * 0.0078125)));
+}
+
+static inline __attribute__((always_inline))
+bool may_hold_a_sample(thread const Footprint& print, thread const bool& is_round, thread const uint& samples)
+{
+    float2 reach = print.half_size.xy + float2(0.0078125);
+    if (is_round)
+    {
+        reach = sqrt((((print.edges[0] * print.edges[0]) + (print.edges[1] * print.edges[1])) + (print.edges[2] * print.edges[2])).xy) + float2(0.0078125);
+    }
+    uint param = samples;
+    uint2 pattern = sample_pattern(param);
+    bool found = false;
+    for (uint i = 0u; (i < samples) && (!found); i++)
+    {
+        float2 place = float2((pattern >> uint2(4u * i)) & uint2(15u)) / float2(16.0);
+        float2 first = ceil((print.center.xy - reach) - place);
+        float2 last = floor((print.center.xy + reach) - place);
+        bool _945 = !any(first > last);
+        bool _981;
+        if (_945)
+        {
+            bool _954 = !(dot(last - first, float2(1.0)) <= 1.0);
+            bool _967;
+            if (!_954)
+            {
+                Footprint param_1 = print;
+                bool param_2 = is_round;
+                float2 param_3 = first + place;
+                _967 = contains(param_1, param_2, param_3);
+            }
+            else
+            {
+                _967 = _954;
+            }
+            bool _980;
+            if (!_967)
+            {
+                Footprint param_4 = print;
+                bool param_5 = is_round;
+                float2 param_6 = last + place;
+                _980 = contains(param_4, param_5, param_6);
+            }
+            else
+            {
+                _980 = _967;
+            }
+            _981 = _980;
+        }
+        else
+        {
+            _981 = _945;
+        }
+        found = _981;
+    }
+    return found;
+}
+
+static inline __attribute__((always_inline))
+uint2 tiles_over(thread const uint2& size)
+{
+    return ((size + uint2(4u)) - uint2(1u)) / uint2(4u);
+}
+
+static inline __attribute__((always_inline))
+bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, const device Pyramid& v_1778)
+{
+    float2 reach = print.half_size.xy + float2(1.0);
+    uint2 first = uint2(fast::clamp(print.center.xy - reach, float2(0.0), frustum.size - float2(1.0))) / uint2(4u);
+    uint2 last = uint2(fast::clamp(print.center.xy + reach, float2(0.0), frustum.size - float2(1.0))) / uint2(4u);
+    uint2 param = uint2(frustum.size);
+    uint2 tiles = tiles_over(param);
+    uint start = frustum.pyramid;
+    for (uint level0 = 1u; level0 < 4u; level0++)
+    {
+        if (any((last - first) >= uint2(8u)))
+        {
+            start += (tiles.x * tiles.y);
+            uint2 param_1 = tiles;
+            tiles = tiles_over(param_1);
+            first /= uint2(4u);
+            last /= uint2(4u);
+        }
+    }
+    float depth = fast::clamp(print.center.z - (frustum.away * print.half_size.z), 0.0, 1.0);
+    float nearest = ((frustum.away * depth) * (1.0 - (frustum.away * 9.9999999747524270787835121154785e-07))) - frustum.depth_step;
+    uint2 tile = first;
+    uint2 _1799;
+    for (;;)
+    {
+        bool _1772 = tile.y <= last.y;
+        bool _1793;
+        if (_1772)
+        {
+            _1793 = v_1778.pyramid[(start + (tile.y * tiles.x)) + tile.x] < nearest;
+        }
+        else
+        {
+            _1793 = _1772;
+        }
+        if (_1793)
+        {
+            if (tile.x < last.x)
+            {
+                _1799 = uint2(tile.x + 1u, tile.y);
+            }
+            else
+            {
+                _1799 = uint2(first.x, tile.y + 1u);
+            }
+            tile = _1799;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    return tile.y > last.y;
+}
+
+static inline __attribute__((always_inline))
+uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const device Pyramid& v_1778)
+{
+    ClipBox param = box;
+    if (!has_footprint(param))
+    {
+        return 4294967295u;
+    }
+    Frustum param_1 = frustum;
+    ClipBox param_2 = box;
+    Footprint print = footprint(param_1, param_2);
+    bool _2253 = frustum.samples != 0u;
+    bool _2264;
+    if (_2253)
+    {
+        Footprint param_3 = print;
+        bool param_4 = false;
+        uint param_5 = frustum.samples;
+        _2264 = !may_hold_a_sample(param_3, param_4, param_5);
+    }
+    else
+    {
+        _2264 = _2253;
+    }
+    if (_2264)
+    {
+        return 0u;
+    }
+    bool _2270 = frustum.pyramid != 4294967295u;
+    bool _2278;
+    if (_2270)
+    {
+        Frustum param_6 = frustum;
+        Footprint param_7 = print;
+        _2278 = is_occluded(param_6, param_7, v_1778);
+    }
+    else
+    {
+        _2278 = _2270;
+    }
+    return _2278 ? 1u : 4294967295u;
+}
+
+static inline __attribute__((always_inline))
+uint pick_level(thread const uint& rig, thread const uint2& chain, thread const uint& usable, thread const float& pixels, constant Plan& plan, const device Rigs& v_1285)
+{
+    uint level0 = chain.y - 1u;
+    for (;;)
+    {
+        bool _2382 = level0 > chain.x;
+        bool _2405;
+        if (_2382)
+        {
+            bool _2389 = ((usable >> level0) & 1u) != 0u;
+            bool _2403;
+            if (_2389)
+            {
+                _2403 = (v_1285.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+            }
+            else
+            {
+                _2403 = _2389;
+            }
+            _2405 = !_2403;
+        }
+        else
+        {
+            _2405 = _2382;
+        }
+        if (_2405)
+        {
+            level0--;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    return level0;
 }
 
 static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _139 = condition.part == 0u;
-    bool _161;
-    if (!_139)
+    bool _272 = condition.part == 0u;
+    bool _294;
+    if (!_272)
     {
-        uint _146;
+        uint _279;
         if (part < 32u)
         {
-            _146 = choices.x;
+            _279 = choices.x;
         }
         else
         {
-            _146 = choices.y;
+            _279 = choices.y;
         }
-        _161 = ((_146 >> (part & 31u)) & 1u) != 0u;
+        _294 = ((_279 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _161 = _139;
+        _294 = _272;
     }
-    bool shown = _161;
-    bool _176;
+    bool shown = _294;
+    bool _309;
     if (shown)
     {
-        _176 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _309 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _176 = shown;
+        _309 = shown;
     }
-    return _176;
+    return _309;
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_591)
+Surface surface_of(thread const uint& region, const device Tables& v_1437)
 {
-    for (;;)
-    {
-        uint _612 = list;
-        uint _613 = _612 + uint(1);
-        list = _613;
-        uint param = _613;
-        Condition condition = condition_of(param, plan, v_591);
-        bool _618 = condition.part == 0u;
-        bool _624;
-        if (_618)
-        {
-            _624 = condition.absent_from_sets == 0u;
-        }
-        else
-        {
-            _624 = _618;
-        }
-        if (_624)
-        {
-            return 4294967295u;
-        }
-        uint2 param_1 = choices;
-        Condition param_2 = condition;
-        if (meets(param_1, param_2))
-        {
-            return list;
-        }
-        continue;
-    }
-}
-
-static inline __attribute__((always_inline))
-Surface surface_of(thread const uint& region, const device Tables& v_591)
-{
-    return Surface{ as_type<float>(((device uint*)&v_591.tables[region])[3u]), as_type<float4>(v_591.tables[region + 1u]), as_type<float4>(v_591.tables[region + 2u]) };
+    return Surface{ as_type<float>(((device uint*)&v_1437.tables[region])[3u]), as_type<float4>(v_1437.tables[region + 1u]), as_type<float4>(v_1437.tables[region + 2u]) };
 }
 
 static inline __attribute__((always_inline))
@@ -744,10 +964,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _193 = a * a;
-    float4 _196 = b * b;
-    float4 _199 = c * c;
-    return float4x3(float3(_193.xyz), float3(_193.w, _196.xy), float3(_196.zw, _199.x), float3(_199.yzw));
+    float4 _326 = a * a;
+    float4 _329 = b * b;
+    float4 _332 = c * c;
+    return float4x3(float3(_326.xyz), float3(_326.w, _329.xy), float3(_329.zw, _332.x), float3(_332.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -772,36 +992,36 @@ float4 mean_color(thread const Surface& surface, thread const float4x3& colors)
 }
 
 static inline __attribute__((always_inline))
-void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_591)
+void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_1437)
 {
     uint2 choices = uint2(shown.choices[0], shown.choices[1]);
     uint2 parts = choices & uint2(4294967295u, 16777215u);
     Surface own = Surface{ 0.0, float4(0.0), float4(0.0) };
-    uint _701 = first + 3u;
-    for (uint region = _701; region < (first + (count * 3u)); region += 3u)
+    uint _1548 = first + 3u;
+    for (uint region = _1548; region < (first + (count * 3u)); region += 3u)
     {
-        uint3 test = v_591.tables[region].xyz;
-        bool _725 = all((parts & test.xy) == uint2(0u));
-        bool _736;
-        if (_725)
+        uint3 test = v_1437.tables[region].xyz;
+        bool _1571 = all((parts & test.xy) == uint2(0u));
+        bool _1582;
+        if (_1571)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ test.z + 1u, 0u };
-            _736 = meets(param, param_1);
+            _1582 = meets(param, param_1);
         }
         else
         {
-            _736 = _725;
+            _1582 = _1571;
         }
-        if (_736)
+        if (_1582)
         {
             uint param_2 = region;
-            Surface seen = surface_of(param_2, v_591);
+            Surface seen = surface_of(param_2, v_1437);
             own = Surface{ own.area + seen.area, own.albedo + seen.albedo, own.color_weights + seen.color_weights };
         }
     }
     uint param_3 = first;
-    Surface mean = surface_of(param_3, v_591);
+    Surface mean = surface_of(param_3, v_1437);
     uint3 param_4 = uint3(shown.colors[0], shown.colors[1], shown.colors[2]);
     float4x3 colors = named_colors(param_4);
     Surface param_5 = own;
@@ -809,33 +1029,167 @@ void correct(thread ShownAppearance& shown, thread const uint& first, thread con
     Surface param_7 = mean;
     float4x3 param_8 = colors;
     float4 gain = mean_color(param_5, param_6) / mean_color(param_7, param_8);
-    spvUnsafeArray<uint, 2> _794 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
-    shown.gain = _794;
+    spvUnsafeArray<uint, 2> _1639 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
+    shown.gain = _1639;
     shown.scale = sqrt(own.area / fast::max(mean.area, 1.0000000031710768509710513471353e-30));
 }
 
 static inline __attribute__((always_inline))
-void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Tables& v_591, const device Rigs& v_922)
+void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Rigs& v_1285, const device Tables& v_1437)
 {
     uint set = shown.choices[1] >> 24u;
-    uint count = v_922.rigs[rig].regions_per_set;
+    uint count = v_1285.rigs[rig].regions_per_set;
     if (count > 0u)
     {
         ShownAppearance param = shown;
-        uint param_1 = v_922.rigs[rig].first_region + ((((set < v_922.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
+        uint param_1 = v_1285.rigs[rig].first_region + ((((set < v_1285.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
         uint param_2 = count;
-        correct(param, param_1, param_2, v_591);
+        correct(param, param_1, param_2, v_1437);
         shown = param;
-        shown.scale = fast::min(shown.scale, v_922.rigs[rig].largest_scale);
-        spvUnsafeArray<float, 3> _1350 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
-        shown.pivot = _1350;
+        shown.scale = fast::min(shown.scale, v_1285.rigs[rig].largest_scale);
+        spvUnsafeArray<float, 3> _2219 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
+        shown.pivot = _2219;
     }
+}
+
+static inline __attribute__((always_inline))
+bool is_lump_too_small(thread const Frustum& frustum, thread const float4x4& to_clip, thread const Character& c, thread const bool& is_modular, thread const float& scale, const device Clips& v_1950)
+{
+    uint first = is_modular ? 3u : 0u;
+    float4x3 lump = transpose(float3x4(float4(v_1950.clips[c.clip].far_bounds[first]), float4(v_1950.clips[c.clip].far_bounds[first + 1u]), float4(v_1950.clips[c.clip].far_bounds[first + 2u])));
+    ClipBox box = ClipBox{ to_clip * float4(mix(c.typical.center, lump[3], float3(scale)), 1.0), (float3x4(to_clip[0], to_clip[1], to_clip[2]) * float3x3(lump[0], lump[1], lump[2])) * scale };
+    ClipBox param = box;
+    bool _2351 = has_footprint(param);
+    bool _2367;
+    if (_2351)
+    {
+        Frustum param_1 = frustum;
+        ClipBox param_2 = box;
+        Footprint param_3 = footprint(param_1, param_2);
+        bool param_4 = true;
+        uint param_5 = frustum.samples;
+        _2367 = !may_hold_a_sample(param_3, param_4, param_5);
+    }
+    else
+    {
+        _2367 = _2351;
+    }
+    return _2367;
+}
+
+static inline __attribute__((always_inline))
+void count(thread const uint& list, thread const uint& index, thread const uint& amount, constant Plan& plan, device Cells& v_2225)
+{
+    uint _2237 = atomic_fetch_add_explicit((device atomic_uint*)&v_2225.cells[(list * plan.blocks) + (index / plan.block_size)], amount, memory_order_relaxed);
+}
+
+static inline __attribute__((always_inline))
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_1437)
+{
+    uint2 words = v_1437.tables[list % plan.lists_per_side].xy;
+    return Condition{ words.x, words.y };
+}
+
+static inline __attribute__((always_inline))
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_1437)
+{
+    for (;;)
+    {
+        uint _1459 = list;
+        uint _1460 = _1459 + uint(1);
+        list = _1460;
+        uint param = _1460;
+        Condition condition = condition_of(param, plan, v_1437);
+        bool _1465 = condition.part == 0u;
+        bool _1471;
+        if (_1465)
+        {
+            _1471 = condition.absent_from_sets == 0u;
+        }
+        else
+        {
+            _1471 = _1465;
+        }
+        if (_1471)
+        {
+            return 4294967295u;
+        }
+        uint2 param_1 = choices;
+        Condition param_2 = condition;
+        if (meets(param_1, param_2))
+        {
+            return list;
+        }
+        continue;
+    }
+}
+
+static inline __attribute__((always_inline))
+uint enlist(thread const uint& index, thread const Character& c, thread const uint& view, thread const uint& level0, thread const uint2& choices, constant Plan& plan, const device Rigs& v_1285, const device Tables& v_1437, device Cells& v_2225)
+{
+    bool3 flipped = c.scale < float3(0.0);
+    uint param = c.head;
+    uint rig = rig_of(param);
+    uint _2430;
+    if ((flipped.x != flipped.y) != flipped.z)
+    {
+        _2430 = plan.lists_per_side;
+    }
+    else
+    {
+        _2430 = 0u;
+    }
+    uint side = _2430;
+    uint list = ((view * plan.lists_per_view) + side) + v_1285.rigs[rig].level_lists[level0];
+    uint param_1 = list;
+    uint param_2 = index;
+    uint param_3 = 1u;
+    count(param_1, param_2, param_3, plan, v_2225);
+    bool _2466;
+    if (!true)
+    {
+        _2466 = ((v_1285.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
+    }
+    else
+    {
+        _2466 = true;
+    }
+    if (_2466)
+    {
+        return list;
+    }
+    uint param_4 = list;
+    uint2 param_5 = choices;
+    uint _2476 = next_list(param_4, param_5, plan, v_1437);
+    uint _2494;
+    uint param_9;
+    uint2 param_10;
+    for (uint part = _2476; part != 4294967295u; param_9 = part, param_10 = choices, _2494 = next_list(param_9, param_10, plan, v_1437), part = _2494)
+    {
+        uint param_6 = part;
+        uint param_7 = index;
+        uint param_8 = 1u;
+        count(param_6, param_7, param_8, plan, v_2225);
+    }
+    return list | 2147483648u;
+}
+
+static inline __attribute__((always_inline))
+uint first_culled_list(constant Plan& plan)
+{
+    return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint request_cell(thread const uint& shared_pose, constant Plan& plan)
+{
+    return plan.cells + shared_pose;
 }
 
 static inline __attribute__((always_inline))
 uint first_pose_list(constant Plan& plan)
 {
-    return plan.views * plan.lists_per_view;
+    return first_culled_list(plan) + (plan.views * 2u);
 }
 
 static inline __attribute__((always_inline))
@@ -845,325 +1199,445 @@ uint first_rows_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-uint request_cell(thread const uint& shared_pose, constant Plan& plan)
+uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1285)
 {
-    return plan.cells + shared_pose;
+    uint flags = layers.flags;
+    bool _1222;
+    if (false)
+    {
+        _1222 = (flags & 8u) != 0u;
+    }
+    else
+    {
+        _1222 = false;
+    }
+    if (_1222)
+    {
+        uint param = index;
+        flags += (first_row_of_chunk(param, plan, v_1037) << 8u);
+    }
+    flags |= (uint((head & 268435456u) != 0u) | (((head & 536870912u) != 0u) ? 2u : 0u));
+    bool _1248 = (flags & 192u) == 0u;
+    bool _1258;
+    if (_1248)
+    {
+        _1258 = all(layers.modes < uint4(64u));
+    }
+    else
+    {
+        _1258 = _1248;
+    }
+    bool keeps_clips_scales = _1258;
+    bool _1265;
+    if (keeps_clips_scales)
+    {
+        _1265 = scale.x > 0.0;
+    }
+    else
+    {
+        _1265 = keeps_clips_scales;
+    }
+    bool _1273;
+    if (_1265)
+    {
+        _1273 = all(scale == scale.xxx);
+    }
+    else
+    {
+        _1273 = _1265;
+    }
+    bool _1293;
+    if (_1273)
+    {
+        uint param_1 = head;
+        _1293 = v_1285.rigs[rig_of(param_1)].is_conformal != 0u;
+    }
+    else
+    {
+        _1293 = _1273;
+    }
+    if (_1293)
+    {
+        flags |= 32u;
+    }
+    return uint4(v_1059.states[index].tint[0], v_1059.states[index].tint[1], pose, flags);
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _1532 [[buffer(1)]], const device States& v_321 [[buffer(2)]], const device Extensions& v_366 [[buffer(3)]], const device Rigs& v_922 [[buffer(4)]], const device Clips& v_961 [[buffer(5)]], const device Poses& v_1208 [[buffer(6)]], const device Appearances& v_1239 [[buffer(7)]], const device Tables& v_591 [[buffer(8)]], device Cells& _1715 [[buffer(9)]], device Keys& _1691 [[buffer(10)]], device Instances& _1943 [[buffer(11)]], device Shown& _1801 [[buffer(12)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+static inline __attribute__((always_inline))
+uint write_instance(thread const uint& index, thread const Character& c, thread const float& pixels, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1285, const device Clips& v_1950, device Cells& v_2225, texture2d<uint, access::write> instances)
+{
+    uint param = c.head;
+    uint rows = v_1285.rigs[rig_of(param)].pose_rows;
+    uint pose = c.cpu_pose;
+    uint key = 4294967295u;
+    if (pose == 4294967295u)
+    {
+        uint steps = v_1950.clips[c.clip].steps;
+        float span = v_1950.clips[c.clip].span;
+        uint nearest = min(uint(round((fast::clamp(c.time, 0.0, span) / span) * float(steps))), steps);
+        pose = v_1950.clips[c.clip].first_row + (nearest * rows);
+        uint param_1 = v_1950.clips[c.clip].first_pose + nearest;
+        uint request = request_cell(param_1, plan);
+        if (v_2225.cells[request] == 0u)
+        {
+            v_2225.cells[request] = v_1950.clips[c.clip].request;
+        }
+        bool _2571 = steps > 0u;
+        bool _2585;
+        if (_2571)
+        {
+            bool _2576 = c.time == 0.0;
+            bool _2584;
+            if (!_2576)
+            {
+                _2584 = c.time >= span;
+            }
+            else
+            {
+                _2584 = _2576;
+            }
+            _2585 = _2584;
+        }
+        else
+        {
+            _2585 = _2571;
+        }
+        float _2586;
+        if (_2585)
+        {
+            _2586 = 0.0;
+        }
+        else
+        {
+            _2586 = v_1950.clips[c.clip].error;
+        }
+        float error = c.pose_error + _2586;
+        bool _2597 = pixels >= 0.0;
+        bool _2604;
+        if (_2597)
+        {
+            _2604 = (c.layers.flags & 128u) == 0u;
+        }
+        else
+        {
+            _2604 = _2597;
+        }
+        bool _2615;
+        if (_2604)
+        {
+            _2615 = !((error * pixels) < plan.pose_error);
+        }
+        else
+        {
+            _2615 = _2604;
+        }
+        if (_2615)
+        {
+            float across = (2.0 * length(c.typical.half_size)) * pixels;
+            uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
+            uint param_2 = first_pose_list(plan) + size_class;
+            uint param_3 = index;
+            uint param_4 = 1u;
+            count(param_2, param_3, param_4, plan, v_2225);
+            uint param_5 = first_rows_list(plan) + size_class;
+            uint param_6 = index;
+            uint param_7 = rows;
+            count(param_5, param_6, param_7, plan, v_2225);
+            key = (rows * 16u) + size_class;
+        }
+    }
+    for (uint row = 0u; row < 3u; row++)
+    {
+        uint param_8 = (4u * index) + row;
+        instances.write(as_type<uint4>(c.world[row]), uint2(texel_of(param_8)));
+    }
+    uint param_9 = (4u * index) + 3u;
+    uint param_10 = index;
+    uint param_11 = c.head;
+    Layers param_12 = c.layers;
+    float3 param_13 = c.scale;
+    uint param_14 = pose;
+    instances.write(details_of(param_10, param_11, param_12, param_13, param_14, plan, v_1037, v_1059, v_1285), uint2(texel_of(param_9)));
+    return key;
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buffer(1)]], const device States& v_1059 [[buffer(2)]], const device Extensions& v_1037 [[buffer(3)]], const device Rigs& v_1285 [[buffer(4)]], const device Clips& v_1950 [[buffer(5)]], const device Appearances& v_2110 [[buffer(6)]], const device Tables& v_1437 [[buffer(7)]], const device Pyramid& v_1778 [[buffer(8)]], device Cells& v_2225 [[buffer(9)]], device Keys& _2762 [[buffer(10)]], device Shown& _3172 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
     {
         return;
     }
-    uint block = index / plan.block_size;
     bool present = index < plan.characters;
-    uint _1378;
+    uint _2723;
     if (present)
     {
-        _1378 = index;
+        _2723 = index;
     }
     else
     {
-        _1378 = index - plan.characters;
+        _2723 = index - plan.characters;
     }
-    uint judged = _1378;
+    uint judged = _2723;
+    uint head = v_1059.states[judged].head;
+    if (head == 0u)
+    {
+        uint _2743;
+        if (present)
+        {
+            _2743 = 0u;
+        }
+        else
+        {
+            _2743 = plan.views;
+        }
+        for (uint view = _2743; view <= plan.views; view++)
+        {
+            _2762.keys[(view * plan.characters) + index] = 4294967295u;
+        }
+        return;
+    }
     uint param = judged;
-    Character c = read_character(param, plan, v_321, v_366, v_922, v_961, v_1208);
-    float largest = -1.0;
-    uint param_1 = c.head;
-    uint rig = rig_of(param_1);
-    bool _1406;
+    uint param_1 = head;
+    Character c = read_character(param, param_1, plan, v_1037, v_1059, v_1285, poses, v_1950);
+    uint param_2 = head;
+    uint rig = rig_of(param_2);
+    bool _2790;
     if (false)
     {
-        _1406 = (c.details & 4u) != 0u;
+        _2790 = (c.layers.flags & 4u) != 0u;
     }
     else
     {
-        _1406 = false;
+        _2790 = false;
     }
-    uint _1407;
-    if (_1406)
+    uint _2791;
+    if (_2790)
     {
-        _1407 = v_922.rigs[rig].separable_levels;
+        _2791 = v_1285.rigs[rig].separable_levels;
     }
     else
     {
-        _1407 = 4294967295u;
+        _2791 = 4294967295u;
     }
-    uint usable = _1407;
+    uint usable = _2791;
     float3 stretch = abs(c.scale);
-    bool3 flipped = c.scale < float3(0.0);
-    uint _1434;
-    if ((flipped.x != flipped.y) != flipped.z)
-    {
-        _1434 = plan.lists_per_side;
-    }
-    else
-    {
-        _1434 = 0u;
-    }
-    uint first_list = _1434;
-    uint finest = 0u;
-    uint coarsest = v_922.rigs[rig].whole_levels - 1u;
-    uint picked = 0u;
-    uint with_parts = 0u;
-    bool _1457;
+    uint2 chain = uint2(0u, v_1285.rigs[rig].whole_levels);
+    uint2 choices = uint2(0u);
+    bool _2816;
     if (false)
     {
-        _1457 = v_922.rigs[rig].uses_appearance != 0u;
+        _2816 = v_1285.rigs[rig].uses_appearance != 0u;
     }
     else
     {
-        _1457 = false;
+        _2816 = false;
     }
-    bool uses_appearance = _1457;
-    uint2 choices = uint2(0u);
+    bool uses_appearance = _2816;
     ShownAppearance shown;
     if (uses_appearance)
     {
-        uint param_2 = judged;
-        uint param_3 = rig;
-        shown = read_appearance(param_2, param_3, plan, v_922, v_1239);
+        uint param_3 = judged;
+        uint param_4 = rig;
+        shown = read_appearance(param_3, param_4, plan, v_1285, v_2110);
         choices = uint2(shown.choices[0], shown.choices[1]);
-        with_parts = v_922.rigs[rig].levels_with_parts;
-        if (any((uint2(v_922.rigs[rig].appearance[0], v_922.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
+        if (any((uint2(v_1285.rigs[rig].appearance[0], v_1285.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
         {
-            finest = v_922.rigs[rig].modular_levels[0];
-            coarsest = v_922.rigs[rig].modular_levels[1] - 1u;
+            chain = uint2(v_1285.rigs[rig].modular_levels[0], v_1285.rigs[rig].modular_levels[1]);
         }
-        float scale = v_922.rigs[rig].largest_scale;
+        float scale = v_1285.rigs[rig].largest_scale;
         c.bounds = Box{ mix(c.typical.center, c.bounds.center, float3(scale)), c.bounds.half_size * scale };
     }
-    float _1635;
-    uint _1645;
-    uint _1699;
-    uint param_12;
-    uint2 param_13;
-    for (uint view = 0u; view < plan.views; view++)
+    float largest = -1.0;
+    bool is_blended = (head & 1073741824u) != 0u;
+    bool is_corrected = false;
+    Frustum frustum;
+    uint _2953;
+    float _3056;
+    uint _3083;
+    for (uint view_1 = 0u; view_1 < plan.views; view_1++)
     {
-        bool seen = (c.head & _1532.frustums[view].mask) != 0u;
-        for (int i = 0; i < 6; i++)
+        frustum.to_clip = _2891.frustums[view_1].to_clip;
+        frustum.origin = float3(_2891.frustums[view_1].origin);
+        frustum.pixels_per_metre = _2891.frustums[view_1].pixels_per_metre;
+        frustum.size = _2891.frustums[view_1].size;
+        frustum.mask = _2891.frustums[view_1].mask;
+        frustum.clipped = _2891.frustums[view_1].clipped;
+        frustum.samples = _2891.frustums[view_1].samples;
+        frustum.pyramid = _2891.frustums[view_1].pyramid;
+        frustum.away = _2891.frustums[view_1].away;
+        frustum.depth_step = _2891.frustums[view_1].depth_step;
+        Frustum param_5 = frustum;
+        float3x4 param_6 = c.world;
+        float4x4 to_clip = model_to_clip(param_5, param_6);
+        float4x4 param_7 = to_clip;
+        Box param_8 = c.bounds;
+        ClipBox bounds = clip_box(param_7, param_8);
+        bool _2935 = (head & frustum.mask) != 0u;
+        bool _2943;
+        if (_2935)
         {
-            bool _1562;
-            if (seen)
+            Frustum param_9 = frustum;
+            ClipBox param_10 = bounds;
+            _2943 = is_in_frustum(param_9, param_10);
+        }
+        else
+        {
+            _2943 = _2935;
+        }
+        bool seen = _2943;
+        bool is_ghost = (head & 536870912u) != 0u;
+        if (seen && (!is_ghost))
+        {
+            Frustum param_11 = frustum;
+            ClipBox param_12 = bounds;
+            _2953 = cull_cause(param_11, param_12, v_1778);
+        }
+        else
+        {
+            _2953 = 4294967295u;
+        }
+        uint cause = _2953;
+        uint key = 4294967295u;
+        if (seen && (cause == 4294967295u))
+        {
+            float4x4 param_13 = to_clip;
+            Box param_14 = c.typical;
+            ClipBox param_15 = clip_box(param_13, param_14);
+            float depth = fast::max(nearest_w(param_15), 9.9999999747524270787835121154785e-07);
+            float pixels = (frustum.pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+            uint param_16 = rig;
+            uint2 param_17 = chain;
+            uint param_18 = usable;
+            float param_19 = pixels;
+            uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1285);
+            bool _3015;
+            if (uses_appearance)
             {
-                float4 param_4 = _1532.frustums[view].planes[i];
-                Box param_5 = c.bounds;
-                float3x4 param_6 = c.world;
-                _1562 = furthest_along(param_4, param_5, param_6) >= 0.0;
+                _3015 = ((v_1285.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
             }
             else
             {
-                _1562 = seen;
+                _3015 = uses_appearance;
             }
-            seen = _1562;
-        }
-        float4 param_7 = -_1532.frustums[view].w_row;
-        Box param_8 = c.typical;
-        float3x4 param_9 = c.world;
-        float depth = fast::max(-furthest_along(param_7, param_8, param_9), 9.9999999747524270787835121154785e-07);
-        float pixels = (_1532.frustums[view].pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
-        uint level0 = seen ? coarsest : finest;
-        for (;;)
-        {
-            bool _1608 = level0 > finest;
-            bool _1631;
-            if (_1608)
+            bool is_aggregate = _3015;
+            if (is_aggregate && (!is_corrected))
             {
-                bool _1615 = ((usable >> level0) & 1u) != 0u;
-                bool _1629;
-                if (_1615)
+                ShownAppearance param_20 = shown;
+                uint param_21 = rig;
+                float3 param_22 = c.typical.center;
+                correct_aggregate(param_20, param_21, param_22, v_1285, v_1437);
+                shown = param_20;
+                is_corrected = true;
+            }
+            bool _3034 = frustum.samples != 0u;
+            bool _3042;
+            if (_3034)
+            {
+                _3042 = (level0 + 1u) == chain.y;
+            }
+            else
+            {
+                _3042 = _3034;
+            }
+            bool is_lump = (_3042 && bool(c.plays_one_clip)) && (!is_blended);
+            bool _3072;
+            if (is_lump)
+            {
+                if (is_aggregate)
                 {
-                    _1629 = (v_922.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                    _3056 = shown.scale;
                 }
                 else
                 {
-                    _1629 = _1615;
+                    _3056 = 1.0;
                 }
-                _1631 = !_1629;
+                Frustum param_23 = frustum;
+                float4x4 param_24 = to_clip;
+                Character param_25 = c;
+                bool param_26 = chain.x > 0u;
+                float param_27 = _3056;
+                _3072 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1950);
             }
             else
             {
-                _1631 = _1608;
+                _3072 = is_lump;
             }
-            if (_1631)
+            if (_3072)
             {
-                level0--;
-                continue;
+                cause = 0u;
             }
             else
             {
-                break;
+                largest = fast::max(largest, pixels);
+                if (present && (!is_ghost))
+                {
+                    uint param_28 = index;
+                    Character param_29 = c;
+                    uint param_30 = view_1;
+                    uint param_31 = level0;
+                    uint2 param_32 = choices;
+                    uint _3096 = enlist(param_28, param_29, param_30, param_31, param_32, plan, v_1285, v_1437, v_2225);
+                    _3083 = _3096;
+                }
+                else
+                {
+                    _3083 = 4294967295u;
+                }
+                key = _3083;
             }
         }
-        if (seen)
-        {
-            _1635 = fast::max(largest, pixels);
-        }
-        else
-        {
-            _1635 = largest;
-        }
-        largest = _1635;
-        if (seen)
-        {
-            _1645 = 1u << level0;
-        }
-        else
-        {
-            _1645 = 0u;
-        }
-        picked |= _1645;
-        bool _1662;
-        if (seen)
-        {
-            _1662 = (c.head & 536870912u) == 0u;
-        }
-        else
-        {
-            _1662 = seen;
-        }
-        bool listed = _1662;
-        uint list = ((view * plan.lists_per_view) + first_list) + v_922.rigs[rig].level_lists[level0];
-        bool _1684;
-        if (false)
-        {
-            _1684 = ((with_parts >> level0) & 1u) != 0u;
-        }
-        else
-        {
-            _1684 = false;
-        }
-        bool has_parts = _1684;
         if (present)
         {
-            if (listed)
+            _2762.keys[(view_1 * plan.characters) + index] = key;
+            if (cause != 4294967295u)
             {
-                _1699 = list | (has_parts ? 2147483648u : 0u);
-            }
-            else
-            {
-                _1699 = 4294967295u;
-            }
-            _1691.keys[(view * plan.characters) + index] = _1699;
-            if (listed)
-            {
-                uint _1723 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
-            }
-            if (listed && has_parts)
-            {
-                uint param_10 = list;
-                uint2 param_11 = choices;
-                uint _1733 = next_list(param_10, param_11, plan, v_591);
-                list = _1733;
-                uint _1753;
-                for (; list != 4294967295u; param_12 = list, param_13 = choices, _1753 = next_list(param_12, param_13, plan, v_591), list = _1753)
-                {
-                    uint _1748 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[(list * plan.blocks) + block], 1u, memory_order_relaxed);
-                }
+                uint param_33 = (first_culled_list(plan) + (view_1 * 2u)) + cause;
+                uint param_34 = index;
+                uint param_35 = 1u;
+                count(param_33, param_34, param_35, plan, v_2225);
             }
         }
-    }
-    bool is_blended = (c.head & 1073741824u) != 0u;
-    bool _1764 = uses_appearance && present;
-    bool _1771;
-    if (_1764)
-    {
-        _1771 = (largest >= 0.0) || is_blended;
-    }
-    else
-    {
-        _1771 = _1764;
-    }
-    if (_1771)
-    {
-        if (((picked & v_922.rigs[rig].aggregate_levels) != 0u) || is_blended)
-        {
-            ShownAppearance param_14 = shown;
-            uint param_15 = rig;
-            float3 param_16 = c.typical.center;
-            correct_aggregate(param_14, param_15, param_16, v_591, v_922);
-            shown = param_14;
-        }
-        _1801.shown_appearances[index].choices[0] = shown.choices[0];
-        _1801.shown_appearances[index].choices[1] = shown.choices[1];
-        _1801.shown_appearances[index].colors[0] = shown.colors[0];
-        _1801.shown_appearances[index].colors[1] = shown.colors[1];
-        _1801.shown_appearances[index].colors[2] = shown.colors[2];
-        _1801.shown_appearances[index].gain[0] = shown.gain[0];
-        _1801.shown_appearances[index].gain[1] = shown.gain[1];
-        _1801.shown_appearances[index].scale = shown.scale;
-        _1801.shown_appearances[index].pivot[0] = shown.pivot[0];
-        _1801.shown_appearances[index].pivot[1] = shown.pivot[1];
-        _1801.shown_appearances[index].pivot[2] = shown.pivot[2];
-    }
-    if (!present)
-    {
-        uint param_17 = index;
-        c = read_character(param_17, plan, v_321, v_366, v_922, v_961, v_1208);
     }
     uint pose_key = 4294967295u;
-    bool _1849 = largest >= 0.0;
-    bool _1856;
-    if (_1849)
+    if ((largest >= 0.0) || is_blended)
     {
-        _1856 = (c.details & 128u) == 0u;
-    }
-    else
-    {
-        _1856 = _1849;
-    }
-    bool _1868;
-    if (_1856)
-    {
-        _1868 = !((c.pose_error * largest) < plan.pose_error);
-    }
-    else
-    {
-        _1868 = _1856;
-    }
-    if (_1868)
-    {
-        float across = (2.0 * length(c.typical.half_size)) * largest;
-        uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
-        uint rows = v_922.rigs[rig].pose_rows;
-        uint _1901 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[((first_pose_list(plan) + size_class) * plan.blocks) + block], 1u, memory_order_relaxed);
-        uint _1912 = atomic_fetch_add_explicit((device atomic_uint*)&_1715.cells[((first_rows_list(plan) + size_class) * plan.blocks) + block], rows, memory_order_relaxed);
-        pose_key = (rows * 16u) + size_class;
-    }
-    _1691.keys[(plan.views * plan.characters) + index] = pose_key;
-    bool _1927 = largest >= 0.0;
-    bool _1935;
-    if (!_1927)
-    {
-        _1935 = (c.head & 1073741824u) != 0u;
-    }
-    else
-    {
-        _1935 = _1927;
-    }
-    if (_1935)
-    {
-        spvUnsafeArray<float4, 3> _1951 = spvUnsafeArray<float4, 3>({ c.world[0], c.world[1], c.world[2] });
-        spvArrayCopyFromStackToDevice1(_1943.instances[index].world, _1951.elements);
-        _1943.instances[index].details = uint4(v_321.states[index].tint[0], v_321.states[index].tint[1], c.pose, c.details);
-        bool _1969 = c.request.y != 0u;
-        bool _1979;
-        if (_1969)
+        if (!present)
         {
-            uint param_18 = c.request.x;
-            _1979 = _1715.cells[request_cell(param_18, plan)] == 0u;
+            uint param_36 = index;
+            uint param_37 = v_1059.states[index].head;
+            c = read_character(param_36, param_37, plan, v_1037, v_1059, v_1285, poses, v_1950);
         }
         else
         {
-            _1979 = _1969;
+            if (uses_appearance)
+            {
+                if (is_blended && (!is_corrected))
+                {
+                    ShownAppearance param_38 = shown;
+                    uint param_39 = rig;
+                    float3 param_40 = c.typical.center;
+                    correct_aggregate(param_38, param_39, param_40, v_1285, v_1437);
+                    shown = param_38;
+                }
+                _3172.shown_appearances[index].choices[0] = shown.choices[0];
+                _3172.shown_appearances[index].choices[1] = shown.choices[1];
+                _3172.shown_appearances[index].colors[0] = shown.colors[0];
+                _3172.shown_appearances[index].colors[1] = shown.colors[1];
+                _3172.shown_appearances[index].colors[2] = shown.colors[2];
+                _3172.shown_appearances[index].gain[0] = shown.gain[0];
+                _3172.shown_appearances[index].gain[1] = shown.gain[1];
+                _3172.shown_appearances[index].scale = shown.scale;
+                _3172.shown_appearances[index].pivot[0] = shown.pivot[0];
+                _3172.shown_appearances[index].pivot[1] = shown.pivot[1];
+                _3172.shown_appearances[index].pivot[2] = shown.pivot[2];
+            }
         }
-        if (_1979)
-        {
-            uint param_19 = c.request.x;
-            _1715.cells[request_cell(param_19, plan)] = c.request.y;
-        }
+        uint param_41 = index;
+        Character param_42 = c;
+        float param_43 = largest;
+        uint _3217 = write_instance(param_41, param_42, param_43, plan, v_1037, v_1059, v_1285, v_1950, v_2225, instances);
+        pose_key = _3217;
     }
+    _2762.keys[(plan.views * plan.characters) + index] = pose_key;
 }

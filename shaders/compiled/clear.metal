@@ -1,4 +1,6 @@
-// Written by `cargo shaders`. Digest: 91eb68a37a3b6c6b328f77821bbe6843062f11ecc6e2bb268f83fda6746e8258
+// Written by `cargo shaders`. Digest: 2891635862177627dcc89b612463e7184e32ec75968265c2771256d70f94873d
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+
 #include <metal_stdlib>
 #include <simd/simd.h>
 
@@ -7,9 +9,11 @@ using namespace metal;
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;
@@ -32,66 +36,40 @@ struct Cells
     uint4 cells[1];
 };
 
-struct ViewTally
-{
-    uint levels[12];
-    uint triangles[2];
-};
-
 struct Tally
 {
-    uint serial;
-    uint poses_wanted;
-    uint poses_refused;
-    ViewTally views[16];
-};
-
-struct Counts
-{
-    Tally tally;
+    uint tally[1];
 };
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _50 [[buffer(1)]], device Counts& _84 [[buffer(2)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+static inline __attribute__((always_inline))
+uint first_list_tally(constant Plan& plan)
 {
-    uint index = gl_GlobalInvocationID.x;
-    uint i = 0u;
-    for (;;)
+    return 2u + (plan.rigs * 3u);
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], device Cells& _61 [[buffer(1)]], device Tally& _81 [[buffer(2)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+{
+    uint thread0 = gl_GlobalInvocationID.x;
+    if ((thread0 * 16u) < (plan.cells + plan.shared_poses))
     {
-        bool _25 = i < 64u;
-        bool _45;
-        if (_25)
+        for (uint i = 0u; i < 4u; i++)
         {
-            _45 = (index * 256u) < (plan.cells + plan.shared_poses);
+            _61.cells[(thread0 * 4u) + i] = uint4(0u);
+        }
+    }
+    if (thread0 < first_list_tally(plan))
+    {
+        uint _85;
+        if (thread0 == 0u)
+        {
+            _85 = plan.serial;
         }
         else
         {
-            _45 = _25;
+            _85 = 0u;
         }
-        if (_45)
-        {
-            _50.cells[(index * 64u) + i] = uint4(0u);
-            i++;
-            continue;
-        }
-        else
-        {
-            break;
-        }
-    }
-    if (index < 16u)
-    {
-        for (uint level0 = 0u; level0 < 12u; level0++)
-        {
-            _84.tally.views[index].levels[level0] = 0u;
-        }
-        _84.tally.views[index].triangles[0] = 0u;
-        _84.tally.views[index].triangles[1] = 0u;
-    }
-    if (index == 0u)
-    {
-        _84.tally.serial = plan.serial;
-        _84.tally.poses_refused = 0u;
+        _81.tally[thread0] = _85;
     }
 }

@@ -1,19 +1,19 @@
-// Written by `cargo shaders`. Digest: 67f246809e4a711bcc2d3b1c0c66f405d461cc8cc719a1339fb77212775c8914
+// Written by `cargo shaders`. Digest: 88a2afac145b6c04994a991f30c6981661d88169e1d343d4d50fd9313bf7bae2
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
-#pragma clang diagnostic ignored "-Wunused-variable"
 
 #include <metal_stdlib>
 #include <simd/simd.h>
-#include <metal_atomic>
 
 using namespace metal;
 
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;
@@ -36,56 +36,22 @@ struct Cells
     uint cells[1];
 };
 
-struct Lists
-{
-    uint lists[1];
-};
-
-struct ResType
-{
-    uint _m0;
-    uint _m1;
-};
-
-struct ViewTally
-{
-    uint levels[12];
-    uint triangles[2];
-};
-
-struct Tally
-{
-    uint serial;
-    uint poses_wanted;
-    uint poses_refused;
-    ViewTally views[16];
-};
-
-struct Counts
-{
-    Tally tally;
-};
-
 struct BatchRecord
 {
     uint list;
-    uint level0;
     uint first_index;
     uint base_vertex;
     uint index_count;
     uint copies;
-    uint opaque_triangles;
 };
 
 struct BatchRecord_1
 {
     uint list;
-    uint level0;
     uint first_index;
     uint base_vertex;
     uint index_count;
     uint copies;
-    uint opaque_triangles;
 };
 
 struct Batches
@@ -98,7 +64,23 @@ struct Commands
     uint commands[1];
 };
 
+struct Lists
+{
+    uint lists[1];
+};
+
+struct Tally
+{
+    uint tally[1];
+};
+
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
+
+static inline __attribute__((always_inline))
+uint first_culled_list(constant Plan& plan)
+{
+    return plan.views * plan.lists_per_view;
+}
 
 static inline __attribute__((always_inline))
 uint segment_total(thread const uint& segment, constant Plan& plan)
@@ -113,49 +95,19 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-void sum_segments(thread const uint& thread0, constant Plan& plan, volatile device Cells& v_92, threadgroup uint (&shares)[64])
+uint sum_before(thread const uint& cell, constant Plan& plan, const device Cells& v_113)
 {
-    uint segments = plan.cells / 256u;
-    uint each = ((segments + 64u) - 1u) / 64u;
-    uint first = thread0 * each;
-    uint end = min((first + each), segments);
-    uint total = 0u;
-    for (uint segment = first; segment < end; segment++)
-    {
-        uint param = segment;
-        uint param_1 = total;
-        uint param_2 = v_92.cells[segment_total(param, plan)];
-        total = saturating_add(param_1, param_2);
-    }
-    shares[thread0] = total;
-    threadgroup_barrier(mem_flags::mem_threadgroup);
-    total = 0u;
-    for (uint earlier = 0u; earlier < thread0; earlier++)
-    {
-        uint param_3 = total;
-        uint param_4 = shares[earlier];
-        total = saturating_add(param_3, param_4);
-    }
-    for (uint segment_1 = first; segment_1 < end; segment_1++)
-    {
-        uint param_5 = segment_1;
-        uint own = v_92.cells[segment_total(param_5, plan)];
-        uint param_6 = segment_1;
-        v_92.cells[segment_total(param_6, plan)] = total;
-        uint param_7 = total;
-        uint param_8 = own;
-        total = saturating_add(param_7, param_8);
-    }
-    threadgroup_barrier(mem_flags::mem_device);
+    uint param = cell / 256u;
+    uint param_1 = v_113.cells[cell];
+    uint param_2 = v_113.cells[segment_total(param, plan)];
+    return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, volatile device Cells& v_92)
+uint entries_before(thread const uint& list, constant Plan& plan, const device Cells& v_113)
 {
-    uint param = cell / 256u;
-    uint param_1 = v_92.cells[cell];
-    uint param_2 = v_92.cells[segment_total(param, plan)];
-    return saturating_add(param_1, param_2);
+    uint param = list * plan.blocks;
+    return sum_before(param, plan, v_113);
 }
 
 static inline __attribute__((always_inline))
@@ -165,37 +117,45 @@ uint first_view_entry(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-uint write_range(thread const uint& list, constant Plan& plan, volatile device Cells& v_92, device Lists& v_238)
+uint2 range_of(thread const uint& list, constant Plan& plan, const device Cells& v_113)
 {
-    uint param = list * plan.blocks;
-    uint start = min(sum_before(param, plan, v_92), plan.view_entries);
-    uint param_1 = (list + 1u) * plan.blocks;
-    uint count = min(sum_before(param_1, plan, v_92), plan.view_entries) - start;
-    v_238.lists[2u * list] = first_view_entry(plan) + start;
-    v_238.lists[(2u * list) + 1u] = count;
-    return count;
+    uint param = list;
+    uint param_1 = list + 1u;
+    uint2 ends = min(uint2(entries_before(param, plan, v_113), entries_before(param_1, plan, v_113)), uint2(plan.view_entries));
+    return uint2(first_view_entry(plan) + ends.x, ends.y - ends.x);
 }
 
 static inline __attribute__((always_inline))
-void add_triangles(thread const uint& view, thread const uint& characters, thread const uint& each, device Counts& v_269)
+uint first_list_tally(constant Plan& plan)
 {
-    ResType _258;
-    _258._m0 = characters * each;
-    _258._m1 = mulhi(characters, each);
-    uint low = _258._m0;
-    uint high = _258._m1;
-    uint _274 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[view].triangles[0], low, memory_order_relaxed);
-    ResType _277;
-    _277._m0 = _274 + low;
-    _277._m1 = select(uint(1), uint(0), _277._m0 >= max(_274, low));
-    uint carry = _277._m1;
-    uint _285 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[view].triangles[1], high + carry, memory_order_relaxed);
+    return 2u + (plan.rigs * 3u);
 }
 
 static inline __attribute__((always_inline))
 uint first_pose_list(constant Plan& plan)
 {
-    return plan.views * plan.lists_per_view;
+    return first_culled_list(plan) + (plan.views * 2u);
+}
+
+static inline __attribute__((always_inline))
+void write_command(thread const uint& draw, constant Plan& plan, const device Cells& v_113, const device Batches& v_175, device Commands& v_222)
+{
+    uint _180 = draw % plan.batches;
+    BatchRecord batch;
+    batch.list = v_175.batches[_180].list;
+    batch.first_index = v_175.batches[_180].first_index;
+    batch.base_vertex = v_175.batches[_180].base_vertex;
+    batch.index_count = v_175.batches[_180].index_count;
+    batch.copies = v_175.batches[_180].copies;
+    uint side = draw / plan.batches;
+    uint param = (side * plan.lists_per_side) + batch.list;
+    uint count = range_of(param, plan, v_113).y;
+    uint at = 3u + (5u * draw);
+    v_222.commands[at] = batch.index_count * min(count, batch.copies);
+    v_222.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+    v_222.commands[at + 2u] = batch.first_index;
+    v_222.commands[at + 3u] = batch.base_vertex;
+    v_222.commands[at + 4u] = 0u;
 }
 
 static inline __attribute__((always_inline))
@@ -204,58 +164,49 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& _327 [[buffer(1)]], volatile device Cells& v_92 [[buffer(2)]], device Lists& v_238 [[buffer(3)]], device Commands& _376 [[buffer(4)]], device Counts& v_269 [[buffer(5)]], uint3 gl_LocalInvocationID [[thread_position_in_threadgroup]])
+static inline __attribute__((always_inline))
+void write_pose_dispatch(constant Plan& plan, const device Cells& v_113, device Commands& v_222, device Lists& v_267)
 {
-    threadgroup uint shares[64];
-    uint thread0 = gl_LocalInvocationID.x;
-    uint param = thread0;
-    sum_segments(param, plan, v_92, shares);
-    uint sides = plan.lists_per_view / plan.lists_per_side;
-    BatchRecord batch;
-    for (uint draw = thread0; draw < ((plan.views * sides) * plan.batches); draw += 64u)
+    uint param = first_pose_list(plan);
+    uint entries = entries_before(param, plan, v_113);
+    uint param_1 = first_rows_list(plan);
+    uint rows = entries_before(param_1, plan, v_113);
+    v_267.lists[2u * first_pose_list(plan)] = plan.first_entry;
+    v_267.lists[(2u * first_pose_list(plan)) + 1u] = rows - entries;
+    v_267.lists[2u * first_rows_list(plan)] = rows;
+    v_267.lists[(2u * first_rows_list(plan)) + 1u] = entries;
+    v_222.commands[0] = ((((plan.shared_poses + rows) - entries) + 64u) - 1u) / 64u;
+    v_222.commands[1] = 1u;
+    v_222.commands[2] = 1u;
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& v_175 [[buffer(1)]], const device Cells& v_113 [[buffer(2)]], device Lists& v_267 [[buffer(3)]], device Commands& v_222 [[buffer(4)]], device Tally& _333 [[buffer(5)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+{
+    uint thread0 = gl_GlobalInvocationID.x;
+    if (thread0 < first_culled_list(plan))
     {
-        uint _331 = draw % plan.batches;
-        batch.list = _327.batches[_331].list;
-        batch.level0 = _327.batches[_331].level0;
-        batch.first_index = _327.batches[_331].first_index;
-        batch.base_vertex = _327.batches[_331].base_vertex;
-        batch.index_count = _327.batches[_331].index_count;
-        batch.copies = _327.batches[_331].copies;
-        batch.opaque_triangles = _327.batches[_331].opaque_triangles;
-        uint side = draw / plan.batches;
-        uint list = (side * plan.lists_per_side) + batch.list;
-        uint param_1 = list;
-        uint _366 = write_range(param_1, plan, v_92, v_238);
-        uint count = _366;
-        uint at = 3u + (5u * draw);
-        _376.commands[at] = batch.index_count * min(count, batch.copies);
-        _376.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
-        _376.commands[at + 2u] = batch.first_index;
-        _376.commands[at + 3u] = batch.base_vertex;
-        _376.commands[at + 4u] = 0u;
-        uint param_2 = side / sides;
-        uint param_3 = count;
-        uint param_4 = batch.opaque_triangles;
-        add_triangles(param_2, param_3, param_4, v_269);
-        if (batch.level0 != 4294967295u)
+        uint param = thread0;
+        uint2 range = range_of(param, plan, v_113);
+        v_267.lists[2u * thread0] = range.x;
+        v_267.lists[(2u * thread0) + 1u] = range.y;
+        _333.tally[first_list_tally(plan) + thread0] = range.y;
+    }
+    else
+    {
+        if (thread0 < first_pose_list(plan))
         {
-            uint _433 = atomic_fetch_add_explicit((device atomic_uint*)&v_269.tally.views[side / sides].levels[batch.level0], count, memory_order_relaxed);
+            uint param_1 = thread0 + 1u;
+            uint param_2 = thread0;
+            _333.tally[first_list_tally(plan) + thread0] = entries_before(param_1, plan, v_113) - entries_before(param_2, plan, v_113);
         }
+    }
+    if (thread0 < ((plan.views * (plan.lists_per_view / plan.lists_per_side)) * plan.batches))
+    {
+        uint param_3 = thread0;
+        write_command(param_3, plan, v_113, v_175, v_222);
     }
     if (thread0 == 0u)
     {
-        uint param_5 = first_pose_list(plan) * plan.blocks;
-        uint entries_before = sum_before(param_5, plan, v_92);
-        uint param_6 = first_rows_list(plan) * plan.blocks;
-        uint rows_before = sum_before(param_6, plan, v_92);
-        uint wanted = rows_before - entries_before;
-        v_238.lists[2u * first_pose_list(plan)] = plan.first_entry;
-        v_238.lists[(2u * first_pose_list(plan)) + 1u] = wanted;
-        v_238.lists[2u * first_rows_list(plan)] = rows_before;
-        v_238.lists[(2u * first_rows_list(plan)) + 1u] = entries_before;
-        v_269.tally.poses_wanted = wanted;
-        _376.commands[0] = (((plan.shared_poses + wanted) + 64u) - 1u) / 64u;
-        _376.commands[1] = 1u;
-        _376.commands[2] = 1u;
+        write_pose_dispatch(plan, v_113, v_222, v_267);
     }
 }

@@ -1,9 +1,11 @@
-// Written by `cargo shaders`. Digest: 21a379e30ae340e34f49e06e8fdc5274cb6afe6ab28031ed7abddb8c54b9dcc4
+// Written by `cargo shaders`. Digest: 9356d73dc9982fc4e86e308ff4305714b432af283294cc99c62c6438310be333
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
+#pragma clang diagnostic ignored "-Wunused-variable"
 
 #include <metal_stdlib>
 #include <simd/simd.h>
+#include <metal_atomic>
 
 using namespace metal;
 
@@ -45,6 +47,12 @@ struct spvUnsafeArray
     }
 };
 
+struct Walked
+{
+    float3x4 model;
+    float2x4 limb;
+};
+
 struct Layers
 {
     uint4 clips;
@@ -65,9 +73,11 @@ struct Local
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;
@@ -85,6 +95,11 @@ struct Plan
     float level_error;
 };
 
+struct Extensions
+{
+    uint extensions[1];
+};
+
 struct State
 {
     float position[3];
@@ -98,16 +113,6 @@ struct State
 struct States
 {
     State states[1];
-};
-
-struct Extensions
-{
-    uint extensions[1];
-};
-
-struct Words
-{
-    uint words[1];
 };
 
 struct RigRecord
@@ -128,6 +133,7 @@ struct RigRecord
     uint texture_sets;
     float largest_scale;
     uint first_clip;
+    uint is_conformal;
     uint page;
     uint walk;
     uint parents;
@@ -143,6 +149,11 @@ struct RigRecord
 struct Rigs
 {
     RigRecord rigs[1];
+};
+
+struct Words
+{
+    uint words[1];
 };
 
 struct Vectors
@@ -165,6 +176,9 @@ struct ClipRecord
     uint first_pose;
     uint first_row;
     uint request;
+    float duration;
+    spvUnsafeArray<uint, 3> padding;
+    spvUnsafeArray<float4, 6> far_bounds;
 };
 
 struct ClipRecord_1
@@ -177,6 +191,9 @@ struct ClipRecord_1
     uint first_pose;
     uint first_row;
     uint request;
+    float duration;
+    uint padding[3];
+    float4 far_bounds[6];
 };
 
 struct Clips
@@ -189,15 +206,9 @@ struct Lists
     uint lists[1];
 };
 
-struct Instance
+struct Keys
 {
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance instances[1];
+    uint keys[1];
 };
 
 struct Page
@@ -205,9 +216,9 @@ struct Page
     uint page;
 };
 
-struct Poses
+struct Tally
 {
-    float4 poses[1];
+    uint tally[1];
 };
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
@@ -225,10 +236,10 @@ uint rig_of(thread const uint& head)
 }
 
 static inline __attribute__((always_inline))
-uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_765, thread uint& rig, thread Layers& layers, device Cells& v_2523, const device Clips& v_2548)
+uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const device Rigs& v_898, thread uint& rig, thread Layers& layers, device Cells& v_2829, const device Clips& v_2858)
 {
     uint param = shared_pose;
-    uint request = v_2523.cells[request_cell(param, plan)];
+    uint request = v_2829.cells[request_cell(param, plan)];
     if (request == 0u)
     {
         return 4294967295u;
@@ -236,91 +247,132 @@ uint begin_shared(thread const uint& shared_pose, constant Plan& plan, const dev
     uint param_1 = request;
     rig = rig_of(param_1);
     uint clip = request & 65535u;
-    uint _2554 = v_765.rigs[rig].first_clip + clip;
+    uint _2864 = v_898.rigs[rig].first_clip + clip;
     ClipRecord record;
-    record.center = float3(v_2548.clips[_2554].center);
-    record.error = v_2548.clips[_2554].error;
-    record.half_size = float3(v_2548.clips[_2554].half_size);
-    record.span = v_2548.clips[_2554].span;
-    record.steps = v_2548.clips[_2554].steps;
-    record.first_pose = v_2548.clips[_2554].first_pose;
-    record.first_row = v_2548.clips[_2554].first_row;
-    record.request = v_2548.clips[_2554].request;
+    record.center = float3(v_2858.clips[_2864].center);
+    record.error = v_2858.clips[_2864].error;
+    record.half_size = float3(v_2858.clips[_2864].half_size);
+    record.span = v_2858.clips[_2864].span;
+    record.steps = v_2858.clips[_2864].steps;
+    record.first_pose = v_2858.clips[_2864].first_pose;
+    record.first_row = v_2858.clips[_2864].first_row;
+    record.request = v_2858.clips[_2864].request;
+    record.duration = v_2858.clips[_2864].duration;
+    record.padding[0] = v_2858.clips[_2864].padding[0];
+    record.padding[1] = v_2858.clips[_2864].padding[1];
+    record.padding[2] = v_2858.clips[_2864].padding[2];
+    record.far_bounds[0] = v_2858.clips[_2864].far_bounds[0];
+    record.far_bounds[1] = v_2858.clips[_2864].far_bounds[1];
+    record.far_bounds[2] = v_2858.clips[_2864].far_bounds[2];
+    record.far_bounds[3] = v_2858.clips[_2864].far_bounds[3];
+    record.far_bounds[4] = v_2858.clips[_2864].far_bounds[4];
+    record.far_bounds[5] = v_2858.clips[_2864].far_bounds[5];
     uint _step = shared_pose - record.first_pose;
-    float _2585;
+    float _2923;
     if (_step < record.steps)
     {
-        _2585 = float(_step) / float(record.steps);
+        _2923 = float(_step) / float(record.steps);
     }
     else
     {
-        _2585 = float(min(_step, 1u));
+        _2923 = float(min(_step, 1u));
     }
-    float along = _2585;
+    float along = _2923;
     layers = Layers{ uint4(clip, 0u, 0u, 0u), float4(1.0, 0.0, 0.0, 0.0), float4(along * record.span), uint4(0u), 0u, 0u };
-    return record.first_row + (_step * v_765.rigs[rig].pose_rows);
+    return record.first_row + (_step * v_898.rigs[rig].pose_rows);
 }
 
 static inline __attribute__((always_inline))
-uint first_pose_list(constant Plan& plan)
+uint first_culled_list(constant Plan& plan)
 {
     return plan.views * plan.lists_per_view;
 }
 
 static inline __attribute__((always_inline))
-uint chunk_of(thread const uint& index, constant Plan& plan)
+uint first_pose_list(constant Plan& plan)
 {
-    uint _296;
-    if (index < plan.characters)
-    {
-        _296 = index / 4096u;
-    }
-    else
-    {
-        _296 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
-    }
-    return _296;
+    return first_culled_list(plan) + (plan.views * 2u);
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device States& v_329, const device Extensions& v_375)
+bool is_framed(thread const uint& index, constant Plan& plan)
 {
-    uint4 own = uint4(v_329.states[index].layers[0], v_329.states[index].layers[1], v_329.states[index].layers[2], v_329.states[index].layers[3]);
+    uint _600;
+    if (index < plan.characters)
+    {
+        _600 = index;
+    }
+    else
+    {
+        _600 = index - plan.characters;
+    }
+    return _600 < plan.framed;
+}
+
+static inline __attribute__((always_inline))
+uint chunk_of(thread const uint& index, constant Plan& plan)
+{
+    uint _619;
+    if (index < plan.characters)
+    {
+        _619 = index / 4096u;
+    }
+    else
+    {
+        _619 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+    }
+    return _619;
+}
+
+static inline __attribute__((always_inline))
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_640, const device States& v_663)
+{
+    uint4 own = uint4(v_663.states[index].layers[0], v_663.states[index].layers[1], v_663.states[index].layers[2], v_663.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    bool _368;
+    bool _702;
     if (true)
     {
-        _368 = (head & 2147483648u) != 0u;
+        _702 = (head & 2147483648u) != 0u;
     }
     else
     {
-        _368 = true;
+        _702 = true;
     }
-    if (_368)
+    if (_702)
     {
         uint param = index;
-        uint at = v_375.extensions[chunk_of(param, plan)] + (own.w >> 2u);
+        uint _709;
+        if (is_framed(param, plan))
+        {
+            uint param_1 = index;
+            _709 = v_640.extensions[chunk_of(param_1, plan)];
+        }
+        else
+        {
+            _709 = 0u;
+        }
+        uint at = _709 + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_375.extensions[at];
+        modes = v_640.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_375.extensions[at + 1u];
-            times.y = v_375.extensions[at + 2u];
+            choices.y = v_640.extensions[at + 1u];
+            times.y = v_640.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_375.extensions[at + 3u];
-            times.z = v_375.extensions[at + 4u];
+            choices.z = v_640.extensions[at + 3u];
+            times.z = v_640.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_375.extensions[at + 5u];
-            times.w = v_375.extensions[at + 6u];
+            choices.w = v_640.extensions[at + 5u];
+            times.w = v_640.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -330,79 +382,216 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint begin_own(thread const uint& rank, constant Plan& plan, const device States& v_329, const device Extensions& v_375, thread uint& rig, thread Layers& layers, const device Lists& v_2626, const device Instances& v_2666)
+int2 texel_of(thread const uint& row)
 {
-    uint range = 2u * first_pose_list(plan);
-    uint _2632;
-    if (rank < v_2626.lists[range + 1u])
+    return int2(int(row % 4096u), int(row / 4096u));
+}
+
+static inline __attribute__((always_inline))
+float3 scale_of(thread const uint& index, const device States& v_663)
+{
+    return float3(v_663.states[index].scale[0], v_663.states[index].scale[1], v_663.states[index].scale[2]);
+}
+
+static inline __attribute__((always_inline))
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_640)
+{
+    uint param = index;
+    return v_640.extensions[plan.chunks + chunk_of(param, plan)];
+}
+
+static inline __attribute__((always_inline))
+uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_640, const device States& v_663, const device Rigs& v_898)
+{
+    uint flags = layers.flags;
+    bool _833;
+    if (true)
     {
-        _2632 = v_2626.lists[v_2626.lists[range] + rank];
+        _833 = (flags & 8u) != 0u;
     }
     else
     {
-        _2632 = 4294967295u;
+        _833 = true;
     }
-    uint index = _2632;
-    if (index == 4294967295u)
+    if (_833)
     {
-        return 4294967295u;
+        uint param = index;
+        flags += (first_row_of_chunk(param, plan, v_640) << 8u);
     }
-    uint head = v_329.states[index].head;
-    uint param = head;
-    rig = rig_of(param);
-    uint param_1 = index;
-    uint param_2 = head;
-    layers = layers_of(param_1, param_2, plan, v_329, v_375);
-    return ((device uint*)&v_2666.instances[index].details)[2u];
+    flags |= (uint((head & 268435456u) != 0u) | (((head & 536870912u) != 0u) ? 2u : 0u));
+    bool _860 = (flags & 192u) == 0u;
+    bool _870;
+    if (_860)
+    {
+        _870 = all(layers.modes < uint4(64u));
+    }
+    else
+    {
+        _870 = _860;
+    }
+    bool keeps_clips_scales = _870;
+    bool _877;
+    if (keeps_clips_scales)
+    {
+        _877 = scale.x > 0.0;
+    }
+    else
+    {
+        _877 = keeps_clips_scales;
+    }
+    bool _886;
+    if (_877)
+    {
+        _886 = all(scale == scale.xxx);
+    }
+    else
+    {
+        _886 = _877;
+    }
+    bool _906;
+    if (_886)
+    {
+        uint param_1 = head;
+        _906 = v_898.rigs[rig_of(param_1)].is_conformal != 0u;
+    }
+    else
+    {
+        _906 = _886;
+    }
+    if (_906)
+    {
+        flags |= 32u;
+    }
+    return uint4(v_663.states[index].tint[0], v_663.states[index].tint[1], pose, flags);
 }
 
 static inline __attribute__((always_inline))
 bool in_use(thread const int& layer, thread Layers& layers)
 {
-    bool _977 = layer < 4;
-    bool _985;
-    if (_977)
+    bool _1267 = layer < 4;
+    bool _1275;
+    if (_1267)
     {
-        _985 = layers.weights[min(layer, 3)] > 0.0;
+        _1275 = layers.weights[min(layer, 3)] > 0.0;
     }
     else
     {
-        _985 = _977;
+        _1275 = _1267;
     }
-    return _985;
+    return _1275;
 }
 
 static inline __attribute__((always_inline))
-float time_of(thread const uint& word, const device Words& v_748)
+bool is_plain(thread const int& layer, thread Layers& layers)
 {
-    return as_type<float>(v_748.words[word]);
-}
-
-static inline __attribute__((always_inline))
-void locate(thread const int& layer, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
-{
-    uint base = v_765.rigs[rig].walk;
-    uint clip = v_765.rigs[rig].timelines + (layers.clips[layer] * 6u);
-    uint times = base + v_748.words[clip + 2u];
-    uint last = v_748.words[clip + 3u] - 1u;
-    float time = layers.times[layer];
-    uint param = clip + 5u;
-    float shortcut = fast::clamp(time * time_of(param, v_748), 0.0, float((2u * last) + 1u));
-    uint row = v_748.words[(base + v_748.words[clip + 4u]) + uint(shortcut)];
-    for (;;)
+    int param = layer;
+    bool _1280 = in_use(param, layers);
+    bool _1288;
+    if (_1280)
     {
-        bool _833 = row < last;
-        bool _844;
-        if (_833)
+        _1288 = layers.modes[min(layer, 3)] == 0u;
+    }
+    else
+    {
+        _1288 = _1280;
+    }
+    return _1288;
+}
+
+static inline __attribute__((always_inline))
+uint begin_own(thread const uint& rank, constant Plan& plan, const device Extensions& v_640, const device States& v_663, const device Rigs& v_898, thread uint& rig, thread Layers& layers, const device Lists& v_2964, const device Keys& v_3003, constant Page& v_3019, texture2d<uint, access::write> instances, device Tally& v_3072)
+{
+    uint range = 2u * first_pose_list(plan);
+    uint _2970;
+    if (rank < v_2964.lists[range + 1u])
+    {
+        _2970 = v_2964.lists[v_2964.lists[range] + rank];
+    }
+    else
+    {
+        _2970 = 4294967295u;
+    }
+    uint index = _2970;
+    if (index == 4294967295u)
+    {
+        return 4294967295u;
+    }
+    uint head = v_663.states[index].head;
+    uint param = head;
+    rig = rig_of(param);
+    uint param_1 = index;
+    uint param_2 = head;
+    layers = layers_of(param_1, param_2, plan, v_640, v_663);
+    uint pose = v_3003.keys[(plan.views * plan.characters) + index];
+    if (v_898.rigs[rig].page == v_3019.page)
+    {
+        uint param_3 = (4u * index) + 3u;
+        uint param_4 = index;
+        uint param_5 = index;
+        uint param_6 = head;
+        Layers param_7 = layers;
+        float3 param_8 = scale_of(param_4, v_663);
+        uint param_9 = pose;
+        instances.write(details_of(param_5, param_6, param_7, param_8, param_9, plan, v_640, v_663, v_898), uint2(texel_of(param_3)));
+        int param_10 = 1;
+        bool _3049 = in_use(param_10, layers);
+        bool _3056;
+        if (!_3049)
         {
-            uint param_1 = (times + row) + 1u;
-            _844 = time_of(param_1, v_748) <= time;
+            int param_11 = 0;
+            _3056 = !is_plain(param_11, layers);
         }
         else
         {
-            _844 = _833;
+            _3056 = _3049;
         }
-        if (_844)
+        bool blends = _3056;
+        uint _3062;
+        if ((layers.flags & 64u) != 0u)
+        {
+            _3062 = 2u;
+        }
+        else
+        {
+            _3062 = uint(blends);
+        }
+        uint cause = _3062;
+        uint _3079 = atomic_fetch_add_explicit((device atomic_uint*)&v_3072.tally[(2u + (rig * 3u)) + cause], 1u, memory_order_relaxed);
+    }
+    return pose;
+}
+
+static inline __attribute__((always_inline))
+float time_of(thread const uint& word, const device Words& v_1049)
+{
+    return as_type<float>(v_1049.words[word]);
+}
+
+static inline __attribute__((always_inline))
+void locate(thread const int& layer, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions)
+{
+    uint base = v_898.rigs[rig].walk;
+    uint clip = v_898.rigs[rig].timelines + (layers.clips[layer] * 6u);
+    uint times = base + v_1049.words[clip + 2u];
+    uint last = v_1049.words[clip + 3u] - 1u;
+    float time = layers.times[layer];
+    uint param = clip + 5u;
+    float shortcut = fast::clamp(time * time_of(param, v_1049), 0.0, float((2u * last) + 1u));
+    uint row = v_1049.words[(base + v_1049.words[clip + 4u]) + uint(shortcut)];
+    for (;;)
+    {
+        bool _1123 = row < last;
+        bool _1134;
+        if (_1123)
+        {
+            uint param_1 = (times + row) + 1u;
+            _1134 = time_of(param_1, v_1049) <= time;
+        }
+        else
+        {
+            _1134 = _1123;
+        }
+        if (_1134)
         {
             row++;
             continue;
@@ -414,28 +603,28 @@ void locate(thread const int& layer, const device Words& v_748, const device Rig
     }
     uint next = min((row + 1u), last);
     uint param_2 = times + row;
-    float start = time_of(param_2, v_748);
+    float start = time_of(param_2, v_1049);
     uint param_3 = times + next;
-    float span = time_of(param_3, v_748) - start;
-    slots[layer] = base + v_748.words[clip + 0u];
-    rows_before[layer] = row * v_748.words[clip + 1u];
-    rows_after[layer] = next * v_748.words[clip + 1u];
-    float _899;
+    float span = time_of(param_3, v_1049) - start;
+    slots[layer] = base + v_1049.words[clip + 0u];
+    rows_before[layer] = row * v_1049.words[clip + 1u];
+    rows_after[layer] = next * v_1049.words[clip + 1u];
+    float _1189;
     if (span > 0.0)
     {
-        _899 = fast::max((time - start) / span, 0.0);
+        _1189 = fast::max((time - start) / span, 0.0);
     }
     else
     {
-        _899 = 0.0;
+        _1189 = 0.0;
     }
-    fractions[layer] = _899;
+    fractions[layer] = _1189;
 }
 
 static inline __attribute__((always_inline))
-uint joint_of(thread const uint& at, const device Extensions& v_375)
+uint joint_of(thread const uint& at, const device Extensions& v_640)
 {
-    return v_375.extensions[at] & 65535u;
+    return v_640.extensions[at] & 65535u;
 }
 
 static inline __attribute__((always_inline))
@@ -445,25 +634,25 @@ uint bit_of(thread const uint& joint)
 }
 
 static inline __attribute__((always_inline))
-uint kind_of(thread const uint& at, const device Extensions& v_375)
+uint kind_of(thread const uint& at, const device Extensions& v_640)
 {
-    return (v_375.extensions[at] >> 16u) & 255u;
+    return (v_640.extensions[at] >> 16u) & 255u;
 }
 
 static inline __attribute__((always_inline))
-uint parent_of(thread const uint& joint, const device Words& v_748, const device Rigs& v_765, thread uint& rig)
+uint parent_of(thread const uint& joint, const device Rigs& v_898, const device Words& v_1049, thread uint& rig)
 {
-    return v_748.words[v_765.rigs[rig].parents + joint];
+    return v_1049.words[v_898.rigs[rig].parents + joint];
 }
 
 static inline __attribute__((always_inline))
-uint after(thread const uint& at, const device Extensions& v_375)
+uint after(thread const uint& at, const device Extensions& v_640)
 {
-    return at + (v_375.extensions[at] >> 24u);
+    return at + (v_640.extensions[at] >> 24u);
 }
 
 static inline __attribute__((always_inline))
-void begin_overrides(const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+void begin_overrides(const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint& first_weight, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     touched = 0u;
     overrides_end = 0u;
@@ -471,30 +660,30 @@ void begin_overrides(const device Extensions& v_375, const device Words& v_748, 
     first_weight = 0u;
     if ((layers.flags & 64u) != 0u)
     {
-        uint counts = v_375.extensions[layers.end + 0u];
+        uint counts = v_640.extensions[layers.end + 0u];
         first_weight = layers.end + 3u;
         first_override = first_weight + (2u * (counts >> 16u));
         overrides_end = first_override + (counts & 65535u);
     }
-    uint _1854;
+    uint _2139;
     uint param_4;
     uint param_5;
-    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_375))
+    for (uint at = first_override; at < overrides_end; param_5 = at, at = after(param_5, v_640))
     {
         uint param = at;
-        uint top = joint_of(param, v_375);
+        uint top = joint_of(param, v_640);
         uint param_1 = top;
         touched |= bit_of(param_1);
         uint param_2 = at;
-        if (kind_of(param_2, v_375) >= 4u)
+        if (kind_of(param_2, v_640) >= 4u)
         {
-            _1854 = v_375.extensions[at + 2u] & 65535u;
+            _2139 = v_640.extensions[at + 2u] & 65535u;
         }
         else
         {
-            _1854 = top;
+            _2139 = top;
         }
-        for (uint joint = _1854; joint != top; param_4 = joint, joint = parent_of(param_4, v_748, v_765, rig))
+        for (uint joint = _2139; joint != top; param_4 = joint, joint = parent_of(param_4, v_898, v_1049, rig))
         {
             uint param_3 = joint;
             touched |= bit_of(param_3);
@@ -503,69 +692,108 @@ void begin_overrides(const device Extensions& v_375, const device Words& v_748, 
 }
 
 static inline __attribute__((always_inline))
-bool is_plain(thread const int& layer, thread Layers& layers)
+Walked load_branch(thread const uint& slot, thread Walked& branch_1, thread Walked& branch_2, thread Walked& branch_3)
 {
-    int param = layer;
-    bool _990 = in_use(param, layers);
-    bool _998;
-    if (_990)
+    Walked walked = Walked{ float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0)), float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0)) };
+    if (slot == 1u)
     {
-        _998 = layers.modes[min(layer, 3)] == 0u;
+        walked = branch_1;
     }
-    else
+    if (slot == 2u)
     {
-        _998 = _990;
+        walked = branch_2;
     }
-    return _998;
+    if (slot == 3u)
+    {
+        walked = branch_3;
+    }
+    return walked;
 }
 
 static inline __attribute__((always_inline))
-float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_914, thread uint& values)
+void store_branch(thread const uint& slot, thread const Walked& walked, thread Walked& branch_1, thread Walked& branch_2, thread Walked& branch_3)
 {
-    uint _919;
+    if (slot == 1u)
+    {
+        branch_1 = walked;
+    }
+    if (slot == 2u)
+    {
+        branch_2 = walked;
+    }
+    if (slot == 3u)
+    {
+        branch_3 = walked;
+    }
+}
+
+static inline __attribute__((always_inline))
+Walked leave(thread const uint& from, thread const uint& to, thread Walked& last_walked, thread uint& last_slot, thread Walked& branch_1, thread Walked& branch_2, thread Walked& branch_3)
+{
+    if (from != last_slot)
+    {
+        uint param = from;
+        last_walked = load_branch(param, branch_1, branch_2, branch_3);
+    }
+    else
+    {
+        if (to != from)
+        {
+            uint param_1 = from;
+            Walked param_2 = last_walked;
+            store_branch(param_1, param_2, branch_1, branch_2, branch_3);
+        }
+    }
+    return last_walked;
+}
+
+static inline __attribute__((always_inline))
+float4 value_in_row(thread const uint& slot, thread const uint& row, const device Vectors& v_1204, thread uint& values)
+{
+    uint _1209;
     if (slot >= 2147483648u)
     {
-        _919 = (slot - 2147483648u) + row;
+        _1209 = (slot - 2147483648u) + row;
     }
     else
     {
-        _919 = slot;
+        _1209 = slot;
     }
-    return v_914.vectors[values + _919];
+    return v_1204.vectors[values + _1209];
 }
 
 static inline __attribute__((always_inline))
-float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_748, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
+float4 sample_channel(thread const int& layer, thread const uint& channel, const device Words& v_1049, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values)
 {
-    uint slot = v_748.words[slots[layer] + channel];
+    uint slot = v_1049.words[slots[layer] + channel];
     uint param = slot;
     uint param_1 = rows_before[layer];
     uint param_2 = slot;
     uint param_3 = rows_after[layer];
-    return mix(value_in_row(param, param_1, v_914, values), value_in_row(param_2, param_3, v_914, values), float4(fractions[layer]));
+    return mix(value_in_row(param, param_1, v_1204, values), value_in_row(param_2, param_3, v_1204, values), float4(fractions[layer]));
 }
 
 static inline __attribute__((always_inline))
 float4 aligned(thread const float4& rotation, thread const float4& reference)
 {
-    float4 _679;
+    float4 _454;
     if (dot(rotation, reference) < 0.0)
     {
-        _679 = -rotation;
+        _454 = -rotation;
     }
     else
     {
-        _679 = rotation;
+        _454 = rotation;
     }
-    return _679;
+    return _454;
 }
 
 static inline __attribute__((always_inline))
-float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_748, thread uint4& slots, const device Vectors& v_914, thread uint& values)
+float4 at_start(thread const int& layer, thread const uint& channel, const device Words& v_1049, thread uint4& slots, const device Vectors& v_1204, thread uint& values)
 {
-    uint param = v_748.words[slots[layer] + channel];
+    uint param = v_1049.words[slots[layer] + channel];
     uint param_1 = 0u;
-    return value_in_row(param, param_1, v_914, values);
+    return value_in_row(param, param_1, v_1204, values);
 }
 
 static inline __attribute__((always_inline))
@@ -589,7 +817,7 @@ float4 nlerp(thread const float4& from, thread const float4& to, thread const fl
 }
 
 static inline __attribute__((always_inline))
-Local blend_layers(thread const uint& joint, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
+Local blend_layers(thread const uint& joint, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values)
 {
     uint channel = 3u * joint;
     float4 rotation = float4(0.0);
@@ -599,21 +827,21 @@ Local blend_layers(thread const uint& joint, const device Words& v_748, const de
     for (;;)
     {
         int param = layer;
-        bool _1016 = is_plain(param, layers);
-        if (_1016)
+        bool _1306 = is_plain(param, layers);
+        if (_1306)
         {
             float weight = layers.weights[layer];
             int param_1 = layer;
             uint param_2 = channel;
-            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_748, slots, rows_before, rows_after, fractions, v_914, values));
+            float4 param_3 = fast::normalize(sample_channel(param_1, param_2, v_1049, slots, rows_before, rows_after, fractions, v_1204, values));
             float4 param_4 = rotation;
             rotation += (aligned(param_3, param_4) * weight);
             int param_5 = layer;
             uint param_6 = channel + 1u;
-            translation += (sample_channel(param_5, param_6, v_748, slots, rows_before, rows_after, fractions, v_914, values) * weight);
+            translation += (sample_channel(param_5, param_6, v_1049, slots, rows_before, rows_after, fractions, v_1204, values) * weight);
             int param_7 = layer;
             uint param_8 = channel + 2u;
-            scale += (sample_channel(param_7, param_8, v_748, slots, rows_before, rows_after, fractions, v_914, values) * weight);
+            scale += (sample_channel(param_7, param_8, v_1049, slots, rows_before, rows_after, fractions, v_1204, values) * weight);
             layer++;
             continue;
         }
@@ -625,31 +853,31 @@ Local blend_layers(thread const uint& joint, const device Words& v_748, const de
     for (;;)
     {
         int param_9 = layer;
-        bool _1064 = in_use(param_9, layers);
-        if (_1064)
+        bool _1354 = in_use(param_9, layers);
+        if (_1354)
         {
             if (layer == 0)
             {
-                rotation = v_914.vectors[values + channel];
-                translation = v_914.vectors[(values + channel) + 1u];
-                scale = v_914.vectors[(values + channel) + 2u];
+                rotation = v_1204.vectors[values + channel];
+                translation = v_1204.vectors[(values + channel) + 1u];
+                scale = v_1204.vectors[(values + channel) + 2u];
             }
             uint mask = layers.modes[layer] & 63u;
             float weight_1 = layers.weights[layer];
             if (mask != 0u)
             {
-                weight_1 *= as_type<float>(v_748.words[(v_765.rigs[rig].masks + ((mask - 1u) * v_765.rigs[rig].joints)) + joint]);
+                weight_1 *= as_type<float>(v_1049.words[(v_898.rigs[rig].masks + ((mask - 1u) * v_898.rigs[rig].joints)) + joint]);
             }
             int param_10 = layer;
             uint param_11 = channel;
-            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_748, slots, rows_before, rows_after, fractions, v_914, values));
+            float4 turn = fast::normalize(sample_channel(param_10, param_11, v_1049, slots, rows_before, rows_after, fractions, v_1204, values));
             float4 from_translation = translation;
             float4 from_scale = scale;
             if (layers.modes[layer] >= 64u)
             {
                 int param_12 = layer;
                 uint param_13 = channel;
-                float4 param_14 = at_start(param_12, param_13, v_748, slots, v_914, values);
+                float4 param_14 = at_start(param_12, param_13, v_1049, slots, v_1204, values);
                 float4 param_15 = conjugate(param_14);
                 float4 param_16 = turn;
                 float4 change = product(param_15, param_16);
@@ -661,10 +889,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_748, const de
                 rotation = product(param_20, param_21);
                 int param_22 = layer;
                 uint param_23 = channel + 1u;
-                from_translation = at_start(param_22, param_23, v_748, slots, v_914, values);
+                from_translation = at_start(param_22, param_23, v_1049, slots, v_1204, values);
                 int param_24 = layer;
                 uint param_25 = channel + 2u;
-                from_scale = at_start(param_24, param_25, v_748, slots, v_914, values);
+                from_scale = at_start(param_24, param_25, v_1049, slots, v_1204, values);
             }
             else
             {
@@ -675,10 +903,10 @@ Local blend_layers(thread const uint& joint, const device Words& v_748, const de
             }
             int param_29 = layer;
             uint param_30 = channel + 1u;
-            translation += ((sample_channel(param_29, param_30, v_748, slots, rows_before, rows_after, fractions, v_914, values) - from_translation) * weight_1);
+            translation += ((sample_channel(param_29, param_30, v_1049, slots, rows_before, rows_after, fractions, v_1204, values) - from_translation) * weight_1);
             int param_31 = layer;
             uint param_32 = channel + 2u;
-            scale += ((sample_channel(param_31, param_32, v_748, slots, rows_before, rows_after, fractions, v_914, values) - from_scale) * weight_1);
+            scale += ((sample_channel(param_31, param_32, v_1049, slots, rows_before, rows_after, fractions, v_1204, values) - from_scale) * weight_1);
             layer++;
             continue;
         }
@@ -698,26 +926,26 @@ uint first_override_of(thread const uint& joint, thread uint& first_override, th
 }
 
 static inline __attribute__((always_inline))
-float number_at(thread const uint& word, const device Extensions& v_375)
+float number_at(thread const uint& word, const device Extensions& v_640)
 {
-    return as_type<float>(v_375.extensions[word]);
+    return as_type<float>(v_640.extensions[word]);
 }
 
 static inline __attribute__((always_inline))
-float3 vector_at(thread const uint& word, const device Extensions& v_375)
+float3 vector_at(thread const uint& word, const device Extensions& v_640)
 {
     uint param = word;
     uint param_1 = word + 1u;
     uint param_2 = word + 2u;
-    return float3(number_at(param, v_375), number_at(param_1, v_375), number_at(param_2, v_375));
+    return float3(number_at(param, v_640), number_at(param_1, v_640), number_at(param_2, v_640));
 }
 
 static inline __attribute__((always_inline))
-float4 rotation_at(thread const uint& word, const device Extensions& v_375)
+float4 rotation_at(thread const uint& word, const device Extensions& v_640)
 {
     uint param = word;
     uint param_1 = word + 3u;
-    return float4(vector_at(param, v_375), number_at(param_1, v_375));
+    return float4(vector_at(param, v_640), number_at(param_1, v_640));
 }
 
 static inline __attribute__((always_inline))
@@ -748,44 +976,44 @@ float3x4 affine(thread const float3& translation, thread const float4& q, thread
 }
 
 static inline __attribute__((always_inline))
-float3x4 local_matrix(thread const uint& joint, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 local_matrix(thread const uint& joint, const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    Local local = blend_layers(param, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values);
+    Local local = blend_layers(param, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values);
     uint param_1 = joint;
-    uint _1903 = first_override_of(param_1, first_override, overrides_end, touched);
+    uint _2214 = first_override_of(param_1, first_override, overrides_end, touched);
     uint param_12;
-    for (uint at = _1903; at < overrides_end; param_12 = at, at = after(param_12, v_375))
+    for (uint at = _2214; at < overrides_end; param_12 = at, at = after(param_12, v_640))
     {
         uint param_2 = at;
-        bool _1916 = joint_of(param_2, v_375) == joint;
-        bool _1923;
-        if (_1916)
+        bool _2227 = joint_of(param_2, v_640) == joint;
+        bool _2234;
+        if (_2227)
         {
             uint param_3 = at;
-            _1923 = kind_of(param_3, v_375) <= 1u;
+            _2234 = kind_of(param_3, v_640) <= 1u;
         }
         else
         {
-            _1923 = _1916;
+            _2234 = _2227;
         }
-        if (_1923)
+        if (_2234)
         {
             uint param_4 = at + 1u;
-            float weight = number_at(param_4, v_375);
+            float weight = number_at(param_4, v_640);
             uint param_5 = at + 2u;
             float4 param_6 = fast::normalize(local.rotation);
-            float4 param_7 = rotation_at(param_5, v_375);
+            float4 param_7 = rotation_at(param_5, v_640);
             float param_8 = weight;
-            float4 _1942 = slerp(param_6, param_7, param_8);
-            local.rotation = _1942;
+            float4 _2253 = slerp(param_6, param_7, param_8);
+            local.rotation = _2253;
             uint param_9 = at;
-            if (kind_of(param_9, v_375) == 0u)
+            if (kind_of(param_9, v_640) == 0u)
             {
                 uint param_10 = at + 6u;
-                local.translation = mix(local.translation, vector_at(param_10, v_375), float3(weight));
+                local.translation = mix(local.translation, vector_at(param_10, v_640), float3(weight));
                 uint param_11 = at + 9u;
-                local.scale = mix(local.scale, vector_at(param_11, v_375), float3(weight));
+                local.scale = mix(local.scale, vector_at(param_11, v_640), float3(weight));
             }
         }
     }
@@ -828,16 +1056,16 @@ static inline __attribute__((always_inline))
 float3 normalize_or(thread const float3& v, thread const float3& otherwise)
 {
     float squared = dot(v, v);
-    float3 _1225;
+    float3 _1513;
     if ((squared > 9.9999999109757896545014425234895e-38) && (squared < 9.9999996802856924650656260769173e+37))
     {
-        _1225 = v * rsqrt(squared);
+        _1513 = v * rsqrt(squared);
     }
     else
     {
-        _1225 = otherwise;
+        _1513 = otherwise;
     }
-    return _1225;
+    return _1513;
 }
 
 static inline __attribute__((always_inline))
@@ -850,16 +1078,16 @@ static inline __attribute__((always_inline))
 float3 across(thread const float3& direction, thread const float3& along, thread const float3& otherwise)
 {
     float3 rest = direction - (along * dot(direction, along));
-    float3 _1482;
+    float3 _1768;
     if (dot(rest, rest) > 9.9999999392252902907785028219223e-09)
     {
-        _1482 = fast::normalize(rest);
+        _1768 = fast::normalize(rest);
     }
     else
     {
-        _1482 = otherwise;
+        _1768 = otherwise;
     }
-    return _1482;
+    return _1768;
 }
 
 static inline __attribute__((always_inline))
@@ -880,17 +1108,17 @@ float4 arc(thread float3& from, thread float3& to)
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float cosine = dot(from, to);
-    float4 _1308;
+    float4 _1595;
     if (cosine < (-0.9999997615814208984375))
     {
         float3 param_4 = from;
-        _1308 = float4(any_orthonormal(param_4), 0.0);
+        _1595 = float4(any_orthonormal(param_4), 0.0);
     }
     else
     {
-        _1308 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
+        _1595 = fast::normalize(float4(cross(from, to), 1.0 + cosine));
     }
-    return _1308;
+    return _1595;
 }
 
 static inline __attribute__((always_inline))
@@ -902,16 +1130,16 @@ float3 rotate(thread const float4& q, thread const float3& v)
 static inline __attribute__((always_inline))
 float angle_of(thread const float& y, thread const float& x)
 {
-    float _1249;
+    float _1536;
     if ((x == 0.0) && (y == 0.0))
     {
-        _1249 = 0.0;
+        _1536 = 0.0;
     }
     else
     {
-        _1249 = precise::atan2(y, x);
+        _1536 = precise::atan2(y, x);
     }
-    return _1249;
+    return _1536;
 }
 
 static inline __attribute__((always_inline))
@@ -932,27 +1160,27 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_1 = float3(0.0);
     float3 along = normalize_or(param, param_1);
     float3 param_2 = along;
-    bool _1521 = is_zero(param_2);
-    bool _1537;
-    if (!_1521)
+    bool _1807 = is_zero(param_2);
+    bool _1823;
+    if (!_1807)
     {
-        bool _1528 = (a * b) > 9.9999999109757896545014425234895e-38;
-        bool _1535;
-        if (_1528)
+        bool _1814 = (a * b) > 9.9999999109757896545014425234895e-38;
+        bool _1821;
+        if (_1814)
         {
-            _1535 = (a * b) < 9.9999996802856924650656260769173e+37;
+            _1821 = (a * b) < 9.9999996802856924650656260769173e+37;
         }
         else
         {
-            _1535 = _1528;
+            _1821 = _1814;
         }
-        _1537 = !_1535;
+        _1823 = !_1821;
     }
     else
     {
-        _1537 = _1521;
+        _1823 = _1807;
     }
-    if (_1537)
+    if (_1823)
     {
         return float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
     }
@@ -979,8 +1207,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 new_lower = (along * (c - x)) - (side * y);
     float3 param_15 = upper;
     float3 param_16 = new_upper;
-    float4 _1652 = arc(param_15, param_16);
-    float4 swing = _1652;
+    float4 _1937 = arc(param_15, param_16);
+    float4 swing = _1937;
     float3 param_17 = new_upper;
     float3 param_18 = along;
     float3 bone = normalize_or(param_17, param_18);
@@ -1001,8 +1229,8 @@ float2x4 two_bone(thread const float3& top, thread const float3& middle, thread 
     float3 param_28 = lower;
     float3 param_29 = rotate(param_27, param_28);
     float3 param_30 = new_lower;
-    float4 _1718 = arc(param_29, param_30);
-    return float2x4(float4(upper_turn), float4(_1718));
+    float4 _2003 = arc(param_29, param_30);
+    return float2x4(float4(upper_turn), float4(_2003));
 }
 
 static inline __attribute__((always_inline))
@@ -1015,52 +1243,52 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
     float3 param_3 = float3(0.0);
     to = normalize_or(param_2, param_3);
     float3 param_4 = from;
-    bool _1342 = is_zero(param_4);
-    bool _1349;
-    if (!_1342)
+    bool _1629 = is_zero(param_4);
+    bool _1636;
+    if (!_1629)
     {
         float3 param_5 = to;
-        _1349 = is_zero(param_5);
+        _1636 = is_zero(param_5);
     }
     else
     {
-        _1349 = _1342;
+        _1636 = _1629;
     }
-    if (_1349)
+    if (_1636)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     bool from_has_heading = dot(from.zx, from.zx) > 9.9999999392252902907785028219223e-09;
     bool to_has_heading = dot(to.zx, to.zx) > 9.9999999392252902907785028219223e-09;
-    float2 _1371;
+    float2 _1657;
     if (from_has_heading)
     {
-        _1371 = fast::normalize(from.zx);
+        _1657 = fast::normalize(from.zx);
     }
     else
     {
-        float2 _1379;
+        float2 _1665;
         if (to_has_heading)
         {
-            _1379 = fast::normalize(to.zx);
+            _1665 = fast::normalize(to.zx);
         }
         else
         {
-            _1379 = float2(1.0, 0.0);
+            _1665 = float2(1.0, 0.0);
         }
-        _1371 = _1379;
+        _1657 = _1665;
     }
-    float2 heading = _1371;
-    float2 _1391;
+    float2 heading = _1657;
+    float2 _1677;
     if (to_has_heading)
     {
-        _1391 = fast::normalize(to.zx);
+        _1677 = fast::normalize(to.zx);
     }
     else
     {
-        _1391 = heading;
+        _1677 = heading;
     }
-    float2 end_heading = _1391;
+    float2 end_heading = _1677;
     float param_6 = (heading.x * end_heading.y) - (heading.y * end_heading.x);
     float param_7 = dot(heading, end_heading);
     float yaw = angle_of(param_6, param_7);
@@ -1081,35 +1309,35 @@ float4 yaw_and_pitch(thread float3& from, thread float3& to, thread const float&
 }
 
 static inline __attribute__((always_inline))
-float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float4 chain_turn(thread const uint& at, thread const uint& joint, thread const float3x4& model, thread float2x4& limb, const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = at;
-    bool is_limb = kind_of(param, v_375) == 5u;
-    uint end = v_375.extensions[at + 2u] & 65535u;
-    uint middle_or_length = v_375.extensions[at + 2u] >> 16u;
+    bool is_limb = kind_of(param, v_640) == 5u;
+    uint end = v_640.extensions[at + 2u] & 65535u;
+    uint middle_or_length = v_640.extensions[at + 2u] >> 16u;
     uint param_1 = at + 1u;
-    float weight = number_at(param_1, v_375);
+    float weight = number_at(param_1, v_640);
     uint levels_below = 0u;
     uint reached = end;
     uint param_3;
     for (;;)
     {
-        bool _2083 = reached > joint;
-        bool _2091;
-        if (_2083)
+        bool _2394 = reached > joint;
+        bool _2402;
+        if (_2394)
         {
             uint param_2 = at;
-            _2091 = joint >= joint_of(param_2, v_375);
+            _2402 = joint >= joint_of(param_2, v_640);
         }
         else
         {
-            _2091 = _2083;
+            _2402 = _2394;
         }
-        if (_2091)
+        if (_2402)
         {
             levels_below++;
             param_3 = reached;
-            reached = parent_of(param_3, v_748, v_765, rig);
+            reached = parent_of(param_3, v_898, v_1049, rig);
             continue;
         }
         else
@@ -1118,37 +1346,37 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         }
     }
     uint param_4 = at;
-    bool _2105 = (joint < joint_of(param_4, v_375)) || (reached != joint);
-    bool _2121;
-    if (!_2105)
+    bool _2416 = (joint < joint_of(param_4, v_640)) || (reached != joint);
+    bool _2432;
+    if (!_2416)
     {
-        bool _2120;
+        bool _2431;
         if (is_limb)
         {
             uint param_5 = at;
-            _2120 = (joint != joint_of(param_5, v_375)) || (weight == 0.0);
+            _2431 = (joint != joint_of(param_5, v_640)) || (weight == 0.0);
         }
         else
         {
-            _2120 = is_limb;
+            _2431 = is_limb;
         }
-        _2121 = _2120;
+        _2432 = _2431;
     }
     else
     {
-        _2121 = _2105;
+        _2432 = _2416;
     }
-    if (_2121)
+    if (_2432)
     {
         return float4(0.0, 0.0, 0.0, 1.0);
     }
     float3x4 to_end = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
     float3 middle = float3(0.0);
     uint param_9;
-    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_748, v_765, rig))
+    for (uint below = end; below != joint; param_9 = below, below = parent_of(param_9, v_898, v_1049, rig))
     {
         uint param_6 = below;
-        float3x4 local = local_matrix(param_6, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
+        float3x4 local = local_matrix(param_6, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_override, overrides_end, touched);
         float3x4 param_7 = local;
         float3x4 param_8 = to_end;
         to_end = compose(param_7, param_8);
@@ -1166,8 +1394,8 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
         float3 param_16 = origin_of(param_12);
         float3 param_17 = float4(middle, 1.0) * model;
         float3 param_18 = origin_of(param_13);
-        float3 param_19 = vector_at(param_14, v_375);
-        float3 param_20 = vector_at(param_15, v_375);
+        float3 param_19 = vector_at(param_14, v_640);
+        float3 param_20 = vector_at(param_15, v_640);
         float param_21 = weight;
         float2x4 turns = two_bone(param_16, param_17, param_18, param_19, param_20, param_21);
         float4 param_22 = turns[1];
@@ -1180,39 +1408,39 @@ float4 chain_turn(thread const uint& at, thread const uint& joint, thread const 
     float done = (count - 1.0) - float(levels_below);
     uint param_25 = at + 9u;
     uint param_26 = at + 10u;
-    float2 limit = (float2(number_at(param_25, v_375), number_at(param_26, v_375)) * weight) / float2(count);
+    float2 limit = (float2(number_at(param_25, v_640), number_at(param_26, v_640)) * weight) / float2(count);
     uint param_27 = at + 3u;
-    float3 axis = float4(vector_at(param_27, v_375), 0.0) * to_end;
+    float3 axis = float4(vector_at(param_27, v_640), 0.0) * to_end;
     uint param_28 = at + 6u;
     float3x4 param_29 = to_end;
     float3 param_30 = axis;
-    float3 param_31 = vector_at(param_28, v_375) - origin_of(param_29);
+    float3 param_31 = vector_at(param_28, v_640) - origin_of(param_29);
     float param_32 = weight / (count - (done * weight));
     float2 param_33 = limit;
-    float4 _2285 = yaw_and_pitch(param_30, param_31, param_32, param_33);
-    return _2285;
+    float4 _2592 = yaw_and_pitch(param_30, param_31, param_32, param_33);
+    return _2592;
 }
 
 static inline __attribute__((always_inline))
-float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_375, const device Words& v_748, const device Rigs& v_765, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
+float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, thread float2x4& limb, const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched)
 {
     uint param = joint;
-    uint _2291 = first_override_of(param, first_override, overrides_end, touched);
+    uint _2598 = first_override_of(param, first_override, overrides_end, touched);
     uint param_7;
-    for (uint at = _2291; at < overrides_end; param_7 = at, at = after(param_7, v_375))
+    for (uint at = _2598; at < overrides_end; param_7 = at, at = after(param_7, v_640))
     {
         uint param_1 = at;
-        bool _2303 = kind_of(param_1, v_375) == 5u;
-        bool _2313;
-        if (_2303)
+        bool _2610 = kind_of(param_1, v_640) == 5u;
+        bool _2620;
+        if (_2610)
         {
-            _2313 = (v_375.extensions[at + 2u] >> 16u) == joint;
+            _2620 = (v_640.extensions[at + 2u] >> 16u) == joint;
         }
         else
         {
-            _2313 = _2303;
+            _2620 = _2610;
         }
-        if (_2313)
+        if (_2620)
         {
             float3x4 param_2 = model;
             float4 param_3 = limb[0];
@@ -1222,17 +1450,17 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         else
         {
             uint param_4 = at;
-            bool _2327 = kind_of(param_4, v_375) == 5u;
-            bool _2337;
-            if (_2327)
+            bool _2634 = kind_of(param_4, v_640) == 5u;
+            bool _2644;
+            if (_2634)
             {
-                _2337 = (v_375.extensions[at + 2u] & 65535u) == joint;
+                _2644 = (v_640.extensions[at + 2u] & 65535u) == joint;
             }
             else
             {
-                _2337 = _2327;
+                _2644 = _2634;
             }
-            if (_2337)
+            if (_2644)
             {
                 float3x4 param_5 = model;
                 float4 param_6 = limb[1];
@@ -1242,63 +1470,63 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
         }
     }
     uint param_8 = joint;
-    uint _2353 = first_override_of(param_8, first_override, overrides_end, touched);
-    float4 _2400;
+    uint _2660 = first_override_of(param_8, first_override, overrides_end, touched);
+    float4 _2707;
     uint param_29;
-    for (uint at_1 = _2353; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_375))
+    for (uint at_1 = _2660; at_1 < overrides_end; param_29 = at_1, at_1 = after(param_29, v_640))
     {
         uint param_9 = at_1;
-        uint kind = kind_of(param_9, v_375);
+        uint kind = kind_of(param_9, v_640);
         if (kind >= 4u)
         {
             uint param_10 = at_1;
             uint param_11 = joint;
             float3x4 param_12 = model;
             float2x4 param_13 = limb;
-            float4 _2378 = chain_turn(param_10, param_11, param_12, param_13, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
+            float4 _2685 = chain_turn(param_10, param_11, param_12, param_13, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_override, overrides_end, touched);
             limb = param_13;
             float3x4 param_14 = model;
-            float4 param_15 = _2378;
+            float4 param_15 = _2685;
             model = turned(param_14, param_15);
         }
         else
         {
-            bool _2386 = kind >= 2u;
-            bool _2394;
-            if (_2386)
+            bool _2693 = kind >= 2u;
+            bool _2701;
+            if (_2693)
             {
                 uint param_16 = at_1;
-                _2394 = joint_of(param_16, v_375) == joint;
+                _2701 = joint_of(param_16, v_640) == joint;
             }
             else
             {
-                _2394 = _2386;
+                _2701 = _2693;
             }
-            if (_2394)
+            if (_2701)
             {
                 if (kind == 2u)
                 {
                     uint param_17 = at_1 + 2u;
-                    _2400 = rotation_at(param_17, v_375);
+                    _2707 = rotation_at(param_17, v_640);
                 }
                 else
                 {
                     uint param_18 = at_1 + 2u;
                     uint param_19 = at_1 + 5u;
                     float3x4 param_20 = model;
-                    float3 param_21 = float4(vector_at(param_18, v_375), 0.0) * model;
-                    float3 param_22 = vector_at(param_19, v_375) - origin_of(param_20);
-                    float4 _2428 = arc(param_21, param_22);
-                    _2400 = _2428;
+                    float3 param_21 = float4(vector_at(param_18, v_640), 0.0) * model;
+                    float3 param_22 = vector_at(param_19, v_640) - origin_of(param_20);
+                    float4 _2735 = arc(param_21, param_22);
+                    _2707 = _2735;
                 }
-                float4 turn = _2400;
+                float4 turn = _2707;
                 uint param_23 = at_1 + 1u;
                 float4 param_24 = float4(0.0, 0.0, 0.0, 1.0);
                 float4 param_25 = turn;
-                float param_26 = number_at(param_23, v_375);
-                float4 _2438 = slerp(param_24, param_25, param_26);
+                float param_26 = number_at(param_23, v_640);
+                float4 _2745 = slerp(param_24, param_25, param_26);
                 float3x4 param_27 = model;
-                float4 param_28 = _2438;
+                float4 param_28 = _2745;
                 model = turned(param_27, param_28);
             }
         }
@@ -1307,54 +1535,111 @@ float3x4 apply_overrides(thread const uint& joint, thread float3x4& model, threa
 }
 
 static inline __attribute__((always_inline))
-float morph_weight(thread const uint& channel, const device Words& v_748, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_914, thread uint& values)
+void arrive(thread const Walked& walked, thread const uint& slot, thread Walked& last_walked, thread uint& last_slot)
+{
+    last_walked = walked;
+    last_slot = slot;
+}
+
+static inline __attribute__((always_inline))
+void write_row(thread const uint& row, thread const float4& value, texture2d<uint, access::write> poses)
+{
+    uint param = row;
+    poses.write(as_type<uint4>(value), uint2(texel_of(param)));
+}
+
+static inline __attribute__((always_inline))
+void write_joints(thread const uint& pose, thread Walked& last_walked, thread uint& last_slot, thread Walked& branch_1, thread Walked& branch_2, thread Walked& branch_3, const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values, thread uint& first_override, thread uint& overrides_end, thread uint& touched, texture2d<uint, access::write> poses)
+{
+    uint joints = v_898.rigs[rig].joints;
+    uint walk = v_898.rigs[rig].walk;
+    uint inverse_binds = v_898.rigs[rig].inverse_binds;
+    for (uint i = 0u; i < joints; i++)
+    {
+        uint _step = v_1049.words[walk + i];
+        uint joint = _step & 65535u;
+        uint param = (_step >> 16u) & 255u;
+        uint param_1 = _step >> 24u;
+        Walked _3129 = leave(param, param_1, last_walked, last_slot, branch_1, branch_2, branch_3);
+        Walked walked = _3129;
+        uint param_2 = joint;
+        float3x4 param_3 = walked.model;
+        float3x4 param_4 = local_matrix(param_2, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_override, overrides_end, touched);
+        walked.model = compose(param_3, param_4);
+        if (touched != 0u)
+        {
+            uint param_5 = joint;
+            float3x4 param_6 = walked.model;
+            float2x4 param_7 = walked.limb;
+            float3x4 _3151 = apply_overrides(param_5, param_6, param_7, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_override, overrides_end, touched);
+            walked.limb = param_7;
+            walked.model = _3151;
+        }
+        Walked param_8 = walked;
+        uint param_9 = _step >> 24u;
+        arrive(param_8, param_9, last_walked, last_slot);
+        uint bind = inverse_binds + (3u * joint);
+        float3x4 param_10 = walked.model;
+        float3x4 param_11 = float3x4(float4(v_1204.vectors[bind]), float4(v_1204.vectors[bind + 1u]), float4(v_1204.vectors[bind + 2u]));
+        float3x4 matrix = compose(param_10, param_11);
+        for (uint row = 0u; row < 3u; row++)
+        {
+            uint param_12 = (pose + (3u * joint)) + row;
+            float4 param_13 = matrix[row];
+            write_row(param_12, param_13, poses);
+        }
+    }
+}
+
+static inline __attribute__((always_inline))
+float morph_weight(thread const uint& channel, const device Words& v_1049, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values)
 {
     int param = 0;
-    float _2452;
+    float _2759;
     if (is_plain(param, layers))
     {
-        _2452 = 0.0;
+        _2759 = 0.0;
     }
     else
     {
-        _2452 = ((device float*)&v_914.vectors[values + channel])[0u];
+        _2759 = ((device float*)&v_1204.vectors[values + channel])[0u];
     }
-    float weight = _2452;
+    float weight = _2759;
     int layer = 0;
-    float _2489;
+    float _2795;
     for (;;)
     {
         int param_1 = layer;
-        bool _2471 = in_use(param_1, layers);
-        if (_2471)
+        bool _2777 = in_use(param_1, layers);
+        if (_2777)
         {
             bool additive = layers.modes[layer] >= 64u;
-            bool _2484;
+            bool _2790;
             if (!additive)
             {
                 int param_2 = layer;
-                _2484 = is_plain(param_2, layers);
+                _2790 = is_plain(param_2, layers);
             }
             else
             {
-                _2484 = additive;
+                _2790 = additive;
             }
-            if (_2484)
+            if (_2790)
             {
                 if (additive)
                 {
                     int param_3 = layer;
                     uint param_4 = channel;
-                    _2489 = at_start(param_3, param_4, v_748, slots, v_914, values).x;
+                    _2795 = at_start(param_3, param_4, v_1049, slots, v_1204, values).x;
                 }
                 else
                 {
-                    _2489 = 0.0;
+                    _2795 = 0.0;
                 }
-                float origin = _2489;
+                float origin = _2795;
                 int param_5 = layer;
                 uint param_6 = channel;
-                weight += ((sample_channel(param_5, param_6, v_748, slots, rows_before, rows_after, fractions, v_914, values).x - origin) * layers.weights[layer]);
+                weight += ((sample_channel(param_5, param_6, v_1049, slots, rows_before, rows_after, fractions, v_1204, values).x - origin) * layers.weights[layer]);
             }
             layer++;
             continue;
@@ -1367,8 +1652,77 @@ float morph_weight(thread const uint& channel, const device Words& v_748, thread
     return weight;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2710 [[buffer(1)]], const device States& v_329 [[buffer(2)]], const device Extensions& v_375 [[buffer(3)]], const device Rigs& v_765 [[buffer(4)]], const device Clips& v_2548 [[buffer(5)]], const device Words& v_748 [[buffer(6)]], const device Vectors& v_914 [[buffer(7)]], const device Lists& v_2626 [[buffer(8)]], const device Instances& v_2666 [[buffer(9)]], device Poses& _2863 [[buffer(10)]], device Cells& v_2523 [[buffer(11)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+static inline __attribute__((always_inline))
+float take_weight(thread const uint& morph, thread float& weight, const device Extensions& v_640, thread uint& first_weight, thread uint& first_override)
 {
+    for (;;)
+    {
+        bool _2176 = first_weight < first_override;
+        bool _2185;
+        if (_2176)
+        {
+            _2185 = (v_640.extensions[first_weight] >> 16u) == morph;
+        }
+        else
+        {
+            _2185 = _2176;
+        }
+        if (_2185)
+        {
+            uint param = first_weight + 1u;
+            weight = number_at(param, v_640);
+            first_weight += 2u;
+            continue;
+        }
+        else
+        {
+            break;
+        }
+    }
+    return weight;
+}
+
+static inline __attribute__((always_inline))
+void write_morph_weights(thread const uint& pose, const device Extensions& v_640, const device Rigs& v_898, const device Words& v_1049, thread uint& rig, thread Layers& layers, thread uint4& slots, thread uint4& rows_before, thread uint4& rows_after, thread float4& fractions, const device Vectors& v_1204, thread uint& values, thread uint& first_weight, thread uint& first_override, texture2d<uint, access::write> poses)
+{
+    uint channels = 3u * v_898.rigs[rig].joints;
+    uint morphs = v_898.rigs[rig].morphs;
+    float4 row = float4(0.0);
+    for (uint morph = 0u; morph < morphs; morph++)
+    {
+        uint param = channels + morph;
+        float weight = morph_weight(param, v_1049, layers, slots, rows_before, rows_after, fractions, v_1204, values);
+        uint param_1 = morph;
+        float param_2 = weight;
+        float _3252 = take_weight(param_1, param_2, v_640, first_weight, first_override);
+        weight = _3252;
+        row = select(row, float4(weight), uint4(morph % 4u) == uint4(0u, 1u, 2u, 3u));
+        bool _3264 = (morph % 4u) == 3u;
+        bool _3272;
+        if (!_3264)
+        {
+            _3272 = (morph + 1u) == morphs;
+        }
+        else
+        {
+            _3272 = _3264;
+        }
+        if (_3272)
+        {
+            uint param_3 = (pose + channels) + (morph / 4u);
+            float4 param_4 = row;
+            write_row(param_3, param_4, poses);
+        }
+    }
+}
+
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& v_3019 [[buffer(1)]], const device States& v_663 [[buffer(2)]], const device Extensions& v_640 [[buffer(3)]], const device Rigs& v_898 [[buffer(4)]], const device Clips& v_2858 [[buffer(5)]], const device Words& v_1049 [[buffer(6)]], const device Vectors& v_1204 [[buffer(7)]], const device Lists& v_2964 [[buffer(8)]], const device Keys& v_3003 [[buffer(9)]], device Cells& v_2829 [[buffer(10)]], device Tally& v_3072 [[buffer(11)]], texture2d<uint, access::write> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+{
+    Walked last_walked = Walked{ float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0)), float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0)) };
+    uint last_slot = 0u;
+    Walked branch_1 = Walked{ float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0)), float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0)) };
+    Walked branch_2 = Walked{ float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0)), float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0)) };
+    Walked branch_3 = Walked{ float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0)), float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0)) };
     uint thread0 = gl_GlobalInvocationID.x;
     uint rig;
     Layers layers;
@@ -1381,44 +1735,44 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2710 [[buff
     uint first_override;
     uint overrides_end;
     uint touched;
-    uint _2685;
+    uint _3300;
     if (thread0 < plan.shared_poses)
     {
         uint param = thread0;
-        uint _2690 = begin_shared(param, plan, v_765, rig, layers, v_2523, v_2548);
-        _2685 = _2690;
+        uint _3305 = begin_shared(param, plan, v_898, rig, layers, v_2829, v_2858);
+        _3300 = _3305;
     }
     else
     {
         uint param_1 = thread0 - plan.shared_poses;
-        uint _2697 = begin_own(param_1, plan, v_329, v_375, rig, layers, v_2626, v_2666);
-        _2685 = _2697;
+        uint _3312 = begin_own(param_1, plan, v_640, v_663, v_898, rig, layers, v_2964, v_3003, v_3019, instances, v_3072);
+        _3300 = _3312;
     }
-    uint pose = _2685;
-    bool _2700 = pose == 4294967295u;
-    bool _2714;
-    if (!_2700)
+    uint pose = _3300;
+    bool _3315 = pose == 4294967295u;
+    bool _3325;
+    if (!_3315)
     {
-        _2714 = v_765.rigs[rig].page != _2710.page;
+        _3325 = v_898.rigs[rig].page != v_3019.page;
     }
     else
     {
-        _2714 = _2700;
+        _3325 = _3315;
     }
-    if (_2714)
+    if (_3325)
     {
         return;
     }
-    values = v_765.rigs[rig].values;
+    values = v_898.rigs[rig].values;
     int layer = 0;
     for (;;)
     {
         int param_2 = layer;
-        bool _2730 = in_use(param_2, layers);
-        if (_2730)
+        bool _3341 = in_use(param_2, layers);
+        if (_3341)
         {
             int param_3 = layer;
-            locate(param_3, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions);
+            locate(param_3, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions);
             layer++;
             continue;
         }
@@ -1427,51 +1781,9 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Page& _2710 [[buff
             break;
         }
     }
-    uint joints = v_765.rigs[rig].joints;
-    uint walk = v_765.rigs[rig].walk;
-    uint inverse_binds = v_765.rigs[rig].inverse_binds;
-    spvUnsafeArray<float3x4, 18> stack;
-    stack[0] = float3x4(float4(1.0, 0.0, 0.0, 0.0), float4(0.0, 1.0, 0.0, 0.0), float4(0.0, 0.0, 1.0, 0.0));
-    begin_overrides(v_375, v_748, v_765, rig, layers, first_weight, first_override, overrides_end, touched);
-    spvUnsafeArray<float2x4, 18> limbs;
-    limbs[0] = float2x4(float4(0.0, 0.0, 0.0, 1.0), float4(0.0, 0.0, 0.0, 1.0));
-    for (uint i = 0u; i < joints; i++)
-    {
-        uint _step = v_748.words[walk + i];
-        uint joint = _step & 65535u;
-        uint param_4 = joint;
-        float3x4 param_5 = stack[(_step >> 16u) & 255u];
-        float3x4 param_6 = local_matrix(param_4, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
-        float3x4 model = compose(param_5, param_6);
-        if (touched != 0u)
-        {
-            float2x4 limb = limbs[(_step >> 16u) & 255u];
-            uint param_7 = joint;
-            float3x4 param_8 = model;
-            float2x4 param_9 = limb;
-            float3x4 _2805 = apply_overrides(param_7, param_8, param_9, v_375, v_748, v_765, rig, layers, slots, rows_before, rows_after, fractions, v_914, values, first_override, overrides_end, touched);
-            limb = param_9;
-            model = _2805;
-            limbs[_step >> 24u] = limb;
-        }
-        stack[_step >> 24u] = model;
-        uint bind = inverse_binds + (3u * joint);
-        float3x4 param_10 = model;
-        float3x4 param_11 = float3x4(float4(v_914.vectors[bind]), float4(v_914.vectors[bind + 1u]), float4(v_914.vectors[bind + 2u]));
-        float3x4 matrix = compose(param_10, param_11);
-        for (uint row = 0u; row < 3u; row++)
-        {
-            _2863.poses[(pose + (3u * joint)) + row] = matrix[row];
-        }
-    }
-    for (uint morph = 0u; morph < v_765.rigs[rig].morphs; morph++)
-    {
-        uint param_12 = (3u * joints) + morph;
-        ((device float*)&_2863.poses[(pose + (3u * joints)) + (morph / 4u)])[morph % 4u] = morph_weight(param_12, v_748, layers, slots, rows_before, rows_after, fractions, v_914, values);
-    }
-    for (uint at = first_weight; at < first_override; at += 2u)
-    {
-        uint param_13 = at + 1u;
-        ((device float*)&_2863.poses[(pose + (3u * joints)) + (v_375.extensions[at] / 4u)])[v_375.extensions[at] % 4u] = number_at(param_13, v_375);
-    }
+    begin_overrides(v_640, v_898, v_1049, rig, layers, first_weight, first_override, overrides_end, touched);
+    uint param_4 = pose;
+    write_joints(param_4, last_walked, last_slot, branch_1, branch_2, branch_3, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_override, overrides_end, touched, poses);
+    uint param_5 = pose;
+    write_morph_weights(param_5, v_640, v_898, v_1049, rig, layers, slots, rows_before, rows_after, fractions, v_1204, values, first_weight, first_override, poses);
 }

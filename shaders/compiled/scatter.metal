@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 861411b138ea75bc022dbbccb6b1c4e1f76c03c8ee345dcf0e5cacbe0a68c75e
+// Written by `cargo shaders`. Digest: 4610f1566dcbbbaa4179b8704bf9feee14ee94c0f569dc76894b3dc4431ad963
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -17,9 +17,11 @@ struct Condition
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;
@@ -71,34 +73,9 @@ struct Shown
     ShownAppearance shown_appearances[1];
 };
 
-struct Instance
-{
-    float4 world[3];
-    uint4 details;
-};
-
-struct Instances
-{
-    Instance instances[1];
-};
-
-struct ViewTally
-{
-    uint levels[12];
-    uint triangles[2];
-};
-
 struct Tally
 {
-    uint serial;
-    uint poses_wanted;
-    uint poses_refused;
-    ViewTally views[16];
-};
-
-struct Counts
-{
-    Tally tally;
+    uint tally[1];
 };
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
@@ -116,23 +93,23 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_214)
+uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_225)
 {
     uint param = cell / 256u;
-    uint param_1 = v_214.cells[cell];
-    uint param_2 = v_214.cells[segment_total(param, plan)];
+    uint param_1 = v_225.cells[cell];
+    uint param_2 = v_225.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint take(thread const uint& list, thread const uint& block, thread const uint& count, constant Plan& plan, device Cells& v_214)
+uint take(thread const uint& list, thread const uint& block, thread const uint& count, constant Plan& plan, device Cells& v_225)
 {
     uint cell = (list * plan.blocks) + block;
     uint param = cell;
-    uint place = sum_before(param, plan, v_214);
-    uint param_1 = v_214.cells[cell];
+    uint place = sum_before(param, plan, v_225);
+    uint param_1 = v_225.cells[cell];
     uint param_2 = count;
-    v_214.cells[cell] = saturating_add(param_1, param_2);
+    v_225.cells[cell] = saturating_add(param_1, param_2);
     return place;
 }
 
@@ -143,23 +120,23 @@ uint first_view_entry(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-void append(thread const uint& list, thread const uint& block, thread const uint& character, constant Plan& plan, device Cells& v_214, device Lists& v_271)
+void append(thread const uint& list, thread const uint& block, thread const uint& character, constant Plan& plan, device Cells& v_225, device Lists& v_282)
 {
     uint param = list;
     uint param_1 = block;
     uint param_2 = 1u;
-    uint _260 = take(param, param_1, param_2, plan, v_214);
-    uint place = _260;
+    uint _271 = take(param, param_1, param_2, plan, v_225);
+    uint place = _271;
     if (place < plan.view_entries)
     {
-        v_271.lists[first_view_entry(plan) + place] = character;
+        v_282.lists[first_view_entry(plan) + place] = character;
     }
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_162)
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_173)
 {
-    uint2 words = v_162.tables[list % plan.lists_per_side].xy;
+    uint2 words = v_173.tables[list % plan.lists_per_side].xy;
     return Condition{ words.x, words.y };
 }
 
@@ -167,59 +144,59 @@ static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _70 = condition.part == 0u;
-    bool _92;
-    if (!_70)
+    bool _72 = condition.part == 0u;
+    bool _94;
+    if (!_72)
     {
-        uint _77;
+        uint _79;
         if (part < 32u)
         {
-            _77 = choices.x;
+            _79 = choices.x;
         }
         else
         {
-            _77 = choices.y;
+            _79 = choices.y;
         }
-        _92 = ((_77 >> (part & 31u)) & 1u) != 0u;
+        _94 = ((_79 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _92 = _70;
+        _94 = _72;
     }
-    bool shown = _92;
-    bool _107;
+    bool shown = _94;
+    bool _109;
     if (shown)
     {
-        _107 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _109 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _107 = shown;
+        _109 = shown;
     }
-    return _107;
+    return _109;
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_162)
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_173)
 {
     for (;;)
     {
-        uint _184 = list;
-        uint _185 = _184 + uint(1);
-        list = _185;
-        uint param = _185;
-        Condition condition = condition_of(param, plan, v_162);
-        bool _190 = condition.part == 0u;
-        bool _196;
-        if (_190)
+        uint _195 = list;
+        uint _196 = _195 + uint(1);
+        list = _196;
+        uint param = _196;
+        Condition condition = condition_of(param, plan, v_173);
+        bool _201 = condition.part == 0u;
+        bool _207;
+        if (_201)
         {
-            _196 = condition.absent_from_sets == 0u;
+            _207 = condition.absent_from_sets == 0u;
         }
         else
         {
-            _196 = _190;
+            _207 = _201;
         }
-        if (_196)
+        if (_207)
         {
             return 4294967295u;
         }
@@ -234,9 +211,15 @@ uint next_list(thread uint& list, thread const uint2& choices, constant Plan& pl
 }
 
 static inline __attribute__((always_inline))
-uint first_pose_list(constant Plan& plan)
+uint first_culled_list(constant Plan& plan)
 {
     return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint first_pose_list(constant Plan& plan)
+{
+    return first_culled_list(plan) + (plan.views * 2u);
 }
 
 static inline __attribute__((always_inline))
@@ -245,68 +228,68 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[buffer(1)]], const device Shown& _374 [[buffer(2)]], const device Tables& v_162 [[buffer(3)]], device Cells& v_214 [[buffer(4)]], device Lists& v_271 [[buffer(5)]], device Instances& _506 [[buffer(6)]], device Counts& _531 [[buffer(7)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Shown& _384 [[buffer(1)]], const device Tables& v_173 [[buffer(2)]], device Cells& v_225 [[buffer(3)]], device Lists& v_282 [[buffer(4)]], device Keys& _343 [[buffer(5)]], device Tally& _533 [[buffer(6)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
 {
     uint block = gl_GlobalInvocationID.x;
     uint view = gl_WorkGroupID.y;
     uint first = block * plan.block_size;
-    uint _299;
+    uint _310;
     if (block < plan.blocks)
     {
-        _299 = first + plan.block_size;
+        _310 = first + plan.block_size;
     }
     else
     {
-        _299 = 0u;
+        _310 = 0u;
     }
-    uint end = _299;
+    uint end = _310;
     uint param_8;
     uint2 param_9;
     uint index = first;
     for (;;)
     {
-        bool _318 = view < plan.views;
-        bool _327;
-        if (_318)
+        bool _329 = view < plan.views;
+        bool _338;
+        if (_329)
         {
-            _327 = index < min(end, plan.characters);
+            _338 = index < min(end, plan.characters);
         }
         else
         {
-            _327 = _318;
+            _338 = _329;
         }
-        if (_327)
+        if (_338)
         {
-            uint key = _332.keys[(view * plan.characters) + index];
+            uint key = _343.keys[(view * plan.characters) + index];
             if (key == 4294967295u)
             {
-                uint _406 = index;
-                index = _406 + uint(1);
+                uint _416 = index;
+                index = _416 + uint(1);
                 continue;
             }
             uint list = key & 2147483647u;
             uint param = list;
             uint param_1 = block;
             uint param_2 = index;
-            append(param, param_1, param_2, plan, v_214, v_271);
+            append(param, param_1, param_2, plan, v_225, v_282);
             if (true && (list != key))
             {
-                uint2 choices = uint2(_374.shown_appearances[index].choices[0], _374.shown_appearances[index].choices[1]);
+                uint2 choices = uint2(_384.shown_appearances[index].choices[0], _384.shown_appearances[index].choices[1]);
                 uint param_3 = list;
                 uint2 param_4 = choices;
-                uint _386 = next_list(param_3, param_4, plan, v_162);
-                list = _386;
-                uint _405;
-                for (; list != 4294967295u; param_8 = list, param_9 = choices, _405 = next_list(param_8, param_9, plan, v_162), list = _405)
+                uint _396 = next_list(param_3, param_4, plan, v_173);
+                list = _396;
+                uint _415;
+                for (; list != 4294967295u; param_8 = list, param_9 = choices, _415 = next_list(param_8, param_9, plan, v_173), list = _415)
                 {
                     uint param_5 = list;
                     uint param_6 = block;
                     uint param_7 = index;
-                    append(param_5, param_6, param_7, plan, v_214, v_271);
+                    append(param_5, param_6, param_7, plan, v_225, v_282);
                 }
             }
-            uint _406 = index;
-            index = _406 + uint(1);
+            uint _416 = index;
+            index = _416 + uint(1);
             continue;
         }
         else
@@ -314,29 +297,29 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
             break;
         }
     }
-    uint rows_before = v_271.lists[2u * first_rows_list(plan)];
-    uint entries_before = v_271.lists[(2u * first_rows_list(plan)) + 1u];
+    uint rows_before = v_282.lists[2u * first_rows_list(plan)];
+    uint entries_before = v_282.lists[(2u * first_rows_list(plan)) + 1u];
     uint refused = 0u;
     uint index_1 = first;
     for (;;)
     {
-        bool _430 = view == plan.views;
-        bool _439;
-        if (_430)
+        bool _440 = view == plan.views;
+        bool _449;
+        if (_440)
         {
-            _439 = index_1 < min(end, plan.states);
+            _449 = index_1 < min(end, plan.states);
         }
         else
         {
-            _439 = _430;
+            _449 = _440;
         }
-        if (_439)
+        if (_449)
         {
-            uint key_1 = _332.keys[(view * plan.characters) + index_1];
+            uint key_1 = _343.keys[(view * plan.characters) + index_1];
             if (key_1 == 4294967295u)
             {
-                uint _517 = index_1;
-                index_1 = _517 + uint(1);
+                uint _524 = index_1;
+                index_1 = _524 + uint(1);
                 continue;
             }
             uint size_class = key_1 % 16u;
@@ -344,24 +327,18 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
             uint param_10 = first_rows_list(plan) + size_class;
             uint param_11 = block;
             uint param_12 = rows;
-            uint _469 = take(param_10, param_11, param_12, plan, v_214);
-            uint row = _469 - rows_before;
+            uint _479 = take(param_10, param_11, param_12, plan, v_225);
+            uint row = _479 - rows_before;
             bool fits = (row + rows) <= plan.own_rows;
             uint param_13 = first_pose_list(plan) + size_class;
             uint param_14 = block;
             uint param_15 = 1u;
-            uint _489 = take(param_13, param_14, param_15, plan, v_214);
-            v_271.lists[(plan.first_entry + _489) - entries_before] = fits ? index_1 : 4294967295u;
-            if (fits)
-            {
-                ((device uint*)&_506.instances[index_1].details)[2u] = plan.first_own_row + row;
-            }
-            else
-            {
-                refused++;
-            }
-            uint _517 = index_1;
-            index_1 = _517 + uint(1);
+            uint _499 = take(param_13, param_14, param_15, plan, v_225);
+            v_282.lists[(plan.first_entry + _499) - entries_before] = fits ? index_1 : 4294967295u;
+            _343.keys[(view * plan.characters) + index_1] = plan.first_own_row + row;
+            refused += uint(!fits);
+            uint _524 = index_1;
+            index_1 = _524 + uint(1);
             continue;
         }
         else
@@ -371,6 +348,6 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Keys& _332 [[b
     }
     if (refused > 0u)
     {
-        uint _535 = atomic_fetch_add_explicit((device atomic_uint*)&_531.tally.poses_refused, refused, memory_order_relaxed);
+        uint _536 = atomic_fetch_add_explicit((device atomic_uint*)&_533.tally[1], refused, memory_order_relaxed);
     }
 }

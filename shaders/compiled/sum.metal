@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 6f153b0dea51eed473b670931d6e883eaeb77ad1014b20ff234df84566571682
+// Written by `cargo shaders`. Digest: 84472bb5d301b5579c61ece2e387927af587f3755af75e2021365de213672694
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -9,9 +9,11 @@ using namespace metal;
 struct Plan
 {
     uint characters;
+    uint framed;
     uint states;
     uint chunks;
     uint appearances;
+    uint rigs;
     uint views;
     uint lists_per_side;
     uint lists_per_view;

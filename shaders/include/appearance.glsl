@@ -1,5 +1,6 @@
 // A character's appearance, as `rig/appearance.rs` packs it, and what a draw does with it.
 
+const uint APPEARANCE_WORDS = 5u;
 const uint MAX_COLORS = 4u;
 const uint SET_SHIFT = 24u; // in the second word of `choices`
 const uint NO_APPEARANCE = 255u; // in place of the texture set

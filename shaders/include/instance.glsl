@@ -5,6 +5,7 @@ const uint GHOST = 2u;
 const uint HIDES_MESHES = 4u;
 const uint HAS_EXTRAS = 8u;
 const uint MIRRORED = 16u; // set by the vertex shader
+const uint CONFORMAL = 32u; // neither it nor any of its joints is stretched, sheared or mirrored
 const uint FLAG_BITS = 8u;
 
 struct Instance {

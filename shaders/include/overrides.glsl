@@ -12,7 +12,8 @@ const uint CHANGE_AIM = 3u;         // axis, target
 const uint CHANGE_AIM_CHAIN = 4u;   // end, with the chain's length above it; axis, target, two limits
 const uint CHANGE_TWO_BONE_IK = 5u; // end, with the middle above it; target, pole
 
-// In `extensions`: the morph weights, each after its morph, and then the overrides.
+// In `extensions`: the morph weights, in order and each after a word with its morph from bit 16; and
+// then the overrides.
 uint first_weight, first_override, overrides_end;
 // A bit for each joint that an override may touch, modulo 32.
 uint touched;
@@ -43,6 +44,14 @@ void begin_overrides() {
             touched |= bit_of(joint);
         }
     }
+}
+
+// The game's weight for a morph, or else the clips'. Call it for each in turn.
+float take_weight(uint morph, float weight) {
+    for (; first_weight < first_override && extensions[first_weight] >> 16u == morph; first_weight += 2u) {
+        weight = number_at(first_weight + 1u);
+    }
+    return weight;
 }
 
 // Where to start looking for a joint's overrides.

@@ -1,20 +1,23 @@
 // The sizes of one frame's work, shared by the crowd's compute passes.
 //
 // Culling is a counting sort. Each character gets a key in each view, naming a *list*: one for each
-// view, handedness, rig and level. It may be in more, for its parts: see `parts.glsl`. Characters are taken in *blocks*, and a *cell* counts one block's
-// members of one list. A prefix sum over the cells then says where each block writes, so every list
-// keeps frame order.
+// view, handedness, rig and level. It may be in more, for its parts: see `parts.glsl`. Characters are
+// taken in *blocks*, and a *cell* counts one block's members of one list. A prefix sum over the cells
+// then says where each block writes, so every list keeps frame order.
 //
-// After those lists come POSE_CLASSES lists of the characters that need a pose of their own, largest
-// on screen first, and as many again that count those poses' rows and so place them in memory.
+// After those lists come CULL_CAUSES for each view, which only count. Then POSE_CLASSES lists of the
+// characters that need a pose of their own, largest on screen first, and as many again that count those
+// poses' rows and so place them in memory.
 //
 // After the cells comes a *request* for each shared pose: zero unless a character in view needs it.
 
 layout(set = 2, binding = 0, std140) uniform Plan {
     uint characters;
+    uint framed;         // how many of them, the first, come from a frame and not a population
     uint states;         // the characters, then with motion vectors each one a frame ago
     uint chunks;         // of states, over both frames
     uint appearances;    // uploaded, for the first so many characters
+    uint rigs;           // one more than the highest number in use
     uint views;
     uint lists_per_side; // over all rigs in use
     uint lists_per_view; // those, then with mirrored characters the same again
@@ -45,7 +48,12 @@ const uint POSE_CLASSES = 16u;
 const uint SEGMENT = 256u; // cells that one thread sums
 const uint GROUP = 64u;
 
-uint first_pose_list() { return plan.views * plan.lists_per_view; }
+const uint CULLED_TOO_SMALL = 0u;
+const uint CULLED_OCCLUDED = 1u;
+const uint CULL_CAUSES = 2u;
+
+uint first_culled_list() { return plan.views * plan.lists_per_view; }
+uint first_pose_list() { return first_culled_list() + plan.views * CULL_CAUSES; }
 uint first_rows_list() { return first_pose_list() + POSE_CLASSES; }
 
 uint first_view_entry() { return plan.first_entry + plan.states; }
@@ -59,15 +67,14 @@ uint saturating_add(uint a, uint b) { return min(a + b, 0x7fffffffu); }
 const uint MAX_VIEWS = 16u;
 const uint MAX_LEVELS = 12u;
 
-struct ViewTally {
-    uint levels[MAX_LEVELS];
-    uint triangles[2]; // low word first
-};
+// The *tally* is what the CPU reads back: a header, each rig's own poses by cause, and the length of
+// each list before the pose lists.
+const uint TALLY_SERIAL = 0u;
+const uint TALLY_REFUSED = 1u;
+const uint TALLY_HEADER_WORDS = 2u;
+const uint POSED_NEAR = 0u;
+const uint POSED_BLENDING = 1u;
+const uint POSED_OVERRIDDEN = 2u;
+const uint POSE_CAUSES = 3u;
 
-// What the CPU reads back.
-struct Tally {
-    uint serial;
-    uint poses_wanted;
-    uint poses_refused;
-    ViewTally views[MAX_VIEWS];
-};
+uint first_list_tally() { return TALLY_HEADER_WORDS + plan.rigs * POSE_CAUSES; }

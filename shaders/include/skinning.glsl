@@ -1,5 +1,5 @@
 // Morphing and linear blend skinning: the one copy, for every pass of both renderers.
-// The including shader declares `poses`, and with WIDE `morph_deltas`.
+// The including shader declares `pose_row`, and with WIDE `morph_deltas`.
 
 struct Vertex {
     vec3 position;
@@ -14,7 +14,7 @@ struct Vertex {
 };
 
 struct Skinned {
-    vec3 position; // in the world
+    vec3 offset; // from its character's place, along the world's axes
     vec3 normal;
     bool mirrored;
 };
@@ -22,7 +22,7 @@ struct Skinned {
 mat3x4 joint_matrix(uint pose, uint joint) {
     uint row = pose + 3u * joint;
     return mat3x4(
-        uintBitsToFloat(poses[row]), uintBitsToFloat(poses[row + 1u]), uintBitsToFloat(poses[row + 2u]));
+        uintBitsToFloat(pose_row(row)), uintBitsToFloat(pose_row(row + 1u)), uintBitsToFloat(pose_row(row + 2u)));
 }
 
 // Most vertices have one or two influences, and each one skipped is three reads saved.
@@ -45,21 +45,25 @@ Skinned skin(Vertex vertex, Instance instance, uint weights_row) {
     for (uint i = vertex.morphs.x; i < vertex.morphs.x + vertex.morphs.y; i++) {
         MorphDelta delta = morph_deltas[i];
         uint morph = uint(delta.position.w);
-        float weight = uintBitsToFloat(poses[pose + weights_row + morph / 4u][morph % 4u]);
+        float weight = uintBitsToFloat(pose_row(pose + weights_row + morph / 4u)[morph % 4u]);
         vertex.position += delta.position.xyz * weight;
         vertex.normal += delta.normal.xyz * weight;
     }
 #endif
-    mat3x4 world = mat3x4(instance.world[0], instance.world[1], instance.world[2]);
+    mat3 world = mat3(instance.world[0].xyz, instance.world[1].xyz, instance.world[2].xyz);
 
-    // The cofactor matrix carries normals under any scale. It is the inverse transpose times the
-    // determinant, whose sign is taken out again.
-    mat3 rows = mat3(matrix) * mat3(world);
-    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    bool mirrored = dot(rows[0], cofactors[0]) < 0.0;
-    vec3 normal = vertex.normal * cofactors;
+    vec3 normal;
+    bool mirrored = false;
+    if (vertex.weights.y == 0.0 && (instance.details.w & CONFORMAL) != 0u) {
+        normal = vertex.normal * mat3(matrix) * world;
+    } else {
+        // The cofactor matrix carries normals under any scale. It is the inverse transpose times the
+        // determinant, whose sign is taken out again.
+        mat3 rows = mat3(matrix) * world;
+        mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+        mirrored = dot(rows[0], cofactors[0]) < 0.0;
+        normal = vertex.normal * cofactors;
+    }
     normal *= (mirrored ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-36));
-
-    // Skinning comes first, in model space, so a character far from the origin keeps its shape.
-    return Skinned(vec4(vec4(vertex.position, 1.0) * matrix, 1.0) * world, normal, mirrored);
+    return Skinned(vec4(vertex.position, 1.0) * matrix * world, normal, mirrored);
 }

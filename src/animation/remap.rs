@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Extras, Frame, JointOverride, Layer};
+use super::{CharacterState, Extras, Frame, JointOverride, Layer};
 use crate::rig::history::Epoch;
 use crate::rig::remap::{GONE, Remap};
 use crate::rig::{ClipId, JointId, MaskId, MeshId, MorphId, Rig, Rigs};
@@ -62,12 +62,15 @@ impl Remap {
         }
     }
 
-    fn renumber_pose(&self, frame: &mut Frame, index: usize) {
-        let state = &mut frame.characters_mut()[index];
+    pub(super) fn renumber_layers(&self, state: &mut CharacterState) {
         for layer in &mut state.layers[..usize::from(state.layer_count)] {
             layer.clip = self.clip(layer.clip);
             layer.mask = layer.mask().map_or(0, |mask| self.mask(mask).0);
         }
+    }
+
+    fn renumber_pose(&self, frame: &mut Frame, index: usize) {
+        self.renumber_layers(&mut frame.characters_mut()[index]);
         if frame.extras(index).is_some() {
             frame.extras_mut(index).renumber(self);
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::Vec4;
 
 use super::level::{Coloring, Lods, Variation};
-use super::pose_error;
+use super::{far_bounds, pose_error};
 use crate::rig::packed::{
     BatchHeader, LevelHeader, MAX_COPIES, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
 };
@@ -34,6 +34,7 @@ pub(super) fn pack(rig: &Rig, lods: &Lods) -> Packed {
             add(number, level.error, meshes.collect());
         }
     }
+    packed.far_bounds = far_bounds::measure(rig, &packed);
     packed
 }
 
@@ -304,6 +305,7 @@ mod tests {
             |p| p.vertex_map[0] = 8,
             |p| p.vertex_map.push(0),
             |p| p.sharing.clear(),
+            |p| p.far_bounds.clear(),
             |p| p.joint_reaches.clear(),
             |p| p.joint_reaches[0].reach = -1.0,
             |p| p.morph_reaches[0] = f32::NAN,

@@ -183,11 +183,15 @@ shader_struct!(Scene {
 } padded by 3);
 
 impl Scene {
-    pub fn new(look: &Look, view: &View, encode_srgb: bool) -> Self {
+    /// For positions that count from `origin`.
+    pub fn new(look: &Look, view: &View, origin: Vec3, encode_srgb: bool) -> Self {
         let shadow = look.shadow_map.as_ref();
-        let (cascades, eye) = (shadow.map_or(&[][..], |map| &map.cascades), view.eye());
+        let cascades = shadow.map_or(&[][..], |map| &map.cascades);
+        let to_clip = |cascade: &Cascade| cascade.light.to_clip_from(origin)[0];
+        let eye = view.eye() - origin.extend(0.0) * view.eye().w;
+        let eye_plane = -(view.view * Mat4::from_translation(origin)).row(2);
         let mut scene = Self {
-            to_shadow: cascades.first().map_or(Mat4::IDENTITY, |own| own.light.view_projection()),
+            to_shadow: cascades.first().map_or(Mat4::IDENTITY, to_clip),
             eye,
             to_sun: look.sun_direction.normalize_or(Vec3::Y).extend(0.0),
             sun_color: look.sun_color.extend(0.0),
@@ -200,13 +204,13 @@ impl Scene {
             encode_srgb: encode_srgb.into(),
             color_by_level: look.color_by_level.into(),
             fog_color: look.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(0.0)),
-            fog_origin: if eye.w == 0.0 { -view.view.row(2) } else { eye },
+            fog_origin: if eye.w == 0.0 { eye_plane } else { eye },
             fog: look.fog.map_or(Vec4::ZERO, |fog| fog.curve),
             cascades: cascades.len() as u32,
             ..Self::default()
         };
         for (index, cascade) in cascades.iter().enumerate() {
-            scene.to_cascade[index] = cascade.light.view_projection();
+            scene.to_cascade[index] = to_clip(cascade);
             let [width, height] = cascade.light.size();
             let region = cascade.corner.map_or([0; 4], |[x, y]| [x, y, width, height]);
             scene.cascade_regions[index] = region.map(|texels| texels as f32).into();

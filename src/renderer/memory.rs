@@ -7,7 +7,7 @@ use sdl3_sys::gpu::SDL_GPUBufferUsageFlags as Usage;
 
 use super::RenderError;
 use super::meter::Work;
-use super::sdl::{Buffer, CopyPass, Gpu, Transfer};
+use super::sdl::{Buffer, CopyPass, Gpu, Rows, Transfer};
 
 /// Counts a growth, and gives the new size: half as much again as `old`, so that a growing crowd
 /// reallocates only now and then.
@@ -29,19 +29,9 @@ impl Scratch {
     }
 
     pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> Result<&Buffer, RenderError> {
-        self.reserve_within(gpu, bytes, Buffer::MAX_STORAGE)
-    }
-
-    /// Keeps no spare room past `budget`.
-    pub fn reserve_within(
-        &mut self,
-        gpu: &Gpu,
-        bytes: usize,
-        budget: usize,
-    ) -> Result<&Buffer, RenderError> {
         let old = self.buffer.as_ref().map(Buffer::bytes);
         if old.is_none_or(|old| old < bytes) {
-            let size = grow(gpu, old.unwrap_or(0), bytes, budget);
+            let size = grow(gpu, old.unwrap_or(0), bytes, Buffer::MAX_STORAGE);
             self.buffer = Some(Buffer::new(gpu, self.name, self.usage, size)?);
         }
         Ok(self.buffer())
@@ -51,6 +41,39 @@ impl Scratch {
     /// If nothing was ever reserved.
     pub fn buffer(&self) -> &Buffer {
         self.buffer.as_ref().expect("reserved before use")
+    }
+}
+
+/// [`Rows`] whose contents last one frame.
+pub(super) struct ScratchRows {
+    name: &'static CStr,
+    rows: Option<Rows>,
+}
+
+impl ScratchRows {
+    pub const fn new(name: &'static CStr) -> Self {
+        Self { name, rows: None }
+    }
+
+    /// Keeps no spare room past `budget`.
+    pub fn reserve(
+        &mut self,
+        gpu: &Gpu,
+        count: usize,
+        budget: usize,
+    ) -> Result<&Rows, RenderError> {
+        let old = self.rows.as_ref().map(Rows::capacity);
+        if old.is_none_or(|old| old < count) {
+            self.rows =
+                Some(Rows::new(gpu, self.name, grow(gpu, old.unwrap_or(0), count, budget))?);
+        }
+        Ok(self.rows())
+    }
+
+    /// # Panics
+    /// If nothing was ever reserved.
+    pub fn rows(&self) -> &Rows {
+        self.rows.as_ref().expect("reserved before use")
     }
 }
 
@@ -100,6 +123,23 @@ impl Outbox {
     pub fn send(&self, pass: CopyPass, to: &Buffer, offset: usize, cycle: bool) -> u64 {
         if let Some(transfer) = &self.transfer {
             pass.upload(transfer, 0..self.bytes, to, offset, cycle);
+        }
+        self.bytes as u64
+    }
+
+    /// [`send`](Self::send), in equal parts that start `stride` bytes apart.
+    pub fn send_apart(&self, pass: CopyPass, to: &Buffer, parts: usize, stride: usize) -> u64 {
+        let each = self.bytes / parts;
+        for (part, transfer) in (0..parts).zip(self.transfer.iter().cycle()) {
+            pass.upload(transfer, part * each..(part + 1) * each, to, part * stride, false);
+        }
+        self.bytes as u64
+    }
+
+    /// [`send`](Self::send), to rows from the start of a line.
+    pub fn send_rows(&self, pass: CopyPass, to: &Rows, first: usize) -> u64 {
+        if let Some(transfer) = self.transfer.as_ref().filter(|_| self.bytes > 0) {
+            pass.upload_rows(transfer, self.bytes / Rows::ROW_BYTES, to, first);
         }
         self.bytes as u64
     }

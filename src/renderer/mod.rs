@@ -25,7 +25,8 @@ mod upload;
 mod vertices;
 
 pub use crowd::{
-    Crowd, CrowdCounts, CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS, ViewCounts,
+    Crowd, CrowdCounts, CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS, Occluders, Prepare,
+    RigCounts, ViewCounts,
 };
 pub use error::RenderError;
 pub use fragment::FragmentShader;

@@ -7,12 +7,12 @@ use crate::animation::matcher::Matcher;
 use crate::rig::Rigs;
 
 #[derive(Default)]
-pub(super) struct Motion {
+pub(super) struct Alignment {
     matcher: Matcher,
     aligned: Frame,
 }
 
-impl Motion {
+impl Alignment {
     /// A frame with `present`'s characters, in its order, as they were in `previous`. One that is new,
     /// has teleported, or was invalid or of another rig is where it is now.
     pub fn align(&mut self, gpu: &Gpu, rigs: &Rigs, previous: &Frame, present: &Frame) -> &Frame {

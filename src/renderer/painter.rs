@@ -1,6 +1,6 @@
 //! Sets the host's render pass up for each draw, the same way for both renderers.
 
-use glam::Mat4;
+use glam::{Mat4, Vec3, Vec4};
 
 use super::appearance::Condition;
 use super::built_in::Effects;
@@ -15,7 +15,12 @@ use super::{Look, Phase, Pipeline, RenderError};
 use crate::animation::View;
 use crate::rig::packed::BatchHeader;
 
-shader_struct!(Camera { view_projection: Mat4, previous_view_projection: Mat4 });
+shader_struct!(Camera {
+    view_projection: Mat4,
+    previous_view_projection: Mat4,
+    origin: Vec4,
+    shading_origin: Vec4
+});
 shader_struct!(Draw {
     first: u32,
     copies: u32,
@@ -114,10 +119,19 @@ impl<'a> Painter<'a> {
             Phase::Blended => c"throng: draw blended",
             Phase::Silhouette => c"throng: draw silhouettes",
         });
-        let view_projection = view.view_projection();
-        let previous_view_projection = view.previous.unwrap_or(view_projection);
-        host.push_camera(&Camera { view_projection, previous_view_projection });
-        host.commands.fragment_uniform(0, &Scene::new(look, view, pipeline.desc.encode_srgb));
+        let origin = view.origin();
+        // A host's shader is promised the world's own coordinates.
+        let shading_origin =
+            if pipeline.desc.fragment_shader.is_some() { Vec3::ZERO } else { origin };
+        let [view_projection, previous_view_projection] = view.to_clip_from(origin);
+        host.push_camera(&Camera {
+            view_projection,
+            previous_view_projection,
+            origin: origin.extend(0.0),
+            shading_origin: shading_origin.extend(0.0),
+        });
+        let scene = Scene::new(look, view, shading_origin, pipeline.desc.encode_srgb);
+        host.commands.fragment_uniform(0, &scene);
         // A depth pass may be drawing into the very shadow map.
         let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
         samplers.bind_shadow_map(host.pass, shadow_map);

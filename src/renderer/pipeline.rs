@@ -128,6 +128,13 @@ pub(super) struct Variant {
     pub depth_clamp: bool,
 }
 
+/// What a vertex shader hands on.
+enum Varyings {
+    Usual,
+    Host,
+    None,
+}
+
 /// The faces to draw.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Sides {
@@ -185,7 +192,12 @@ impl Pipeline {
             blend: phase == Phase::Blended,
         };
         let own = self.desc.fragment_shader.as_ref();
-        let vertex = variant.vertex_shader(own.is_some_and(|shader| shader.needs_host_varyings));
+        let varyings = match own {
+            Some(shader) if shader.needs_host_varyings => Varyings::Host,
+            None if phase == Phase::Depth && variant.surface != Surface::Masked => Varyings::None,
+            _ => Varyings::Usual,
+        };
+        let vertex = variant.vertex_shader(varyings);
         let fragment = own.map_or(
             *built_in::shader(phase, variant.surface, variant.effects),
             FragmentShader::code,
@@ -202,26 +214,31 @@ impl std::fmt::Debug for Pipeline {
 }
 
 impl Variant {
-    fn vertex_shader(self, host_varyings: bool) -> &'static Code<'static> {
+    fn vertex_shader(self, varyings: Varyings) -> &'static Code<'static> {
         use shaders::*;
         let uses = match (self.vertices, self.wide) {
-            (VertexKind::Model, false) => {
-                [[&CHARACTER, &CHARACTER_HOST], [&CHARACTER_PLAIN, &CHARACTER_PLAIN_HOST]]
-            }
+            (VertexKind::Model, false) => [
+                [&CHARACTER, &CHARACTER_HOST, &CHARACTER_DEPTH],
+                [&CHARACTER_PLAIN, &CHARACTER_PLAIN_HOST, &CHARACTER_PLAIN_DEPTH],
+            ],
             (VertexKind::Model, true) => [
-                [&CHARACTER_WIDE, &CHARACTER_WIDE_HOST],
-                [&CHARACTER_WIDE_PLAIN, &CHARACTER_WIDE_PLAIN_HOST],
+                [&CHARACTER_WIDE, &CHARACTER_WIDE_HOST, &CHARACTER_WIDE_DEPTH],
+                [&CHARACTER_WIDE_PLAIN, &CHARACTER_WIDE_PLAIN_HOST, &CHARACTER_WIDE_PLAIN_DEPTH],
             ],
             (VertexKind::Crowd, false) => [
-                [&CHARACTER_CROWD, &CHARACTER_CROWD_HOST],
-                [&CHARACTER_CROWD_PLAIN, &CHARACTER_CROWD_PLAIN_HOST],
+                [&CHARACTER_CROWD, &CHARACTER_CROWD_HOST, &CHARACTER_CROWD_DEPTH],
+                [&CHARACTER_CROWD_PLAIN, &CHARACTER_CROWD_PLAIN_HOST, &CHARACTER_CROWD_PLAIN_DEPTH],
             ],
             (VertexKind::Crowd, true) => [
-                [&CHARACTER_CROWD_WIDE, &CHARACTER_CROWD_WIDE_HOST],
-                [&CHARACTER_CROWD_WIDE_PLAIN, &CHARACTER_CROWD_WIDE_PLAIN_HOST],
+                [&CHARACTER_CROWD_WIDE, &CHARACTER_CROWD_WIDE_HOST, &CHARACTER_CROWD_WIDE_DEPTH],
+                [
+                    &CHARACTER_CROWD_WIDE_PLAIN,
+                    &CHARACTER_CROWD_WIDE_PLAIN_HOST,
+                    &CHARACTER_CROWD_WIDE_PLAIN_DEPTH,
+                ],
             ],
         };
-        uses[usize::from(self.plain)][usize::from(host_varyings)]
+        uses[usize::from(self.plain)][varyings as usize]
     }
 }
 

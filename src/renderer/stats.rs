@@ -30,12 +30,18 @@ pub struct FrameStats {
     pub triangles: u64,
     /// Characters drawn, summed over the views.
     ///
-    /// A [`Crowd`](crate::Crowd) takes this, `culled` and `triangles` from its
-    /// [`counts`](crate::Crowd::counts), which are a few frames old. A
+    /// A [`Crowd`](crate::Crowd) takes this, `triangles` and the next four from its
+    /// [`counts`](crate::Crowd::counts), which are a few frames old and also go by rig and level. A
     /// [`SkinnedRenderer`](crate::SkinnedRenderer) takes each draw that does not blend as a view.
     pub drawn: usize,
-    /// Characters outside a view or masked from it, summed over the views.
+    /// Characters that a view cannot see, summed over the views.
     pub culled: usize,
+    /// Those of `culled` that occluders hide.
+    pub occluded: usize,
+    /// Those of `culled` that fall between a view's samples.
+    pub too_small: usize,
+    /// Poses that a [`Crowd`](crate::Crowd) computed on the GPU for single characters.
+    pub own_poses: usize,
     /// Characters left out because a number was not finite, or an id named nothing.
     pub invalid_characters: usize,
     /// GPU buffers held.
@@ -61,18 +67,22 @@ pub struct Uploads {
     pub extensions: u64,
     /// The order of a `Crowd`'s blended characters.
     pub blended_lists: u64,
+    /// The members of a `Population` that have changed, at 96 bytes each; 64 more with several layers,
+    /// and 24 more with an appearance.
+    pub changes: u64,
 }
 
 impl Uploads {
     /// Each field's name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
-        let Self { palettes, instances, states, extensions, blended_lists } = *self;
+        let Self { palettes, instances, states, extensions, blended_lists, changes } = *self;
         [
             ("palettes", palettes),
             ("instances", instances),
             ("states", states),
             ("extensions", extensions),
             ("blended_lists", blended_lists),
+            ("changes", changes),
         ]
         .into_iter()
     }
@@ -89,6 +99,7 @@ impl std::iter::Sum for FrameStats {
                 states: a.uploads.states + b.uploads.states,
                 extensions: a.uploads.extensions + b.uploads.extensions,
                 blended_lists: a.uploads.blended_lists + b.uploads.blended_lists,
+                changes: a.uploads.changes + b.uploads.changes,
             },
             pose_time: a.pose_time + b.pose_time,
             pack_time: a.pack_time + b.pack_time,
@@ -99,6 +110,9 @@ impl std::iter::Sum for FrameStats {
             triangles: a.triangles + b.triangles,
             drawn: a.drawn + b.drawn,
             culled: a.culled + b.culled,
+            occluded: a.occluded + b.occluded,
+            too_small: a.too_small + b.too_small,
+            own_poses: a.own_poses + b.own_poses,
             invalid_characters: a.invalid_characters + b.invalid_characters,
             buffers: a.buffers + b.buffers,
             gpu_bytes: a.gpu_bytes + b.gpu_bytes,

@@ -117,7 +117,7 @@ impl VertexKind {
     pub fn storage_buffers(self) -> u32 {
         match self {
             Self::Model => 3,
-            Self::Crowd => 4,
+            Self::Crowd => 2,
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Vec3};
 
 use super::regions::Region;
-use super::{Appearance, Mesh, Rig};
+use super::{Aabb, Appearance, Mesh, Rig};
 
 /// Levels of detail in a chain, the full rig included.
 pub(crate) const MAX_LEVELS: usize = 12;
@@ -40,6 +41,8 @@ pub(crate) struct Packed {
     pub vertex_map: Vec<u32>,
     /// One for each clip, then one for the rest pose.
     pub sharing: Vec<ClipSharing>,
+    /// For each clip, then the rest pose: around all that the last level of each chain does in it.
+    pub far_bounds: Vec<[Ellipsoid; 2]>,
     pub joint_reaches: Vec<JointReach>,
     /// For each morph, the furthest that a weight of one moves a vertex in any pose, in model space.
     pub morph_reaches: Vec<f32>,
@@ -153,6 +156,21 @@ pub(crate) struct ClipSharing {
 
 impl ClipSharing {
     pub const MAX_STEPS: u32 = 1 << 14;
+}
+
+/// The rows of an affine matrix, which takes the unit sphere to model space.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Ellipsoid(pub [[f32; 4]; 3]);
+
+impl Ellipsoid {
+    pub fn new(center: Vec3, axes: Mat3) -> Self {
+        Self([0, 1, 2].map(|row| axes.row(row).extend(center[row]).into()))
+    }
+
+    pub fn around(bounds: &Aabb) -> Self {
+        Self::new(bounds.center(), Mat3::from_diagonal(bounds.size() * 0.75_f32.sqrt()))
+    }
 }
 
 /// Bounds what overriding one joint can do, under any layers.
@@ -274,6 +292,7 @@ impl Packed {
             clip.steps <= ClipSharing::MAX_STEPS && (0.0..=f32::MAX).contains(&clip.error)
         };
         ensure(self.sharing.len() == rig.clips.len() + 1, "shared poses are not one to a clip")?;
+        ensure(self.far_bounds.len() == self.sharing.len(), "far bounds are not one to a clip")?;
         ensure(self.sharing.iter().all(is_sound), "a clip's shared poses are out of range")
     }
 

@@ -13,6 +13,7 @@ mod lighting;
 mod maps;
 mod overrides;
 mod panel;
+mod population;
 mod poses;
 #[path = "../common/random.rs"]
 mod random;
@@ -24,6 +25,7 @@ mod spans;
 mod stats;
 mod studio;
 mod textures;
+mod visibility;
 
 #[cfg(target_os = "linux")]
 #[test]

@@ -155,6 +155,21 @@ impl Studio {
         Shot::of(&target)
     }
 
+    /// [`shoot`](Self::shoot), for all that a crowd takes. `view` is the first of `prepare`'s.
+    pub fn shoot_with(&mut self, prepare: Prepare, view: View) -> Shot {
+        let pipelines =
+            [PipelineDesc::opaque, PipelineDesc::blended].map(|desc| self.pipeline(desc(hdr())));
+        let (mut target, commands) = (self.target(&view, hdr()), self.gpu.begin().unwrap());
+        *self.crowd.look_mut() = self.look.clone();
+        self.crowd.prepare_with(&commands, &self.rigs, prepare).unwrap();
+        let draw = |pass: &RenderPass| {
+            pipelines.iter().try_for_each(|pipeline| self.crowd.draw(pass, &commands, 0, pipeline))
+        };
+        target.pass(&commands, draw).unwrap();
+        commands.submit().unwrap();
+        Shot::of(&target)
+    }
+
     /// Submits one frame with one pass, and does not wait for it.
     pub fn submit(
         &mut self,

@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use throng::{Headless, Offscreen, Palettes, Targets};
+use throng::{Frame, Headless, Offscreen, Palettes, Targets};
 
 use super::statues::Statues;
 use crate::args::{self, Poses};
 use crate::drawer::Drawer;
 use crate::memory::peak_rss_mib;
 use crate::output::{check_name, print_json, write_png};
-use crate::scene::{STEP_SECONDS, Scene, SceneArgs};
-use crate::stage::{BACKGROUND, Stage};
+use crate::scene::{STEP_SECONDS, Scene, SceneArgs, SettingArgs};
+use crate::stage::BACKGROUND;
 use crate::timing::{Spread, rounded, thread_time};
 
 /// Times the benchmark scene without a window, and prints one line of JSON.
@@ -26,6 +26,11 @@ use crate::timing::{Spread, rounded, thread_time};
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    setting: SettingArgs,
+    /// The share of the population that is set anew in each frame, from 0 to 1.
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, requires = "retained", value_parser = args::share)]
+    changing: f64,
     /// Frames to time, after a warm-up.
     #[arg(long, default_value = "120", value_parser = args::frames)]
     frames: NonZero<u32>,
@@ -33,7 +38,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     stage: Part,
     /// Draw the same triangles, at full detail, as plain instances with no skinning: a baseline.
-    #[arg(long = "static", conflicts_with = "stage")]
+    #[arg(long = "static", conflicts_with_all = ["stage", "retained", "walls"])]
     statues: bool,
     /// Threads for the CPU's share [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -65,6 +70,9 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     }
     let levels_of_detail = poses == Poses::Gpu && args.stage != Part::Pose && !args.statues;
     let mut scene = Scene::new(&args.scene, levels_of_detail)?;
+    if args.setting.retained {
+        scene.retain(args.changing);
+    }
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
     let mut report = pool.install(|| match args.stage {
@@ -82,10 +90,10 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
 }
 
 fn time_poses(args: &Args, scene: &mut Scene) -> Result<Value> {
-    let mut palettes = Palettes::new();
+    let (mut palettes, mut spare) = (Palettes::new(), Frame::new());
     let timings = measure(args.frames, || {
         scene.advance(STEP_SECONDS);
-        palettes.pose(&scene.rigs, &scene.frame);
+        palettes.pose(&scene.rigs, scene.cast().framed(&scene.rigs, &mut spare));
         black_box(&mut palettes);
         Ok(Duration::ZERO)
     })?;
@@ -94,7 +102,7 @@ fn time_poses(args: &Args, scene: &mut Scene) -> Result<Value> {
         "ns_per_character": rounded(frame_ms.median * 1e6 / args.scene.characters.max(1) as f64),
         "frame_ms_median": rounded(frame_ms.median),
         "frame_ms_p95": rounded(frame_ms.p95),
-        "checksum": checksum(&palettes, scene.frame.len()),
+        "checksum": checksum(&palettes, args.scene.characters),
     }))
 }
 
@@ -109,14 +117,14 @@ fn checksum(palettes: &Palettes, characters: usize) -> f64 {
 }
 
 fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
-    let mut stage = Stage::new(poses, args.scene.crowd_options(), args.scene.size.0)?;
+    let mut stage = scene.stage(&args.scene, &args.setting, poses)?;
     let view = scene.view(args.scene.camera.unwrap_or_default());
     let timings = measure(args.frames, || {
         let start = thread_time();
         scene.advance(STEP_SECONDS);
-        let commands = stage.prepare(&scene.rigs, &scene.frame, view)?;
+        let commands = stage.prepare(&scene.rigs, scene.cast(), view)?;
         if args.stage == Part::Frame {
-            stage.draw(&commands)?;
+            stage.draw(&commands, &view)?;
         }
         let cpu = thread_time() - start;
         stage.gpu.submit(commands)?;
@@ -133,6 +141,8 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
     if let Drawer::Gpu(crowd) = &stage.drawer {
         let counts = crowd.counts();
         report["drawn"] = json!(counts.views[0].drawn);
+        report["occluded"] = json!(counts.views[0].occluded);
+        report["too_small"] = json!(counts.views[0].too_small);
         report["levels"] = json!(counts.views[0].levels());
         report["own_poses"] = json!(counts.own_poses);
         report["over_budget"] = json!(counts.over_budget);
@@ -143,7 +153,7 @@ fn time_frames(args: &Args, poses: Poses, scene: &mut Scene) -> Result<Value> {
     if let Some(path) = &args.png {
         let picture = match args.stage {
             Part::Frame => stage.target.read()?,
-            _ => stage.picture(&scene.rigs, &scene.frame, view)?,
+            _ => stage.picture(&scene.rigs, scene.cast(), view)?,
         };
         write_png(path, &picture)?;
     }

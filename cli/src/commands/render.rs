@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use crate::args::{self, Poses};
 use crate::output::{check_name, write_png};
-use crate::scene::{Scene, SceneArgs};
-use crate::stage::Stage;
+use crate::scene::{Scene, SceneArgs, SettingArgs};
 
 /// Draws one picture of the benchmark scene: by default one character, framed.
 #[derive(clap::Args)]
@@ -17,6 +16,8 @@ use crate::stage::Stage;
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    setting: SettingArgs,
     /// Seconds since the scene started.
     #[arg(long, default_value_t = 0.0, value_parser = args::seconds, allow_negative_numbers = true)]
     time: f64,
@@ -31,12 +32,15 @@ pub struct Args {
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
     check_name(&args.out, "png", args.scene.rig.as_slice())?;
     let mut scene = Scene::new(&args.scene, poses == Poses::Gpu)?;
+    if args.setting.retained {
+        scene.retain(0.0);
+    }
     scene.advance(args.time);
+    let mut stage = scene.stage(&args.scene, &args.setting, poses)?;
     let view = match args.scene.camera {
         None if args.scene.characters == 1 => scene.close_up()?,
         camera => scene.view(camera.unwrap_or_default()),
     };
-    let mut stage = Stage::new(poses, args.scene.crowd_options(), args.scene.size.0)?;
     stage.drawer.look_mut().color_by_level = args.levels;
-    write_png(&args.out, &stage.picture(&scene.rigs, &scene.frame, view)?)
+    write_png(&args.out, &stage.picture(&scene.rigs, scene.cast(), view)?)
 }

@@ -103,9 +103,9 @@ impl Runner {
             Drawer::Cpu(all) if self.strategy == Strategy::HostPalettes => {
                 all.prepare(commands, rigs, &[view], |id, to| self.host.stage(rigs, id, to))?;
             }
-            drawer => drawer.prepare(commands, rigs, frame, &[view])?,
+            drawer => drawer.prepare(commands, rigs, frame.into(), (&[view], None))?,
         }
-        if depth == Depth::Draw { self.stage.draw(commands) } else { Ok(()) }
+        if depth == Depth::Draw { self.stage.draw(commands, &view) } else { Ok(()) }
     }
 
     /// Runs the subject's first frame, untimed, for its counts.

@@ -104,7 +104,7 @@ impl Outdoors {
         look.shadow_map = Some(map.with_normal_offset(0.02 + 0.002 * camera.distance));
         let uniforms = Uniforms::new(camera, size, &sun, look);
 
-        self.drawer.prepare(commands, rigs, frame, &[camera.view(size), sun])?;
+        self.drawer.prepare(commands, rigs, frame.into(), (&[camera.view(size), sun], None))?;
         self.overlay.upload(commands, &self.panels)?;
         self.shadows.pass(commands, |pass| self.drawer.draw(pass, commands, SUN, &self.casting))?;
         self.target.pass(commands, |pass| {

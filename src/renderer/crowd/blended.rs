@@ -6,7 +6,7 @@ use super::CrowdOptions;
 use super::directory::Directory;
 use super::overrides::Margins;
 use super::pack::Packer;
-use super::resident::Resident;
+use super::resident::{Drawable, Resident};
 use super::state::heaviest_clip;
 use crate::animation::bounds::{character_bounds, reach_bounds};
 use crate::animation::view::Frustum;
@@ -23,6 +23,17 @@ pub(super) struct Run {
     pub range: u32,
     pub count: u32,
     pub in_use: InUse,
+}
+
+impl Run {
+    /// What the blended phase draws of its characters.
+    pub fn draws(self, resident: &Resident) -> impl Iterator<Item = Drawable<'_>> {
+        let Self { key, in_use, .. } = self;
+        let all = 0..resident.levels.all[key.level].draws.len();
+        all.map(move |draw| resident.drawable(key.level, draw)).filter(move |own| {
+            (key.ghost || own.material.is_blended()) && in_use.may_meet(own.condition())
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

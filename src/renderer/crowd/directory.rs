@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::counter::{Cost, Legend};
 use super::levels::Level;
 use super::library::Library;
 use super::resident::{Drawable, Resident, RigRecord};
@@ -15,16 +16,15 @@ use crate::renderer::memory::Stream;
 use crate::renderer::sdl::{Buffer, Gpu};
 use crate::renderer::shaders::{constants, shader_struct};
 use crate::rig::regions::Region;
+use crate::rig::skeleton::Step;
 use crate::rig::{Aabb, ClipId, RigId};
 
 shader_struct!(BatchRecord {
     list: u32,
-    level: u32,
     first_index: u32,
     base_vertex: u32,
     index_count: u32,
-    copies: u32,
-    opaque_triangles: u32
+    copies: u32
 });
 
 pub(super) struct Directory {
@@ -42,14 +42,15 @@ pub(super) struct Directory {
     pub shared_poses: SharedPoses,
     /// In the order to draw them.
     pub opaque_draws: Vec<OpaqueDraw>,
-    /// In one side of one view.
-    pub list_count: usize,
+    pub legend: Rc<Legend>,
     /// The most lists that one level has after its first.
     pub most_part_lists: usize,
     /// Whether any level that is in use depends on them.
     pub uses_appearances: bool,
     /// In rows.
     pub largest_pose: usize,
+    /// Whether any rig's walk is too deep for registers.
+    pub any_deep: bool,
 
     /// By number. Those of rigs not in use are blank.
     rig_records: Vec<RigRecord>,
@@ -92,7 +93,8 @@ impl Directory {
             pages: Vec::new(),
             shared_poses: SharedPoses::default(),
             opaque_draws: Vec::new(),
-            list_count: 0,
+            legend: Rc::default(),
+            any_deep: false,
             most_part_lists: 0,
             uses_appearances: false,
             has_appearances: false,
@@ -123,8 +125,11 @@ impl Directory {
         self.rig_records.clear();
         self.batch_records.clear();
         self.tables.clear();
-        (self.list_count, self.most_part_lists, self.largest_pose) = (0, 0, 0);
-        self.uses_appearances = false;
+        let legend = Rc::make_mut(&mut self.legend);
+        legend.rigs.clear();
+        legend.lists.clear();
+        (self.most_part_lists, self.largest_pose) = (0, 0);
+        (self.uses_appearances, self.any_deep) = (false, false);
     }
 
     pub fn update(
@@ -182,11 +187,15 @@ impl Directory {
             ..*record
         };
         for level in 0..modular.end {
-            record.level_lists[level] = self.list_count as u32;
+            record.level_lists[level] = self.list_count() as u32;
             self.add_level(&used.resident, level);
         }
-        self.rig_records.resize(used.number as usize, RigRecord::default());
-        self.rig_records.push(record);
+        let number = used.number as usize;
+        self.rig_records.resize(self.rig_records.len().max(number + 1), RigRecord::default());
+        self.rig_records[number] = record;
+        Rc::make_mut(&mut self.legend).rigs.push((used.id, used.number));
+        let is_deep = |step: &Step| u32::from(step.to) >= constants::SHALLOW_WALK_SLOTS;
+        self.any_deep |= used.resident.rig.walk.iter().any(is_deep);
         self.uses_appearances |= uses_appearance;
         self.largest_pose = self.largest_pose.max(record.pose_rows as usize);
         self.rigs.push(used);
@@ -194,15 +203,12 @@ impl Directory {
 
     fn add_level(&mut self, resident: &Resident, level: usize) {
         let Level { header, draws, conditions } = &resident.levels.all[level];
-        let first_list = self.list_count as u32;
-        // This record only counts the level's characters, who may have no draw in common.
-        let count = BatchRecord {
-            list: first_list,
-            level: header.number.into(),
-            copies: 1,
-            ..Default::default()
-        };
-        self.batch_records.push(count);
+        let first_list = self.list_count() as u32;
+        let lists = &mut Rc::make_mut(&mut self.legend).lists;
+        let nothing =
+            Cost { rig: self.rigs.len(), level: header.number.into(), characters: 0, triangles: 0 };
+        lists.push(Cost { characters: 1, ..nothing });
+        lists.resize(first_list as usize + conditions.len(), nothing);
         for (draw, own) in draws.iter().enumerate() {
             if resident.materials[own.material].is_blended() {
                 continue;
@@ -213,18 +219,16 @@ impl Directory {
             self.opaque_draws.push(OpaqueDraw { rig, level, draw, list, command, is_far });
             self.batch_records.push(BatchRecord {
                 list,
-                level: constants::NONE,
                 first_index: mesh.first_index(),
                 base_vertex: mesh.base_vertex,
                 index_count: mesh.index_count,
                 copies: mesh.copies,
-                opaque_triangles: mesh.index_count / 3,
             });
+            lists[list as usize].triangles += u64::from(mesh.index_count / 3);
         }
         self.tables.extend(
             conditions.iter().map(|each| bytemuck::cast::<_, [u32; 4]>([each.words(), [0; 2]])),
         );
-        self.list_count += conditions.len();
         self.most_part_lists = self.most_part_lists.max(conditions.len() - 1);
     }
 
@@ -268,6 +272,16 @@ impl Directory {
         commands.submit()
     }
 
+    /// In one side of one view.
+    pub fn list_count(&self) -> usize {
+        self.legend.lists.len()
+    }
+
+    /// One more than the highest number in use.
+    pub fn rig_numbers(&self) -> usize {
+        self.rig_records.len()
+    }
+
     pub fn batch_count(&self) -> usize {
         self.batch_records.len()
     }
@@ -282,7 +296,12 @@ impl Directory {
     }
 
     fn used(&self, id: RigId) -> &UsedRig {
-        &self.rigs[self.rigs.binary_search_by_key(&id, |rig| rig.id).expect("the rig is in use")]
+        &self.rigs[self.place_of(id)]
+    }
+
+    /// In `rigs`.
+    pub fn place_of(&self, id: RigId) -> usize {
+        self.rigs.binary_search_by_key(&id, |rig| rig.id).expect("the rig is in use")
     }
 
     pub fn drawable(&self, draw: &OpaqueDraw) -> Drawable<'_> {

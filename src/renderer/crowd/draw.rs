@@ -1,15 +1,16 @@
 //! A crowd's draw calls.
 
-use super::Crowd;
-use super::blended::Run;
-use super::passes::{Passes, Plan};
+use super::passes::Passes;
+use super::plan::Plan;
 use super::resident::Drawable;
+use super::{Crowd, Prepared};
+use crate::animation::View;
 use crate::renderer::mesh::GpuMesh;
 use crate::renderer::meter::span;
 use crate::renderer::painter::{Draw, HostPass, Painter};
 use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::{Buffer, RenderPass};
-use crate::renderer::{Pipeline, RenderError};
+use crate::renderer::{Phase, Pipeline, PipelineDesc, RenderError};
 
 impl Crowd {
     pub(super) fn paint(
@@ -19,20 +20,19 @@ impl Crowd {
         pipeline: &Pipeline,
     ) -> Result<(), RenderError> {
         span!("Crowd::draw");
-        let views = self
-            .views
-            .as_ref()
+        let Prepared { views, has_occluders, plan } = (self.prepared.as_ref())
             .ok_or(RenderError::OutOfOrder { first: "prepare", then: "draw" })?;
         let Some(Some(view)) = views.get(index) else {
             return Err(RenderError::NoSuchView { index, count: views.iter().flatten().count() });
         };
+        check_culling(view, has_occluders[index], &pipeline.desc)?;
         let mut painter = Painter::begin(
             host,
             (&self.gpu, &self.library.storage.samplers, &self.look),
             view,
             pipeline,
         )?;
-        let Some(plan) = &self.plan else { return Ok(()) };
+        let Some(plan) = plan else { return Ok(()) };
         if painter.is_blending() {
             self.bind_characters(host.pass, self.blended_lists.buffer());
             self.paint_blended(&mut painter, plan, index)
@@ -73,7 +73,7 @@ impl Crowd {
     ) -> Result<(), RenderError> {
         for run in self.blended.runs.iter().filter(|run| run.view == view) {
             let outside = if run.key.mirrored { Sides::Back } else { Sides::Front };
-            for own in self.draws_of(run) {
+            for own in run.draws(self.directory.resident(run.key.rig)) {
                 let (mesh, draw) =
                     (own.mesh, draw_of(plan, &own, run.range).only_for(own.condition()));
                 let pass = painter.set_up(mesh, own.material, outside, &draw)?;
@@ -87,23 +87,16 @@ impl Crowd {
         Ok(())
     }
 
-    /// What the blended phase draws of a run's characters.
-    pub(super) fn draws_of(&self, run: &Run) -> impl Iterator<Item = Drawable<'_>> {
-        let (resident, Run { key, in_use, .. }) = (self.directory.resident(run.key.rig), *run);
-        let all = 0..resident.levels.all[key.level].draws.len();
-        all.map(move |draw| resident.drawable(key.level, draw)).filter(move |own| {
-            (key.ghost || own.material.is_blended()) && in_use.may_meet(own.condition())
-        })
-    }
-
     fn bind_characters(&self, pass: RenderPass, lists: &Buffer) {
         let Passes { instances, appearances, .. } = &self.passes;
-        pass.storage(0, [self.poses.buffer(), instances.buffer(), appearances.buffer(), lists]);
+        pass.rows([self.poses.rows(), instances.rows()]);
+        pass.storage(0, [appearances.buffer(), lists]);
     }
 
     /// In a crowd of one character and one view: binds it, and returns its meshes at full detail.
     pub(in crate::renderer) fn all_meshes(&self, pass: RenderPass) -> Vec<(&GpuMesh, Draw)> {
-        let Some((plan, used)) = self.plan.as_ref().zip(self.directory.rigs.first()) else {
+        let plan = self.prepared.as_ref().and_then(|prepared| prepared.plan.as_ref());
+        let Some((plan, used)) = plan.zip(self.directory.rigs.first()) else {
             return Vec::new();
         };
         self.bind_characters(pass, self.passes.lists.buffer());
@@ -113,6 +106,21 @@ impl Crowd {
         let full = used.resident.rig.packed.batches().take_while(|batch| batch.level == 0);
         full.zip(&used.resident.levels.meshes).map(|(_, mesh)| (mesh, draw)).collect()
     }
+}
+
+/// Refuses a pipeline that would have shown characters which the view has left out.
+fn check_culling(view: &View, has_occluders: bool, desc: &PipelineDesc) -> Result<(), RenderError> {
+    let samples = 1 << desc.targets.samples as u32;
+    let cause = match view.samples {
+        _ if has_occluders && desc.phase == Phase::Silhouette => {
+            "silhouettes show hidden characters, so they need a view without occluders".into()
+        }
+        Some(said) if said != samples => {
+            format!("the view has {said} samples to a pixel, but the pipeline has {samples}")
+        }
+        _ => return Ok(()),
+    };
+    Err(RenderError::Targets(cause))
 }
 
 fn draw_of(plan: &Plan, own: &Drawable, range: u32) -> Draw {

@@ -1,5 +1,6 @@
 //! The crowd's rigs on the GPU, kept in step with the game's [`Rigs`].
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ pub(super) struct Library {
     /// Changes whenever the installed rigs do.
     pub revision: u64,
     installed: usize,
+    /// The numbers of rigs that have left, below the highest ever given.
+    free_numbers: BTreeSet<u32>,
     /// Of one pose for each installed rig, which is the least that a frame can need.
     pose_bytes: usize,
     /// Whether a rig has left since those that did not fit were last tried.
@@ -39,6 +42,7 @@ impl Library {
             storage: Storage::new(gpu)?,
             revision: 0,
             installed: 0,
+            free_numbers: BTreeSet::new(),
             pose_bytes: 0,
             has_new_room: false,
         })
@@ -51,6 +55,7 @@ impl Library {
         for slot in &mut self.slots {
             if let Some(gone) = slot.take_if(is_missing).and_then(|entry| entry.resident) {
                 self.installed -= 1;
+                self.free_numbers.insert(gone.number);
                 self.pose_bytes -= pose_bytes(&gone.rig);
                 self.revision += 1;
                 self.has_new_room = true;
@@ -86,16 +91,22 @@ impl Library {
         let pose_bytes = self.pose_bytes + pose_bytes(rig);
         RenderError::within("rigs in a crowd (`MAX_RIGS`)", self.installed + 1, MAX_RIGS)?;
         RenderError::within("bytes of one pose for each rig", pose_bytes, Buffer::MAX_STORAGE / 2)?;
-        entry.resident = Some(Resident::install(gpu, rig, &mut self.storage)?.into());
+        let number = self.free_numbers.first().map_or(self.installed as u32, |&free| free);
+        entry.resident = Some(Resident::install(gpu, rig, number, &mut self.storage)?.into());
+        self.free_numbers.remove(&number);
         self.installed += 1;
         self.pose_bytes = pose_bytes;
         self.revision += 1;
         Ok(())
     }
 
-    /// In order of id. A rig's place in this order is its number on the GPU.
+    /// In order of id.
     pub fn residents(&self) -> impl Iterator<Item = (RigId, &Rc<Resident>)> {
         self.slots.iter().flatten().filter_map(|entry| Some((entry.id, entry.resident.as_ref()?)))
+    }
+
+    pub fn resident(&self, id: RigId) -> Option<&Rc<Resident>> {
+        self.entry(id).filter(|entry| entry.id == id)?.resident.as_ref()
     }
 
     fn entry(&self, id: RigId) -> Option<&Entry> {

@@ -1,18 +1,24 @@
 //! The fast path: upload states, and let the GPU cull, choose detail and pose.
 
 mod blended;
+mod counter;
 mod counts;
 mod cpu_poses;
 mod directory;
 mod draw;
+mod frames;
 mod levels;
 mod library;
+mod occlusion;
 mod options;
 mod overrides;
 mod pack;
 mod passes;
+mod plan;
 mod prepare;
+mod request;
 mod resident;
+mod retained;
 mod shared_poses;
 mod state;
 mod usage;
@@ -20,12 +26,12 @@ mod usage;
 use sdl3::gpu::{CommandBuffer, Device, RenderPass};
 use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUDevice, SDL_GPURenderPass};
 
-pub use counts::{CrowdCounts, ViewCounts};
+pub use counts::{CrowdCounts, RigCounts, ViewCounts};
+pub use occlusion::Occluders;
 pub use options::{CrowdOptions, MAX_CHARACTERS, MAX_RIGS, MAX_VIEWS};
+pub use request::Prepare;
 
-use super::memory::{Outbox, Scratch, Stream};
-use super::meter::span;
-use super::motion::Motion;
+use super::memory::{Outbox, ScratchRows, Stream};
 use super::painter::HostPass;
 use super::sdl::{Buffer, Commands, Gpu};
 use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError};
@@ -72,25 +78,33 @@ pub struct Crowd {
     usage: usage::Usage,
     directory: directory::Directory,
     passes: passes::Passes,
-    counter: counts::Counter,
+    counter: counter::Counter,
+    pyramids: occlusion::Pyramids,
+    /// `None` until there is a population.
+    retained: Option<retained::Retained>,
 
+    frames: frames::Frames,
     packer: pack::Packer,
     cpu_poses: cpu_poses::CpuPoses,
     blended: blended::Blended,
-    motion: Motion,
     states: Stream,
     extensions: Stream,
     appearances: Stream,
     blended_lists: Stream,
     /// Shared poses, then the rows that the CPU uploads, then own poses.
-    poses: Scratch,
+    poses: ScratchRows,
     rows_outbox: Outbox,
 
     serial: u64,
-    /// `None` until a frame is prepared.
-    views: Option<[Option<View>; MAX_VIEWS]>,
+    prepared: Option<Prepared>,
+}
+
+/// What drawing needs of the frame prepared last.
+struct Prepared {
+    views: [Option<View>; MAX_VIEWS],
+    has_occluders: [bool; MAX_VIEWS],
     /// `None` while there is nothing to draw.
-    plan: Option<passes::Plan>,
+    plan: Option<plan::Plan>,
 }
 
 impl Crowd {
@@ -113,31 +127,30 @@ impl Crowd {
 
     fn on(gpu: Gpu, options: CrowdOptions) -> Result<Self, RenderError> {
         RenderError::within("`pose_budget`", options.pose_budget, Buffer::MAX_STORAGE)?;
+        let shared_with_members = Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES;
         Ok(Self {
             library: library::Library::new(&gpu)?,
             usage: Default::default(),
             directory: directory::Directory::new(),
             passes: passes::Passes::new(&gpu)?,
-            counter: counts::Counter::new(&gpu)?,
+            counter: counter::Counter::new(&gpu)?,
+            pyramids: occlusion::Pyramids::new(&gpu)?,
+            retained: None,
             gpu,
             options,
             look: Look::default(),
             packer: Default::default(),
             cpu_poses: Default::default(),
             blended: Default::default(),
-            motion: Motion::default(),
-            states: Stream::new(c"throng states", Buffer::COMPUTE_READS),
-            extensions: Stream::new(c"throng extensions", Buffer::COMPUTE_READS),
-            appearances: Stream::new(c"throng appearances", Buffer::COMPUTE_READS),
+            frames: Default::default(),
+            states: Stream::new(c"throng states", shared_with_members),
+            extensions: Stream::new(c"throng extensions", shared_with_members),
+            appearances: Stream::new(c"throng appearances", shared_with_members),
             blended_lists: Stream::new(c"throng blended lists", Buffer::DRAW_READS),
-            poses: Scratch::new(
-                c"throng poses",
-                Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES | Buffer::DRAW_READS,
-            ),
+            poses: ScratchRows::new(c"throng poses"),
             rows_outbox: Outbox::default(),
             serial: 0,
-            views: None,
-            plan: None,
+            prepared: None,
         })
     }
 
@@ -168,7 +181,34 @@ impl Crowd {
         frame: &Frame,
         views: &[View],
     ) -> Result<(), RenderError> {
-        self.prepare_on(Commands::new(commands)?, rigs, frame, None, views)
+        self.prepare_with(commands, rigs, Prepare::new(views).frame(frame))
+    }
+
+    /// [`prepare`](Self::prepare), with any of a frame, a population, motion vectors and occluders.
+    ///
+    /// A population's changes go on a command buffer of throng's own, so cancelling `commands` loses
+    /// none of them.
+    pub fn prepare_with(
+        &mut self,
+        commands: &CommandBuffer,
+        rigs: &Rigs,
+        prepare: Prepare,
+    ) -> Result<(), RenderError> {
+        self.prepare_on(Commands::new(commands)?, rigs, &prepare)
+    }
+
+    /// [`prepare_with`](Self::prepare_with), for a raw command buffer.
+    ///
+    /// # Safety
+    /// `commands` is from this crowd's device and is being recorded, with no pass open.
+    pub unsafe fn prepare_with_raw(
+        &mut self,
+        commands: *mut SDL_GPUCommandBuffer,
+        rigs: &Rigs,
+        prepare: Prepare,
+    ) -> Result<(), RenderError> {
+        // SAFETY: the caller's promise.
+        self.prepare_on(unsafe { Commands::from_raw(commands) }?, rigs, &prepare)
     }
 
     /// [`prepare`](Self::prepare), with the frame before, for motion vectors. Characters are matched by
@@ -181,7 +221,11 @@ impl Crowd {
         previous: &Frame,
         views: &[View],
     ) -> Result<(), RenderError> {
-        self.prepare_on(Commands::new(commands)?, rigs, frame, Some(previous), views)
+        self.prepare_with(
+            commands,
+            rigs,
+            Prepare::new(views).frame(frame).motion_vectors(Some(previous)),
+        )
     }
 
     /// [`prepare`](Self::prepare), or with a previous frame
@@ -197,8 +241,10 @@ impl Crowd {
         previous: Option<&Frame>,
         views: &[View],
     ) -> Result<(), RenderError> {
+        let still = Prepare::new(views).frame(frame);
+        let prepare = if previous.is_some() { still.motion_vectors(previous) } else { still };
         // SAFETY: the caller's promise.
-        self.prepare_on(unsafe { Commands::from_raw(commands) }?, rigs, frame, previous, views)
+        unsafe { self.prepare_with_raw(commands, rigs, prepare) }
     }
 
     /// Records the upload that [`prepare`](Self::prepare) would, and no compute passes, which leaves
@@ -210,28 +256,17 @@ impl Crowd {
         frame: &Frame,
         views: &[View],
     ) -> Result<(), RenderError> {
-        self.gpu.meter().begin_frame();
-        self.upload_frames(Commands::new(commands)?, rigs, &[frame], views).map(drop)
+        self.upload_only_with(commands, rigs, Prepare::new(views).frame(frame))
     }
 
-    fn prepare_on(
+    /// [`upload_only`](Self::upload_only), for what [`prepare_with`](Self::prepare_with) takes.
+    pub fn upload_only_with(
         &mut self,
-        commands: Commands,
+        commands: &CommandBuffer,
         rigs: &Rigs,
-        frame: &Frame,
-        previous: Option<&Frame>,
-        views: &[View],
+        prepare: Prepare,
     ) -> Result<(), RenderError> {
-        span!("Crowd::prepare");
-        self.gpu.meter().begin_frame();
-        let Some(previous) = previous else {
-            return self.prepare_frames(commands, rigs, &[frame], views);
-        };
-        let mut motion = std::mem::take(&mut self.motion);
-        let aligned = motion.align(&self.gpu, rigs, previous, frame);
-        let prepared = self.prepare_frames(commands, rigs, &[frame, aligned], views);
-        self.motion = motion;
-        prepared
+        self.upload_on(Commands::new(commands)?, rigs, &prepare).map(drop)
     }
 
     /// Draws the prepared frame from the view at `view` in the list given to `prepare`. The pass must
@@ -275,7 +310,10 @@ impl Crowd {
     /// The latest frame's cost.
     pub fn stats(&self) -> FrameStats {
         let mut stats = self.gpu.stats();
+        stats.own_poses = self.counts().own_poses;
         for view in &self.counts().views {
+            stats.occluded += view.occluded;
+            stats.too_small += view.too_small;
             stats.drawn += view.drawn;
             stats.culled += view.culled;
             stats.triangles += view.triangles;

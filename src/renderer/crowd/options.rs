@@ -2,7 +2,8 @@
 
 use crate::renderer::shaders::constants;
 
-/// Characters in one frame; half as many with motion vectors.
+/// Characters in one frame, with the most members that its population has had; half as many with
+/// motion vectors.
 pub const MAX_CHARACTERS: usize = 1_900_000;
 /// Views in one call to `prepare`.
 pub const MAX_VIEWS: usize = constants::MAX_VIEWS as usize;
@@ -19,7 +20,8 @@ pub struct CrowdOptions {
     /// How far, in pixels, a shared pose may stray from a character's own. Default 1; zero
     /// poses everybody who is seen, while the budget lasts.
     pub pose_error: f32,
-    /// Whether to skip characters outside a view. Default on; the picture is the same either way.
+    /// Whether to skip characters that a view cannot see: outside it, behind its occluders or between
+    /// its samples. Default on; the picture is the same either way.
     pub cull: bool,
     /// Bytes of GPU memory for poses, shared and own. Default 64 MiB; at most 128 MiB. Once it is
     /// spent, the characters smallest on screen share the nearest pose of their heaviest clip,

@@ -35,8 +35,8 @@ pub(super) fn write(rig: &Rig, extras: &Extras, out: &mut Vec<u32>) {
     header[OVERRIDES_GROWTH as usize] = margins.growth.to_bits();
     header[OVERRIDES_ERROR as usize] = margins.error.to_bits();
     out.extend(header);
-    for &(morph, weight) in &extras.morph_weights {
-        out.extend([morph.0.into(), weight.to_bits()]);
+    if !extras.morph_weights.is_empty() {
+        write_morph_weights(extras, out);
     }
     let first_override = out.len();
     for each in &extras.overrides {
@@ -44,6 +44,15 @@ pub(super) fn write(rig: &Rig, extras: &Extras, out: &mut Vec<u32>) {
     }
     let counts = extras.morph_weights.len() << 16 | (out.len() - first_override);
     out[start + OVERRIDES_COUNTS as usize] = counts as u32;
+}
+
+/// In order of morph; of two for one morph, the later stays so.
+fn write_morph_weights(extras: &Extras, out: &mut Vec<u32>) {
+    let start = out.len();
+    for (place, &(morph, weight)) in (0..).zip(&extras.morph_weights) {
+        out.extend([u32::from(morph.0) << 16 | place, weight.to_bits()]);
+    }
+    out[start..].as_chunks_mut::<2>().0.sort_unstable();
 }
 
 #[inline]

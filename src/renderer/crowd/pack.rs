@@ -55,8 +55,19 @@ pub(super) struct LeftOut {
     pub uninstalled: usize,
 }
 
+impl std::ops::Add for LeftOut {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            invalid: self.invalid + other.invalid,
+            uninstalled: self.uninstalled + other.uninstalled,
+        }
+    }
+}
+
 impl Packer {
-    /// `out` has room for each frame in turn. They are of one length, which is not zero.
+    /// `out` has room for each frame in turn. They are of one length.
     pub fn pack(&mut self, rigs: &Rigs, usage: &Usage, frames: &[&Frame], out: &mut [State]) {
         let characters = frames[0].len();
         self.per_frame = characters.div_ceil(STATES_PER_CHUNK);
@@ -79,7 +90,8 @@ impl Packer {
         out: &mut [State],
         override_words: usize,
     ) {
-        let shares = out.chunks_mut(frames[0].len()).zip(self.chunks.chunks_mut(self.per_frame));
+        let outs = out.chunks_mut(frames[0].len().max(1));
+        let shares = outs.zip(self.chunks.chunks_mut(self.per_frame.max(1)));
         for (frame, (out, chunks)) in frames.iter().zip(shares) {
             parallel::for_each_chunk_with(out, STATES_PER_CHUNK, chunks, |first, out, chunk| {
                 chunk.spare_override_words = override_words;
@@ -102,10 +114,7 @@ impl Packer {
     }
 
     pub fn left_out(&self) -> LeftOut {
-        self.present().iter().fold(LeftOut::default(), |sum, chunk| LeftOut {
-            invalid: sum.invalid + chunk.left_out.invalid,
-            uninstalled: sum.uninstalled + chunk.left_out.uninstalled,
-        })
+        self.present().iter().fold(LeftOut::default(), |sum, chunk| sum + chunk.left_out)
     }
 
     pub fn any_mirrored(&self) -> bool {

@@ -1,109 +1,59 @@
-//! The compute passes that turn states into draws. See `shaders/include/plan.glsl`.
+//! The compute passes that turn states into draws.
 
-use super::MAX_VIEWS;
 use super::directory::Directory;
+use super::plan::{Plan, SEGMENT, WORD};
+use super::{MAX_CHARACTERS, MAX_VIEWS};
 use crate::animation::view::Frustum;
 use crate::renderer::RenderError;
 use crate::renderer::appearance::ShownAppearance;
-use crate::renderer::instance::Instance;
-use crate::renderer::memory::Scratch;
-use crate::renderer::sdl::{Buffer, Commands, ComputePipeline, Gpu, Groups};
-use crate::renderer::shaders::{self, constants, shader_struct};
-
-shader_struct!(Plan {
-    characters: u32,
-    states: u32,
-    chunks: u32,
-    appearances: u32,
-    views: u32,
-    lists_per_side: u32,
-    lists_per_view: u32,
-    batches: u32,
-    block_size: u32,
-    blocks: u32,
-    cells: u32,
-    shared_poses: u32,
-    first_entry: u32,
-    view_entries: u32,
-    first_own_row: u32,
-    own_rows: u32,
-    serial: u32,
-    pose_error: f32,
-    level_error: f32,
-});
+use crate::renderer::memory::{Scratch, ScratchRows};
+use crate::renderer::sdl::{Bindings, Buffer, Commands, ComputePipeline, Gpu, Groups, Rows};
+use crate::renderer::shaders::{self, constants};
 
 const _: () = {
     assert!(ComputePipeline::GROUP == constants::GROUP as usize);
+    use std::mem::offset_of;
+
     use shaders::layout::Frustum as glsl;
-    assert!(std::mem::offset_of!(Frustum, w_row) == glsl::w_row);
-    assert!(std::mem::offset_of!(Frustum, pixels_per_metre) == glsl::pixels_per_metre);
-    assert!(std::mem::offset_of!(Frustum, mask) == glsl::mask);
-    assert!(size_of::<Frustum>() == glsl::SIZE.next_multiple_of(16));
+    assert!(offset_of!(Frustum, origin) == glsl::origin);
+    assert!(offset_of!(Frustum, pixels_per_metre) == glsl::pixels_per_metre);
+    assert!(offset_of!(Frustum, size) == glsl::size);
+    assert!(offset_of!(Frustum, mask) == glsl::mask);
+    assert!(offset_of!(Frustum, clipped) == glsl::clipped);
+    assert!(offset_of!(Frustum, samples) == glsl::samples);
+    assert!(offset_of!(Frustum, pyramid) == glsl::pyramid);
+    assert!(offset_of!(Frustum, away) == glsl::away);
+    assert!(offset_of!(Frustum, depth_step) == glsl::depth_step);
+    assert!(size_of::<Frustum>() == glsl::SIZE);
+    assert!(
+        Frustum::SIDES == constants::CLIPPED_SIDES && Frustum::DEPTH == constants::CLIPPED_DEPTH
+    );
 };
-
-const POSE_CLASSES: usize = constants::POSE_CLASSES as usize;
-const SEGMENT: usize = constants::SEGMENT as usize;
-const WORD: usize = size_of::<u32>();
-
-impl Plan {
-    /// Cells to aim for. Fewer cells mean longer blocks, which one thread walks.
-    const CELLS: usize = 1 << 19;
-    const BLOCK_SIZES: (usize, usize) = (32, 8192);
-    /// Past this, blocks grow longer than is good for speed, so that the cells still fit a buffer.
-    const MAX_CELLS: usize = Buffer::MAX_STORAGE / 8;
-
-    /// Parts in sight, over all views. No GPU draws so many in a frame; past them, the last views' lists
-    /// are cut short.
-    const MAX_PART_ENTRIES: usize = 1 << 23;
-
-    /// Fills in the sizes of the counting sort, from the others.
-    pub fn with_blocks(self) -> Self {
-        let first_rows_list = (self.views * self.lists_per_view) as usize + POSE_CLASSES;
-        let (lists, states) = (first_rows_list + POSE_CLASSES, self.states as usize);
-        let block_size =
-            (states * lists / Self::CELLS).clamp(Self::BLOCK_SIZES.0, Self::BLOCK_SIZES.1);
-        let block_size = block_size.max(states.div_ceil(Self::MAX_CELLS / lists));
-        let blocks = states.div_ceil(block_size);
-        Self {
-            block_size: block_size as u32,
-            blocks: blocks as u32,
-            cells: (lists * blocks).next_multiple_of(SEGMENT) as u32,
-            shared_poses: self.shared_poses.next_multiple_of(constants::SEGMENT),
-            first_entry: 2 * (first_rows_list as u32 + 1),
-            ..self
-        }
-    }
-
-    /// Makes room in the lists for each character, and for up to `parts` more entries for each.
-    pub fn with_entries(self, parts: usize) -> Self {
-        let characters = self.views as usize * self.characters as usize;
-        let room = Buffer::MAX_STORAGE / WORD - (self.first_entry + self.states) as usize;
-        let entries = characters + characters.saturating_mul(parts).min(Self::MAX_PART_ENTRIES);
-        Self { view_entries: entries.min(room) as u32, ..self }
-    }
-
-    /// Two if any character is mirrored: those need the other faces culled, so lists of their own.
-    pub fn sides(&self) -> u32 {
-        self.lists_per_view / self.lists_per_side
-    }
-
-    /// Where the indirect command of a draw, counted over all views and sides, starts.
-    pub fn command_offset(draw: u32) -> usize {
-        (3 + 5 * draw as usize) * WORD
-    }
-}
 
 /// What the CPU uploaded for the passes to read.
 pub(super) struct Inputs<'a> {
     pub directory: &'a Directory,
-    pub poses: &'a Buffer,
+    pub poses: &'a Rows,
     pub states: &'a Buffer,
     pub extensions: &'a Buffer,
     pub appearances: &'a Buffer,
+    pub pyramids: &'a Buffer,
     pub tally: &'a Buffer,
     pub frustums: &'a [Frustum; MAX_VIEWS],
     pub any_extended: bool,
     pub any_overrides: bool,
+}
+
+impl Inputs<'_> {
+    /// What `shaders/include/library.glsl` reads.
+    fn library(&self) -> [&Buffer; 4] {
+        let Directory { rig_buffer, clip_buffer, .. } = self.directory;
+        [self.states, self.extensions, rig_buffer.buffer(), clip_buffer.buffer()]
+    }
+
+    fn is_plain(&self) -> bool {
+        !self.any_extended && !self.directory.uses_appearances
+    }
 }
 
 pub(super) struct Passes {
@@ -111,14 +61,15 @@ pub(super) struct Passes {
     classify: ComputePipeline,
     classify_plain: ComputePipeline,
     sum: ComputePipeline,
+    scan: ComputePipeline,
     draws: ComputePipeline,
     scatter: ComputePipeline,
     scatter_plain: ComputePipeline,
-    pose: ComputePipeline,
-    pose_with_overrides: ComputePipeline,
+    /// By whether there are overrides, then by whether a skeleton is deep. Few are, so those wait until needed.
+    pose: [[Option<ComputePipeline>; 2]; 2],
     cells: Scratch,
     keys: Scratch,
-    pub instances: Scratch,
+    pub instances: ScratchRows,
     pub appearances: Scratch,
     pub lists: Scratch,
     pub commands: Scratch,
@@ -127,19 +78,20 @@ pub(super) struct Passes {
 impl Passes {
     pub fn new(gpu: &Gpu) -> Result<Self, RenderError> {
         let working = Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES;
+        let pose = |code| ComputePipeline::new(gpu, code).map(Some);
         Ok(Self {
             clear: ComputePipeline::new(gpu, &shaders::CLEAR)?,
             classify: ComputePipeline::new(gpu, &shaders::CLASSIFY)?,
             classify_plain: ComputePipeline::new(gpu, &shaders::CLASSIFY_PLAIN)?,
             sum: ComputePipeline::new(gpu, &shaders::SUM)?,
+            scan: ComputePipeline::new(gpu, &shaders::SCAN)?,
             draws: ComputePipeline::new(gpu, &shaders::DRAWS)?,
             scatter: ComputePipeline::new(gpu, &shaders::SCATTER)?,
             scatter_plain: ComputePipeline::new(gpu, &shaders::SCATTER_PLAIN)?,
-            pose: ComputePipeline::new(gpu, &shaders::POSE)?,
-            pose_with_overrides: ComputePipeline::new(gpu, &shaders::POSE_OVERRIDES)?,
+            pose: [[pose(&shaders::POSE)?, None], [pose(&shaders::POSE_OVERRIDES)?, None]],
             cells: Scratch::new(c"throng cells", working),
             keys: Scratch::new(c"throng keys", working),
-            instances: Scratch::new(c"throng instances", working | Buffer::DRAW_READS),
+            instances: ScratchRows::new(c"throng instances"),
             appearances: Scratch::new(c"throng shown appearances", working | Buffer::DRAW_READS),
             lists: Scratch::new(c"throng lists", working | Buffer::DRAW_READS),
             commands: Scratch::new(
@@ -156,82 +108,119 @@ impl Passes {
         plan: &Plan,
         inputs: &Inputs,
     ) -> Result<(), RenderError> {
-        let (segments, state_count) = (plan.cells as usize / SEGMENT, plan.states as usize);
-        let cleared = (plan.cells + plan.shared_poses) as usize;
-        let key_count = plan.views as usize * plan.characters as usize + state_count;
-        let cells = self.cells.reserve(gpu, (cleared + 4 * segments) * WORD)?;
-        let keys = self.keys.reserve(gpu, key_count * WORD)?;
-        let instances = self.instances.reserve(gpu, state_count * size_of::<Instance>())?;
-        let lists = self
-            .lists
-            .reserve(gpu, (plan.first_entry + plan.states + plan.view_entries) as usize * WORD)?;
-        let shown = usize::from(inputs.directory.uses_appearances) * plan.characters as usize;
-        let shown = self.appearances.reserve(gpu, shown * size_of::<ShownAppearance>())?;
-        let commands = self
-            .commands
-            .reserve(gpu, Plan::command_offset(plan.views * plan.sides() * plan.batches))?;
-
-        let Inputs {
-            directory,
-            poses,
-            states,
-            extensions,
-            appearances,
-            tally,
-            frustums,
-            any_extended,
-            any_overrides,
-        } = *inputs;
-        let (rigs, clips) = (directory.rig_buffer.buffer(), directory.clip_buffer.buffer());
-        let tables = directory.table_buffer.buffer();
-        let (classify, scatter) = if any_extended || directory.uses_appearances {
-            (&self.classify, &self.scatter)
-        } else {
-            (&self.classify_plain, &self.scatter_plain)
-        };
-        let groups = |threads: usize, rows| {
-            Groups::Counted([threads.div_ceil(ComputePipeline::GROUP) as u32, rows])
-        };
+        self.reserve(gpu, plan, inputs.directory)?;
         on.compute_uniform(0, plan);
-        on.compute_uniform(1, frustums);
+        self.classify(on, plan, inputs)?;
+        self.sort(on, plan, inputs)?;
+        self.pose(gpu, on, inputs)
+    }
 
+    fn reserve(
+        &mut self,
+        gpu: &Gpu,
+        plan: &Plan,
+        directory: &Directory,
+    ) -> Result<(), RenderError> {
+        let [characters, states, cells] =
+            [plan.characters, plan.states, plan.cells].map(|count| count as usize);
+        self.cells
+            .reserve(gpu, (cells + plan.shared_poses as usize + 4 * cells / SEGMENT) * WORD)?;
+        self.keys.reserve(gpu, (plan.views as usize * characters + states) * WORD)?;
+        let rows = constants::INSTANCE_ROWS as usize;
+        self.instances.reserve(gpu, states * rows, MAX_CHARACTERS * rows)?;
+        self.lists
+            .reserve(gpu, (plan.first_entry + plan.states + plan.view_entries) as usize * WORD)?;
+        let shown = usize::from(directory.uses_appearances) * characters;
+        self.appearances.reserve(gpu, shown * size_of::<ShownAppearance>())?;
+        self.commands.reserve(gpu, Plan::command_offset(plan.draws())).map(drop)
+    }
+
+    fn classify(&self, on: Commands, plan: &Plan, inputs: &Inputs) -> Result<(), RenderError> {
+        let cells = self.cells.buffer();
+        let threads = (plan.cells + plan.shared_poses) / constants::CLEARED_PER_THREAD;
+        let groups = Groups::covering(plan.first_list_tally().max(threads as usize), 1);
         on.compute(
             c"throng: clear",
             &self.clear,
-            [],
-            [cells, tally],
-            groups(cleared / SEGMENT, 1),
+            Bindings::buffers(&[], &[cells, inputs.tally]),
+            groups,
         )?;
-        let read = [states, extensions, rigs, clips, poses, appearances, tables];
+
+        let [states, extensions, rigs, clips] = inputs.library();
+        let tables = inputs.directory.table_buffer.buffer();
+        let bindings = Bindings {
+            sampled: None,
+            read_rows: Some(inputs.poses),
+            read: &[states, extensions, rigs, clips, inputs.appearances, tables, inputs.pyramids],
+            write_rows: &[self.instances.rows()],
+            write: &[cells, self.keys.buffer(), self.appearances.buffer()],
+        };
+        let classify = if inputs.is_plain() { &self.classify_plain } else { &self.classify };
+        on.compute_uniform(1, inputs.frustums);
         on.compute(
             c"throng: classify",
             classify,
-            read,
-            [cells, keys, instances, shown],
-            groups(state_count, 1),
+            bindings,
+            Groups::covering(plan.states as usize, 1),
+        )
+    }
+
+    fn sort(&self, on: Commands, plan: &Plan, inputs: &Inputs) -> Result<(), RenderError> {
+        let (cells, lists) = (self.cells.buffer(), self.lists.buffer());
+        let Inputs { directory, tally, .. } = *inputs;
+        let in_place = Bindings { write: &[cells], ..Bindings::default() };
+        on.compute(
+            c"throng: sum",
+            &self.sum,
+            in_place,
+            Groups::covering(plan.cells as usize / SEGMENT, 1),
         )?;
-        on.compute(c"throng: sum", &self.sum, [], [cells], groups(segments, 1))?;
+        on.compute(c"throng: scan", &self.scan, in_place, Groups::covering(1, 1))?;
         on.compute(
             c"throng: draws",
             &self.draws,
-            [directory.batch_buffer.buffer()],
-            [cells, lists, commands, tally],
-            groups(1, 1),
+            Bindings::buffers(
+                &[directory.batch_buffer.buffer(), cells],
+                &[lists, self.commands.buffer(), tally],
+            ),
+            Groups::covering(plan.first_pose_list().max(plan.draws() as usize).max(1), 1),
         )?;
-        let each_block = groups(plan.blocks as usize, plan.views + 1);
         on.compute(
             c"throng: scatter",
-            scatter,
-            [keys, shown, tables],
-            [cells, lists, instances, tally],
-            each_block,
-        )?;
-        let pose = if any_overrides { &self.pose_with_overrides } else { &self.pose };
-        for (number, page) in (0_u32..).zip(&directory.pages) {
+            if inputs.is_plain() { &self.scatter_plain } else { &self.scatter },
+            Bindings::buffers(
+                &[self.appearances.buffer(), directory.table_buffer.buffer()],
+                &[cells, lists, self.keys.buffer(), tally],
+            ),
+            Groups::covering(plan.blocks as usize, plan.views + 1),
+        )
+    }
+
+    fn pose(&mut self, gpu: &Gpu, on: Commands, inputs: &Inputs) -> Result<(), RenderError> {
+        use shaders::{POSE, POSE_DEEP, POSE_OVERRIDES, POSE_OVERRIDES_DEEP};
+        let [overrides, deep] = [inputs.any_overrides, inputs.directory.any_deep].map(usize::from);
+        let code = [[&POSE, &POSE_DEEP], [&POSE_OVERRIDES, &POSE_OVERRIDES_DEEP]][overrides][deep];
+        let pipeline = match &mut self.pose[overrides][deep] {
+            Some(made) => made,
+            none => none.insert(ComputePipeline::new(gpu, code)?),
+        };
+        let [states, extensions, rigs, clips] = inputs.library();
+        let (lists, keys) = (self.lists.buffer(), self.keys.buffer());
+        for (number, page) in (0_u32..).zip(&inputs.directory.pages) {
             let baked = page.buffer();
-            let read = [states, extensions, rigs, clips, &baked, &baked, lists, instances];
+            let bindings = Bindings {
+                read: &[states, extensions, rigs, clips, &baked, &baked, lists, keys],
+                write_rows: &[inputs.poses, self.instances.rows()],
+                write: &[self.cells.buffer(), inputs.tally],
+                ..Bindings::default()
+            };
             on.compute_uniform(1, &number);
-            on.compute(c"throng: pose", pose, read, [poses, cells], Groups::Indirect(commands))?;
+            on.compute(
+                c"throng: pose",
+                pipeline,
+                bindings,
+                Groups::Indirect(self.commands.buffer()),
+            )?;
         }
         Ok(())
     }

@@ -1,111 +1,120 @@
 //! A crowd's work before the render pass: pack, upload, compute.
 
-use super::counts::CpuCounts;
-use super::passes::{Inputs, Plan};
+use super::counter::Cost;
+use super::pack::LeftOut;
+use super::passes::Inputs;
+use super::plan::Plan;
+use super::retained::{Census, Retained};
 use super::state::State;
-use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS};
-use crate::animation::palettes::Row;
+use super::{Crowd, MAX_CHARACTERS, MAX_VIEWS, Prepare, Prepared};
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, View};
-use crate::renderer::meter::Work;
-use crate::renderer::sdl::{Buffer, Commands};
+use crate::renderer::appearance;
+use crate::renderer::meter::{Work, span};
+use crate::renderer::sdl::{Buffer, Commands, Rows};
 use crate::renderer::{RenderError, Uploads};
 use crate::rig::Rigs;
 
-const ROW_BYTES: usize = size_of::<Row>();
-const MAX_ROWS: usize = Buffer::MAX_STORAGE / ROW_BYTES;
+const MAX_ROWS: usize = Buffer::MAX_STORAGE / Rows::ROW_BYTES;
+
+/// What the compute passes need.
+pub(super) struct Uploaded {
+    plan: Plan,
+    frustums: [Frustum; MAX_VIEWS],
+}
 
 impl Crowd {
-    /// A second frame holds the same characters as the first, in the same order, a frame ago.
-    pub(super) fn prepare_frames(
+    pub(super) fn prepare_on(
         &mut self,
         commands: Commands,
         rigs: &Rigs,
-        frames: &[&Frame],
-        views: &[View],
+        request: &Prepare,
     ) -> Result<(), RenderError> {
-        let uploaded = self.upload_frames(commands, rigs, frames, views)?;
+        span!("Crowd::prepare");
+        let uploaded = self.upload_on(commands, rigs, request)?;
         let _timer = self.gpu.meter().time(Work::Record);
         self.counter.poll(&self.gpu)?;
-        let mut known = CpuCounts {
-            frame: self.serial,
-            characters: frames[0].len(),
-            left_out: if frames[0].is_empty() {
-                Default::default()
-            } else {
-                self.packer.left_out()
-            },
-            view_count: views.len(),
-            ..CpuCounts::default()
-        };
-        if let Some((plan, frustums)) = uploaded {
-            let inputs = Inputs {
-                directory: &self.directory,
-                poses: self.poses.buffer(),
-                states: self.states.buffer(),
-                extensions: self.extensions.buffer(),
-                appearances: self.appearances.buffer(),
-                tally: &self.counter.tally,
-                frustums: &frustums,
-                any_extended: self.packer.extension_words() > 0,
-                any_overrides: self.packer.any_overrides(),
-            };
-            self.passes.record(&self.gpu, commands, &plan, &inputs)?;
-            self.count_blended(&mut known);
-            known.over_budget = self.cpu_poses.refused;
-            (known.reached_gpu, self.plan) = (true, Some(plan));
-        }
-        self.counter.prepared = Some(known);
-        self.views = Some(std::array::from_fn(|index| views.get(index).copied()));
+        let plan =
+            uploaded.map(|uploaded| self.compute(commands, request, uploaded)).transpose()?;
+        self.count(request, plan);
+        self.prepared = Some(Prepared {
+            views: std::array::from_fn(|index| request.views.get(index).copied()),
+            has_occluders: request.occluders.map(|own| own.is_some() && self.options.cull),
+            plan,
+        });
         Ok(())
     }
 
-    /// Returns what the compute passes need, unless they have nothing to do.
-    pub(super) fn upload_frames(
+    /// Returns `None` if the compute passes have nothing to do.
+    pub(super) fn upload_on(
         &mut self,
         commands: Commands,
         rigs: &Rigs,
-        frames: &[&Frame],
-        views: &[View],
-    ) -> Result<Option<(Plan, [Frustum; MAX_VIEWS])>, RenderError> {
-        let frame = frames[0];
-        (self.views, self.plan) = (None, None);
-        RenderError::within("views (`MAX_VIEWS`)", views.len(), MAX_VIEWS)?;
-        RenderError::within(
-            "characters (`MAX_CHARACTERS`)",
-            frame.len(),
-            MAX_CHARACTERS / frames.len(),
-        )?;
+        request: &Prepare,
+    ) -> Result<Option<Uploaded>, RenderError> {
+        self.gpu.meter().begin_frame();
+        self.prepared = None;
+        request.check()?;
+        check_count(request.frame.map_or(0, Frame::len), request)?;
         self.library.release_missing(rigs);
         self.directory.clear_if_stale(&self.library);
         self.library.install_new(&self.gpu, rigs);
         self.serial += 1;
-        if frame.is_empty() {
-            return Ok(None);
-        }
+        self.usage.begin(&self.library);
+        self.follow_population(rigs, request)?;
 
+        let mut kept = std::mem::take(&mut self.frames);
+        let members = request.population.zip(self.census(request));
+        let frames = kept.gather(&self.gpu, rigs, request, members);
+        let uploaded = self.upload_frames(commands, rigs, request, &frames[..request.instants()]);
+        self.frames = kept;
+        uploaded
+    }
+
+    fn follow_population(&mut self, rigs: &Rigs, request: &Prepare) -> Result<(), RenderError> {
+        let Some(population) = request.population else { return Ok(()) };
+        let retained = match &mut self.retained {
+            Some(retained) => retained,
+            none => none.insert(Retained::new(&self.gpu)?),
+        };
+        let _timer = self.gpu.meter().time(Work::Pack);
+        let bytes = retained.follow(&self.gpu, population, (rigs, &self.library, &self.usage))?;
+        self.gpu.meter().count(|stats| stats.uploads.changes = bytes);
+        Ok(())
+    }
+
+    fn retained(&self, request: &Prepare) -> Option<&Retained> {
+        request.population.and(self.retained.as_ref())
+    }
+
+    fn census(&self, request: &Prepare) -> Option<&Census> {
+        self.retained(request).map(|retained| &retained.census)
+    }
+
+    fn upload_frames(
+        &mut self,
+        commands: Commands,
+        rigs: &Rigs,
+        request: &Prepare,
+        frames: &[&Frame],
+    ) -> Result<Option<Uploaded>, RenderError> {
+        check_count(frames[0].len(), request)?;
         let packing = self.gpu.meter().time(Work::Pack);
-        self.pack_states(rigs, frames)?;
+        self.pack_states(rigs, request, frames)?;
         if self.directory.rigs.is_empty() {
             return Ok(None);
         }
-        let frustums = self.frustums(views);
+        let (views, frustums) = (request.views, self.frustums(request.views));
         self.pack_extras(rigs, frames, &frustums[..views.len()])?;
-        self.blended.arrange(
-            &self.packer,
-            (&self.directory, &self.options),
-            frame,
-            views,
-            &frustums,
-        );
+        let settings = (&self.directory, &self.options);
+        self.blended.arrange(&self.packer, settings, frames[0], views, &frustums);
         self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
         drop(packing);
 
         let _timer = self.gpu.meter().time(Work::Record);
-        let plan = self.plan_for(frames, views.len())?;
-        let uploads = self.upload(commands)?;
-        self.gpu.meter().count(|stats| stats.uploads = uploads);
-        Ok(Some((plan, frustums)))
+        let plan = self.plan_for(request, frames[0])?;
+        self.upload(commands, &plan)?;
+        Ok(Some(Uploaded { plan, frustums }))
     }
 
     fn frustums(&self, views: &[View]) -> [Frustum; MAX_VIEWS] {
@@ -113,30 +122,50 @@ impl Crowd {
         for (frustum, view) in frustums.iter_mut().zip(views) {
             *frustum = Frustum::new(view);
             if !self.options.cull {
-                frustum.planes = Default::default();
+                (frustum.clipped, frustum.samples) = (0, 0);
             }
         }
         frustums
     }
 
     /// Also brings the directory up to date with the rigs and clips that they use.
-    fn pack_states(&mut self, rigs: &Rigs, frames: &[&Frame]) -> Result<(), RenderError> {
-        self.usage.begin(&self.library);
-        self.states.outbox.write(
-            &self.gpu,
-            frames.len() * frames[0].len(),
-            |out: &mut [State]| {
-                self.packer.pack(rigs, &self.usage, frames, out);
-            },
-        )?;
-        self.gpu.meter().count(|stats| stats.invalid_characters = self.packer.left_out().invalid);
-        let (count, packer) = (self.packer.appearance_count(frames[0]), &mut self.packer);
-        self.appearances
-            .outbox
-            .write(&self.gpu, count, |out| packer.write_appearances(frames[0], out))?;
+    fn pack_states(
+        &mut self,
+        rigs: &Rigs,
+        request: &Prepare,
+        frames: &[&Frame],
+    ) -> Result<(), RenderError> {
+        let (frame, count) = (frames[0], frames.len() * frames[0].len());
+        self.states.outbox.write(&self.gpu, count, |out: &mut [State]| {
+            self.packer.pack(rigs, &self.usage, frames, out);
+        })?;
+        let invalid = self.left_out(request).invalid;
+        self.gpu.meter().count(|stats| stats.invalid_characters = invalid);
+        let appearances = self.appearance_count(request, frame);
+        self.appearances.outbox.write(&self.gpu, appearances.min(frame.len()), |out| {
+            self.packer.write_appearances(frame, out);
+        })?;
         // The other half is for characters near enough to need their own.
-        let max_shared_rows = self.options.pose_budget / ROW_BYTES / 2;
-        self.directory.update(&self.gpu, &self.library, &self.usage, count > 0, max_shared_rows)
+        let max_shared_rows = self.options.pose_budget / Rows::ROW_BYTES / 2;
+        self.directory.update(
+            &self.gpu,
+            &self.library,
+            &self.usage,
+            appearances > 0,
+            max_shared_rows,
+        )
+    }
+
+    /// How many characters, from the first, have a place among the appearances.
+    fn appearance_count(&self, request: &Prepare, frame: &Frame) -> usize {
+        match self.census(request) {
+            Some(census) if census.with_appearances > 0 => frame.len() + request.slots(),
+            _ => self.packer.appearance_count(frame),
+        }
+    }
+
+    fn left_out(&self, request: &Prepare) -> LeftOut {
+        self.packer.left_out() + self.census(request).map(Census::left_out).unwrap_or_default()
     }
 
     fn pack_extras(
@@ -148,7 +177,7 @@ impl Crowd {
         let (posing, spare_rows) = (self.gpu.meter().time(Work::Pose), self.spare_rows(0));
         self.cpu_poses.pose(&mut self.packer, rigs, frames, frustums, spare_rows);
         drop(posing);
-        let (packer, first_row) = (&self.packer, self.directory.shared_poses.rows);
+        let (packer, first_row) = (&self.packer, self.first_cpu_row());
         self.rows_outbox.write(&self.gpu, packer.row_count(), |out| packer.write_rows(out))?;
         let words = packer.extension_words();
         self.extensions
@@ -156,32 +185,46 @@ impl Crowd {
             .write(&self.gpu, words, |out| packer.write_extensions(out, first_row))
     }
 
+    /// An upload starts a line.
+    fn first_cpu_row(&self) -> usize {
+        let step = if self.packer.row_count() > 0 { Rows::PER_LINE } else { 1 };
+        self.directory.shared_poses.rows.next_multiple_of(step)
+    }
+
     /// What is left for more poses, once the CPU's have taken `posed` rows. User data and hidden meshes
-    /// share the buffer, but do not count against the budget.
+    /// share the texture, but do not count against the budget.
     fn spare_rows(&self, posed: usize) -> usize {
         let shared = self.directory.shared_poses.rows;
-        let in_budget = (self.options.pose_budget / ROW_BYTES).saturating_sub(shared + posed);
+        let in_budget = (self.options.pose_budget / Rows::ROW_BYTES).saturating_sub(shared + posed);
         in_budget.min(MAX_ROWS.saturating_sub(shared + self.packer.row_count()))
     }
 
-    /// Also makes room for the frame's poses.
-    fn plan_for(&mut self, frames: &[&Frame], views: usize) -> Result<Plan, RenderError> {
-        let (directory, states) = (&self.directory, frames.len() * frames[0].len());
-        let first_own_row = directory.shared_poses.rows + self.packer.row_count();
+    /// Also makes room for the frame's poses and extensions.
+    fn plan_for(&mut self, request: &Prepare, frame: &Frame) -> Result<Plan, RenderError> {
+        let (directory, characters) = (&self.directory, frame.len() + request.slots());
+        let states = request.instants() * characters;
+        let first_own_row = self.first_cpu_row() + self.packer.row_count();
         let own_rows = (states * directory.largest_pose).min(self.spare_rows(self.cpu_poses.rows));
-        let bytes = (first_own_row + own_rows) * ROW_BYTES;
         // User data and hidden meshes may take it past the budget, and must not make it grow each frame.
-        let budget = Some(self.options.pose_budget).filter(|&budget| bytes <= budget);
-        self.poses.reserve_within(&self.gpu, bytes, budget.unwrap_or(Buffer::MAX_STORAGE))?;
-        let sides = 1 + usize::from(self.packer.any_mirrored());
+        let (rows, budget) = (first_own_row + own_rows, self.options.pose_budget / Rows::ROW_BYTES);
+        self.poses.reserve(&self.gpu, rows, if rows <= budget { budget } else { MAX_ROWS })?;
+        let for_members =
+            self.retained(request).map_or(0, |it| it.extension_words(request.slots()));
+        let words = self.packer.extension_words() + request.instants() * for_members;
+        self.extensions.on_gpu.reserve(&self.gpu, words * size_of::<u32>())?;
+
+        let any_mirrored =
+            self.packer.any_mirrored() || self.census(request).is_some_and(|it| it.mirrored > 0);
         let plan = Plan {
-            characters: frames[0].len() as u32,
+            characters: characters as u32,
+            framed: frame.len() as u32,
             states: states as u32,
             chunks: self.packer.chunks().len() as u32,
-            views: views as u32,
-            appearances: self.packer.appearance_count(frames[0]) as u32,
-            lists_per_side: directory.list_count as u32,
-            lists_per_view: (sides * directory.list_count) as u32,
+            rigs: directory.rig_numbers() as u32,
+            views: request.views.len() as u32,
+            appearances: self.appearance_count(request, frame) as u32,
+            lists_per_side: directory.list_count() as u32,
+            lists_per_view: ((1 + usize::from(any_mirrored)) * directory.list_count()) as u32,
             batches: directory.batch_count() as u32,
             shared_poses: directory.shared_poses.poses as u32,
             first_own_row: first_own_row as u32,
@@ -195,31 +238,84 @@ impl Crowd {
     }
 
     /// The transfer buffers cycle. The GPU's own need not, since it runs frames in order.
-    fn upload(&mut self, commands: Commands) -> Result<Uploads, RenderError> {
+    fn upload(&mut self, commands: Commands, plan: &Plan) -> Result<(), RenderError> {
+        let (gpu, first_row) = (&self.gpu, self.first_cpu_row());
+        let [states, characters, appearances] =
+            [plan.states, plan.characters, plan.appearances].map(|count| count as usize);
+        self.appearances.on_gpu.reserve(gpu, appearances * size_of::<appearance::Words>())?;
+        let state_buffer = self.states.on_gpu.reserve(gpu, states * size_of::<State>())?;
+        // A population's members go after each frame's characters.
+        let (instants, stride) = (states / characters, characters * size_of::<State>());
         let _group = commands.group(c"throng: upload states");
-        let offset = self.directory.shared_poses.rows * ROW_BYTES;
-        commands.copy(|pass| {
-            Ok(Uploads {
-                palettes: self.rows_outbox.send(pass, self.poses.buffer(), offset, false),
-                states: self.states.upload(&self.gpu, pass, false)?
-                    + self.appearances.upload(&self.gpu, pass, false)?,
-                extensions: self.extensions.upload(&self.gpu, pass, false)?,
-                blended_lists: self.blended_lists.upload(&self.gpu, pass, false)?,
-                instances: 0,
+        let uploads = commands.copy(|pass| {
+            Ok::<_, RenderError>(Uploads {
+                palettes: self.rows_outbox.send_rows(pass, self.poses.rows(), first_row),
+                states: self.states.outbox.send_apart(pass, state_buffer, instants, stride)
+                    + self.appearances.upload(gpu, pass, false)?,
+                extensions: self.extensions.upload(gpu, pass, false)?,
+                blended_lists: self.blended_lists.upload(gpu, pass, false)?,
+                ..gpu.meter().stats().uploads
             })
-        })?
+        })??;
+        gpu.meter().count(|stats| stats.uploads = uploads);
+        Ok(())
     }
 
-    fn count_blended(&self, known: &mut CpuCounts) {
-        for run in &self.blended.runs {
-            let counts = &mut known.views[run.view];
-            let indices: u64 =
-                self.draws_of(run).map(|draw| u64::from(draw.mesh.index_count)).sum();
-            counts.triangles += u64::from(run.count) * indices / 3;
-            // The GPU counts everybody else.
-            let level = &self.directory.resident(run.key.rig).levels.all[run.key.level];
-            counts.levels[usize::from(level.header.number)] +=
-                if run.key.ghost { run.count as usize } else { 0 };
+    fn compute(
+        &mut self,
+        commands: Commands,
+        request: &Prepare,
+        Uploaded { plan, mut frustums }: Uploaded,
+    ) -> Result<Plan, RenderError> {
+        let frame_words = self.packer.extension_words();
+        let any_extended =
+            frame_words > 0 || self.census(request).is_some_and(|it| it.extended > 0);
+        let occluders = request.occluders.map(|own| own.filter(|_| self.options.cull));
+        let inputs = Inputs {
+            pyramids: self.pyramids.record(&self.gpu, commands, &occluders, &mut frustums)?,
+            tally: self.counter.tally.reserve(&self.gpu, plan.tally_words() * size_of::<u32>())?,
+            directory: &self.directory,
+            poses: self.poses.rows(),
+            states: self.states.buffer(),
+            extensions: self.extensions.buffer(),
+            appearances: self.appearances.buffer(),
+            frustums: &frustums,
+            any_extended,
+            any_overrides: self.packer.any_overrides(),
+        };
+        if let Some((population, retained)) = request.population.zip(self.retained.as_ref())
+            && plan.framed < plan.characters
+        {
+            retained.advance(commands, population, (&plan, &inputs), frame_words)?;
         }
+        self.passes.record(&self.gpu, commands, &plan, &inputs).map(|()| plan)
     }
+
+    /// Notes what the CPU knows of the frame's counts.
+    fn count(&mut self, request: &Prepare, plan: Option<Plan>) {
+        let members = request.population.map_or(0, |population| population.len());
+        let left_out = self.left_out(request);
+        let known = self.counter.begin();
+        known.frame = self.serial;
+        known.characters = request.frame.map_or(0, Frame::len) + members;
+        (known.left_out, known.view_count) = (left_out, request.views.len());
+        let Some(plan) = plan else { return };
+        known.over_budget = self.cpu_poses.refused;
+        known.on_gpu = Some((plan, self.directory.legend.clone()));
+        known.blended.extend(self.blended.runs.iter().map(|run| {
+            let (rig, count) = (self.directory.place_of(run.key.rig), run.count as usize);
+            let resident = &self.directory.rigs[rig].resident;
+            let indices: u64 =
+                run.draws(resident).map(|draw| u64::from(draw.mesh.index_count)).sum();
+            let level = resident.levels.all[run.key.level].header.number.into();
+            // The GPU counts everybody else.
+            let characters = if run.key.ghost { count } else { 0 };
+            (run.view, Cost { rig, level, characters, triangles: count as u64 * indices / 3 })
+        }));
+    }
+}
+
+fn check_count(framed: usize, request: &Prepare) -> Result<(), RenderError> {
+    let (count, max) = (framed + request.slots(), MAX_CHARACTERS / request.instants());
+    RenderError::within("characters (`MAX_CHARACTERS`)", count, max)
 }

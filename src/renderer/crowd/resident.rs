@@ -1,6 +1,8 @@
-//! One rig of a crowd, on the GPU. See `shaders/include/library.glsl`.
+//! One rig of a crowd, on the GPU. See `shaders/include/records.glsl`.
 
 use std::sync::Arc;
+
+use glam::{Mat3A, Vec3};
 
 use super::MAX_LEVELS;
 use super::levels::{Level, LevelDraw, Levels};
@@ -17,7 +19,7 @@ use crate::renderer::upload::{Upload, borrowed, owned};
 use crate::rig::Rig;
 use crate::rig::regions::Correction;
 use crate::rig::skeleton::{Step, WALK_SLOTS};
-use crate::rig::table::Slot;
+use crate::rig::table::{Slot, Table, Timeline};
 
 shader_struct!(RigRecord {
     joints: u32,
@@ -36,6 +38,7 @@ shader_struct!(RigRecord {
     texture_sets: u32,
     largest_scale: f32,
     first_clip: u32,
+    is_conformal: u32,
     page: u32,
     walk: u32,
     parents: u32,
@@ -74,6 +77,8 @@ impl Storage {
 /// Dropping it gives its memory back.
 pub(super) struct Resident {
     pub rig: Arc<Rig>,
+    /// What states call it, for as long as it is installed.
+    pub number: u32,
     /// But for the fields that depend on which other rigs are in use.
     pub record: RigRecord,
     /// All that posing reads.
@@ -117,14 +122,19 @@ impl Resident {
         Drawable { resident: self, level, draw, mesh, material }
     }
 
-    pub fn install(gpu: &Gpu, rig: &Arc<Rig>, storage: &mut Storage) -> Result<Self, RenderError> {
+    pub fn install(
+        gpu: &Gpu,
+        rig: &Arc<Rig>,
+        number: u32,
+        storage: &mut Storage,
+    ) -> Result<Self, RenderError> {
         let mut upload = Upload::new(gpu);
         let (clips, record) = add_clips(&mut upload, rig, &mut storage.clips)?;
         let levels = Levels::install(&mut upload, rig, &mut storage.meshes)?;
         let materials = storage.samplers.materials(&mut upload, rig)?;
         upload.submit()?;
         let (record, parts) = (with_levels(record, rig, &levels), PartLookup::of(rig).into());
-        Ok(Self { rig: rig.clone(), record, clips, levels, parts, materials })
+        Ok(Self { rig: rig.clone(), number, record, clips, levels, parts, materials })
     }
 }
 
@@ -199,9 +209,30 @@ fn add_clips<'a>(
         values: (base + values) / 4,
         inverse_binds: (base + inverse_binds) / 4,
         reach: rig.bounds.reach,
+        is_conformal: is_conformal(rig).into(),
         ..RigRecord::default()
     };
     Ok((block, record))
+}
+
+/// Whether each joint only ever moves, turns, and grows alike in all directions. A normal can then go
+/// through its matrix as it is.
+fn is_conformal(rig: &Rig) -> bool {
+    let is_even = |scale: Vec3| scale.min_element() > 0.9999 * scale.max_element().abs();
+    let is_bound_evenly = |matrix: Mat3A| {
+        let [x, y, z] = [0, 1, 2].map(|axis| matrix.col(axis).length());
+        is_even(Vec3::new(x, y, z)) && matrix.determinant() > 0.999_999 * x * y * z
+    };
+    let scales_evenly = |timeline: &Timeline| {
+        let joints = timeline.slots.chunks(Table::CHANNELS_PER_JOINT).take(rig.joints().len());
+        joints.map(|slots| slots[Table::SCALE]).all(|slot| {
+            let rows = if slot.moves() { timeline.times.len() as u32 } else { 1 };
+            (0..rows)
+                .all(|row| is_even(rig.table.values[slot.index(row * timeline.stride)].truncate()))
+        })
+    };
+    rig.joints().iter().all(|joint| is_bound_evenly(joint.inverse_bind.matrix3))
+        && rig.table.timelines.iter().all(scales_evenly)
 }
 
 struct Words(Vec<u32>);

@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use crate::animation::palettes::rows_per_pose;
 use crate::renderer::shaders::{constants, shader_struct};
-use crate::rig::packed::ClipSharing;
-use crate::rig::{Aabb, Rig};
+use crate::rig::packed::{ClipSharing, Ellipsoid};
+use crate::rig::{Aabb, Clip, Rig};
 
 shader_struct!(ClipRecord {
     center: [f32; 3],
@@ -19,6 +19,9 @@ shader_struct!(ClipRecord {
     first_pose: u32,
     first_row: u32,
     request: u32,
+    duration: f32,
+    padding: [u32; 3],
+    far_bounds: [Ellipsoid; 2],
 });
 
 impl ClipRecord {
@@ -82,7 +85,9 @@ impl SharedPoses {
                 // Culling must hold both the clip and what stands for it.
                 let bounds = rig.bounds.clips[clip].union(rig.bounds.clips[used.len() - 1]);
                 let (center, half_size) = (bounds.center().into(), (bounds.size() / 2.0).into());
-                ClipRecord { center, half_size, error: f32::MAX, ..rest }
+                let (duration, far_bounds) =
+                    (rig.clips()[clip].duration(), [Ellipsoid::around(&bounds); 2]);
+                ClipRecord { center, half_size, error: f32::MAX, duration, far_bounds, ..rest }
             };
             self.clips.push(record);
         }
@@ -107,6 +112,9 @@ impl SharedPoses {
             first_pose: self.poses as u32,
             first_row: self.rows as u32,
             request: constants::REQUESTED | number << constants::RIG_SHIFT | clip as u32,
+            duration: rig.clips().get(clip).map_or(0.0, Clip::duration),
+            padding: [0; 3],
+            far_bounds: rig.packed.far_bounds[clip],
         };
         self.poses += steps as usize + 1;
         self.rows += (steps as usize + 1) * rows_per_pose(rig);

@@ -1,4 +1,4 @@
-//! One character in the form that goes to the GPU. See `shaders/include/library.glsl`.
+//! One character in the form that goes to the GPU. See `shaders/include/records.glsl`.
 
 use glam::Vec4;
 
@@ -78,7 +78,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn new(state: &CharacterState, head: u32, layers: [u32; 4]) -> Self {
+    pub fn new(state: &CharacterState, head: u32, layers: [u32; 4]) -> Self {
         let rotation = Vec4::from(state.rotation);
         let to_snorm = 32767.0 / rotation.dot_into_vec(rotation).x.sqrt();
         let [rotation, tint] = narrow(rotation * to_snorm, state.tint);
@@ -123,14 +123,20 @@ fn mixed_words(
     let (mut words, mut modes) = ([[0; 2]; 4], 0);
     for (rank, layer) in plain.chain(mix.overlays()).enumerate() {
         words[rank] = words_of(layer, layer.weight);
-        let mask = layer.mask().map_or(0, |mask| u32::from(mask.0) + 1);
-        modes |= (mask | (u32::from(layer.is_additive()) * MODE_ADDITIVE)) << (8 * rank);
+        modes |= mode_of(layer) << (8 * rank);
     }
     let [first, second, third, _] = words;
     if third == [0; 2] && modes == 0 && !has_extras {
         return (0, bytemuck::cast([first, second]));
     }
     extend(words, modes, extensions)
+}
+
+/// Zero for a plain layer.
+#[inline]
+pub(super) fn mode_of(layer: &Layer) -> u32 {
+    let mask = layer.mask().map_or(0, |mask| u32::from(mask.0) + 1);
+    mask | (u32::from(layer.is_additive()) * MODE_ADDITIVE)
 }
 
 /// Keeps the first layer, and begins an extension with the others.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::library::Library;
 use crate::animation::{CharacterState, Frame};
 use crate::renderer::appearance::PartLookup;
-use crate::rig::{ClipId, RigId};
+use crate::rig::{Appearance, ClipId, RigId};
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -41,13 +41,13 @@ impl Usage {
             return;
         }
         self.rigs.clear();
-        for (number, (id, resident)) in (0..).zip(library.residents()) {
+        for (id, resident) in library.residents() {
             let rig = &resident.rig;
             let blended_parts = resident.blended_parts();
             self.rigs.resize_with(id.slot as usize, RigUsage::vacant);
             self.rigs.push(RigUsage {
                 id,
-                number,
+                number: resident.number,
                 is_opaque: blended_parts == Some(0),
                 blended_parts,
                 parts: Some(resident.parts.clone()),
@@ -84,7 +84,12 @@ impl RigUsage {
     /// Whether a character's materials may have something to draw in the blended phase.
     #[inline(always)]
     pub fn may_blend(&self, frame: &Frame, index: usize) -> bool {
-        let shown = || frame.appearance(index).unwrap_or(self.parts().default).parts();
+        self.may_blend_with(|| frame.appearance(index))
+    }
+
+    #[inline(always)]
+    pub fn may_blend_with(&self, appearance: impl Fn() -> Option<Appearance>) -> bool {
+        let shown = || appearance().unwrap_or(self.parts().default).parts();
         !self.is_opaque && self.blended_parts.is_none_or(|parts| shown() & parts != 0)
     }
 

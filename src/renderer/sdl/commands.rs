@@ -7,9 +7,7 @@ use std::ops::{Deref, Range};
 use bytemuck::Pod;
 use sdl3_sys::gpu::*;
 
-use super::{
-    Buffer, ComputePipeline, Gpu, GraphicsPipeline, Held, Owned, Sampled, Texture, Transfer,
-};
+use super::{Buffer, Gpu, GraphicsPipeline, Held, Owned, Sampled, Texture, Transfer};
 use super::{check, given};
 use crate::renderer::RenderError;
 
@@ -17,7 +15,7 @@ macro_rules! borrowed {
     ($(#[$doc:meta])* $name:ident, $raw:ty, $safe:ty, $what:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
-        pub struct $name<'a>(*mut $raw, PhantomData<&'a ()>);
+        pub struct $name<'a>(pub(super) *mut $raw, PhantomData<&'a ()>);
 
         impl<'a> $name<'a> {
             pub fn new(host: &'a $safe) -> Result<Self, RenderError> {
@@ -45,14 +43,6 @@ borrowed!(
     /// An open render pass.
     RenderPass, SDL_GPURenderPass, sdl3::gpu::RenderPass, "render pass"
 );
-
-/// How many work groups to run.
-#[derive(Clone, Copy)]
-pub enum Groups<'a> {
-    Counted([u32; 2]),
-    /// As the first three words of a buffer say.
-    Indirect(&'a Buffer),
-}
 
 /// Commands under one name, for tools such as RenderDoc. It must end in the pass where it began.
 pub struct DebugGroup<'a>(Commands<'a>);
@@ -104,41 +94,6 @@ impl<'a> Commands<'a> {
         // SAFETY: the pass is open, and `record` could not keep it.
         unsafe { SDL_EndGPUCopyPass(pass) };
         Ok(result)
-    }
-
-    /// Records one dispatch, in a pass of its own so that it sees what came before.
-    pub fn compute<const READ: usize, const WRITE: usize>(
-        self,
-        name: &CStr,
-        pipeline: &ComputePipeline,
-        read: [&Buffer; READ],
-        write: [&Buffer; WRITE],
-        groups: Groups,
-    ) -> Result<(), RenderError> {
-        let expected = (pipeline.resources.read_buffers, pipeline.resources.write_buffers);
-        assert_eq!((READ as u32, WRITE as u32), expected, "buffers of {name:?}");
-        let read = read.map(Buffer::raw);
-        let write = write.map(|buffer| SDL_GPUStorageBufferReadWriteBinding {
-            buffer: buffer.raw(),
-            ..Default::default()
-        });
-        let _group = self.group(name);
-        // SAFETY: the command buffer is open and the buffers are live.
-        let pass = unsafe {
-            SDL_BeginGPUComputePass(self.0, std::ptr::null(), 0, write.as_ptr(), WRITE as u32)
-        };
-        check(!pass.is_null(), "begin a compute pass")?;
-        // SAFETY: the pass is open until the last line, and gets all that its pipeline binds.
-        unsafe {
-            SDL_BindGPUComputePipeline(pass, pipeline.raw());
-            SDL_BindGPUComputeStorageBuffers(pass, 0, read.as_ptr(), READ as u32);
-            match groups {
-                Groups::Counted([x, y]) => SDL_DispatchGPUCompute(pass, x, y, 1),
-                Groups::Indirect(buffer) => SDL_DispatchGPUComputeIndirect(pass, buffer.raw(), 0),
-            }
-            SDL_EndGPUComputePass(pass);
-        }
-        Ok(())
     }
 }
 

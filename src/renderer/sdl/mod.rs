@@ -5,7 +5,9 @@
 
 mod buffer;
 mod commands;
+mod compute;
 mod pipeline;
+mod rows;
 pub mod system;
 mod texture;
 
@@ -17,8 +19,10 @@ use sdl3_sys::gpu::*;
 use sdl3_sys::properties::*;
 
 pub use buffer::{Buffer, Transfer};
-pub use commands::{Commands, CopyPass, DebugGroup, Fence, Groups, RenderPass};
+pub use commands::{Commands, CopyPass, DebugGroup, Fence, RenderPass};
+pub use compute::{Bindings, Groups};
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
+pub use rows::Rows;
 pub use texture::{HostTexture, Sampled, Sampler, Sampling, Texture};
 
 use super::meter::Meter;

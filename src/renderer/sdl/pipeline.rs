@@ -36,7 +36,9 @@ impl<'a> Code<'a> {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Resources {
     pub samplers: u32,
+    pub read_textures: u32,
     pub read_buffers: u32,
+    pub write_textures: u32,
     pub write_buffers: u32,
     pub uniforms: u32,
 }
@@ -62,6 +64,7 @@ impl Gpu {
             format: format.0,
             stage,
             num_samplers: code.resources.samplers,
+            num_storage_textures: code.resources.read_textures,
             num_storage_buffers: code.resources.read_buffers,
             num_uniform_buffers: code.resources.uniforms,
             ..Default::default()
@@ -88,6 +91,9 @@ impl ComputePipeline {
             code: bytes.as_ptr(),
             entrypoint: entry.as_ptr(),
             format: format.0,
+            num_samplers: code.resources.samplers,
+            num_readonly_storage_textures: code.resources.read_textures,
+            num_readwrite_storage_textures: code.resources.write_textures,
             num_readonly_storage_buffers: code.resources.read_buffers,
             num_readwrite_storage_buffers: code.resources.write_buffers,
             num_uniform_buffers: code.resources.uniforms,

@@ -137,6 +137,11 @@ impl Sampler {
         Self::new(gpu, &info)
     }
 
+    /// For a shader that fetches whole texels.
+    pub fn point(gpu: &Gpu) -> Result<Self, RenderError> {
+        Self::new(gpu, &SDL_GPUSamplerCreateInfo::default())
+    }
+
     /// Gives 1 where a point is lit.
     pub fn shadow(gpu: &Gpu, reversed: bool) -> Result<Self, RenderError> {
         let info = SDL_GPUSamplerCreateInfo {

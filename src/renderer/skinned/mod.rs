@@ -16,7 +16,7 @@ use sdl3_sys::gpu::{SDL_GPUCommandBuffer, SDL_GPUCopyPass, SDL_GPUDevice, SDL_GP
 pub use raw::{RawMesh, SkinnedInstance};
 
 use super::meter::{Work, span};
-use super::motion::Motion;
+use super::motion::Alignment;
 use super::painter::{HostPass, Painter};
 use super::sdl::{Commands, CopyPass, Gpu};
 use super::{FrameStats, Look, Pipeline, PipelineDesc, RenderError, Targets};
@@ -46,7 +46,7 @@ struct Live {
     pipeline: Pipeline,
     /// Kept for their memory.
     blend_order: RefCell<Vec<(f32, usize)>>,
-    motion: Motion,
+    motion: Alignment,
     /// Whether a frame has been staged since the last upload, which then belongs to its statistics.
     newly_staged: bool,
 }

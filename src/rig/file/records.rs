@@ -150,6 +150,7 @@ record!(Packed {
     indices,
     vertex_map,
     sharing,
+    far_bounds,
     joint_reaches,
     morph_reaches
 });

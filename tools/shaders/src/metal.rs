@@ -25,8 +25,8 @@ pub fn translate(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Res
     Ok(String::from_utf8(output.stdout)?.trim_end().to_owned() + "\n")
 }
 
-/// The module with Metal's indices for its bindings. Metal has no sets, but one list of buffers: SDL
-/// puts the uniforms first, then those that are read, then those that are written.
+/// The module with Metal's indices for its bindings. Metal has no sets, but one list of buffers and
+/// one of textures: SDL puts the uniforms first, then what is read, then what is written.
 fn rebound(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Vec<u32> {
     const HEADER_WORDS: usize = 5;
     const OP_DECORATE: u32 = 4 << 16 | 71;
@@ -45,11 +45,16 @@ fn rebound(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Vec<u32> 
     }
 
     let (sets, mut module) = (Sets::of(stage), spirv.to_vec());
+    let Resources { uniforms, read_buffers, write_textures, .. } = *resources;
+    let read_textures = resources.samplers + resources.read_textures;
     for (id, at) in bindings {
-        if set_of[&id] == sets.read && module[at] >= resources.samplers {
-            module[at] = resources.uniforms + module[at] - resources.samplers;
-        } else if Some(set_of[&id]) == sets.write {
-            module[at] += resources.uniforms + resources.read_buffers;
+        let (binding, is_written) = (module[at], Some(set_of[&id]) == sets.write);
+        if set_of[&id] == sets.read && binding >= read_textures {
+            module[at] = uniforms + binding - read_textures;
+        } else if is_written && binding < write_textures {
+            module[at] = read_textures + binding;
+        } else if is_written {
+            module[at] = uniforms + read_buffers + binding - write_textures;
         }
     }
     module

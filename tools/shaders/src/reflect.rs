@@ -11,7 +11,9 @@ use spirv_reflect::types::{ReflectBlockVariable, ReflectDescriptorType};
 #[derive(Debug, Default)]
 pub struct Resources {
     pub samplers: u32,
+    pub read_textures: u32,
     pub read_buffers: u32,
+    pub write_textures: u32,
     pub write_buffers: u32,
     pub uniforms: u32,
 }
@@ -42,9 +44,11 @@ pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Resul
     let sets = Sets::of(stage);
     let mut resources = Resources::default();
     for binding in module.enumerate_descriptor_bindings(None).map_err(|error| anyhow!(error))? {
-        use ReflectDescriptorType::{CombinedImageSampler, StorageBuffer, UniformBuffer};
+        use ReflectDescriptorType::*;
         let count = match (binding.descriptor_type, binding.set) {
             (CombinedImageSampler, set) if set == sets.read => &mut resources.samplers,
+            (SampledImage, set) if set == sets.read => &mut resources.read_textures,
+            (StorageImage, set) if Some(set) == sets.write => &mut resources.write_textures,
             (StorageBuffer, set) if set == sets.read => &mut resources.read_buffers,
             (StorageBuffer, set) if Some(set) == sets.write => &mut resources.write_buffers,
             (UniformBuffer, set) if set == sets.uniform => &mut resources.uniforms,
@@ -53,8 +57,12 @@ pub fn inspect(spirv: &[u32], stage: ShaderKind, layouts: &mut Layouts) -> Resul
         *count = (binding.binding + 1).max(*count);
         note_structs(&binding.block, binding.descriptor_type == UniformBuffer, layouts);
     }
-    // In their set, buffers are numbered on from the samplers.
-    resources.read_buffers = resources.read_buffers.saturating_sub(resources.samplers);
+    // Within a set, samplers come first, then textures, then buffers.
+    let Resources { samplers, read_textures, read_buffers, write_textures, write_buffers, .. } =
+        &mut resources;
+    *read_textures = read_textures.saturating_sub(*samplers);
+    *read_buffers = read_buffers.saturating_sub(*samplers + *read_textures);
+    *write_buffers = write_buffers.saturating_sub(*write_textures);
     Ok(resources)
 }
 

@@ -41,7 +41,15 @@ type Axes = &'static [&'static [&'static [&'static str]]];
 const SURFACES: &[&[&str]] =
     &[&[], &["TEXTURED"], &["TEXTURED", "MAPPED"], &["TEXTURED", "MAPPED", "MASKED"]];
 const HOLES: &[&[&str]] = &[&[], &["TEXTURED", "MASKED"]];
-const VERTEX_USES: &[&[&str]] = &[&[], &["HOST"], &["PLAIN"], &["PLAIN", "HOST"], &["READBACK"]];
+const VERTEX_USES: &[&[&str]] = &[
+    &[],
+    &["HOST"],
+    &["DEPTH"],
+    &["PLAIN"],
+    &["PLAIN", "HOST"],
+    &["PLAIN", "DEPTH"],
+    &["READBACK"],
+];
 const FRAMES: &[&[&str]] = &[&[], &["PLAIN"]];
 
 const FILES: &[(&str, Axes)] = &[
@@ -50,12 +58,16 @@ const FILES: &[(&str, Axes)] = &[
     ("depth.frag", &[HOLES]),
     ("silhouette.frag", &[HOLES]),
     ("readback.frag", &[]),
+    ("patch.comp", &[]),
+    ("advance.comp", &[FRAMES]),
+    ("reduce.comp", &[&[&[], &["DEPTH"]]]),
     ("clear.comp", &[]),
     ("classify.comp", &[FRAMES]),
     ("sum.comp", &[]),
+    ("scan.comp", &[]),
     ("draws.comp", &[]),
     ("scatter.comp", &[FRAMES]),
-    ("pose.comp", &[&[&[], &["OVERRIDES"]]]),
+    ("pose.comp", &[&[&[], &["OVERRIDES"]], &[&[], &["DEEP"]]]),
 ];
 
 pub fn folders() -> Result<Vec<Folder>> {

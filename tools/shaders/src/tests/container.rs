@@ -27,6 +27,7 @@ pub enum View {
     Constants,
     Texture,
     RawRead,
+    TextureWrite,
     RawWrite,
 }
 
@@ -79,6 +80,7 @@ fn bindings(part: &[u8]) -> Vec<Binding> {
             2 => View::Constants,
             3 => View::Texture,
             4 => View::RawRead,
+            6 => View::TextureWrite,
             7 => View::RawWrite,
             other => panic!("SDL makes no view of type {other} for these shaders"),
         };

@@ -3,7 +3,9 @@
 
 use shaderc::ShaderKind;
 use spirv_reflect::ShaderModule;
-use spirv_reflect::types::ReflectDescriptorType::{CombinedImageSampler, UniformBuffer};
+use spirv_reflect::types::ReflectDescriptorType::{
+    CombinedImageSampler, SampledImage, StorageImage, UniformBuffer,
+};
 
 use super::container::Number::{Float, Int, Uint};
 use super::container::{Binding, Container, Element, Number, View};
@@ -53,14 +55,12 @@ fn of_stage(stage: ShaderKind) -> impl Iterator<Item = &'static Shader> {
 
 #[test]
 fn shaders_are_signed_and_need_what_the_docs_say() {
-    const INT64_OPS: u64 = 1 << 15;
     for (stage, code) in
         [(ShaderKind::Fragment, 0), (ShaderKind::Vertex, 1), (ShaderKind::Compute, 5)]
     {
         for Shader { name, dxil, .. } in of_stage(stage) {
             assert_eq!((dxil.stage, dxil.shader_model), (code, (6, 0)), "{name}");
-            // Mesa widens `umulExtended`.
-            assert_eq!(dxil.features, if name == "draws" { INT64_OPS } else { 0 }, "{name}");
+            assert_eq!(dxil.features, 0, "{name}");
             assert!(dxil.is_signed, "{name}");
         }
     }
@@ -77,6 +77,8 @@ fn resources_are_where_sdl_binds_them() {
         for binding in module.enumerate_descriptor_bindings(None).unwrap() {
             let views: &[View] = match binding.descriptor_type {
                 CombinedImageSampler => &[View::Texture, View::Sampler],
+                SampledImage => &[View::Texture],
+                StorageImage => &[View::TextureWrite],
                 UniformBuffer => &[View::Constants],
                 _ if binding.set == Sets::of(*stage).read => &[View::RawRead],
                 _ => &[View::RawWrite],
@@ -138,10 +140,16 @@ fn partner(fragment: &str) -> String {
     match fragment {
         "lit.frag" | "depth.frag" | "silhouette.frag" | "readback.frag" => "character.vert".into(),
         "arena_depth.frag" => "arena_block.vert".into(),
+        "wall_depth.frag" => "wall.vert".into(),
         "host_depth.frag" => "host_box.vert".into(),
         "host_tone_map.frag" => "host_screen.vert".into(),
         _ => fragment.replace(".frag", ".vert"),
     }
+}
+
+/// The `DEPTH` variants are drawn only with a fragment shader that has no inputs.
+fn with_varyings() -> impl Iterator<Item = &'static Shader> {
+    of_stage(ShaderKind::Vertex).filter(|shader| !shader.name.ends_with("_depth"))
 }
 
 /// Unlike Vulkan, Direct3D wants each input in the register that the stage before wrote it to.
@@ -149,7 +157,7 @@ fn partner(fragment: &str) -> String {
 fn fragment_shaders_link_with_their_vertex_shaders() {
     for fragment in of_stage(ShaderKind::Fragment) {
         let file = partner(&fragment.file);
-        let partners: Vec<_> = shaders().iter().filter(|shader| shader.file == file).collect();
+        let partners: Vec<_> = with_varyings().filter(|shader| shader.file == file).collect();
         assert!(!partners.is_empty(), "{} has no vertex shader", fragment.name);
         let inputs =
             fragment.dxil.inputs.iter().filter(|input| input.semantic != "SV_ISFRONTFACE0");
@@ -172,7 +180,7 @@ fn fragment_shaders_link_with_their_vertex_shaders() {
 fn a_hosts_fragment_shader_finds_its_inputs_in_order() {
     let [vec2, vec3, vec4] = [2, 3, 4].map(|components| (Float, components));
     let varyings = [vec3, vec3, vec2, vec4, vec4, (Uint, 1), vec4, vec4, vec4];
-    let characters: Vec<_> = shaders().iter().filter(|s| s.file == "character.vert").collect();
+    let characters: Vec<_> = with_varyings().filter(|s| s.file == "character.vert").collect();
     assert!(characters.iter().any(|shader| shader.name.ends_with("_host")));
     for Shader { name, dxil, .. } in characters {
         let count = if name.ends_with("_host") { 9 } else { 6 };

@@ -5,7 +5,9 @@ use std::fs;
 
 use shaderc::OptimizationLevel;
 use spirv_reflect::ShaderModule;
-use spirv_reflect::types::ReflectDescriptorType::{CombinedImageSampler, UniformBuffer};
+use spirv_reflect::types::ReflectDescriptorType::{
+    CombinedImageSampler, SampledImage, StorageImage, UniformBuffer,
+};
 
 use crate::{Compiled, INDEX, compile, heading, index, names_in, variants};
 
@@ -45,19 +47,22 @@ fn metal_shaders_bind_where_sdl_does() {
 
             // A binding that a shader skips still takes its slot.
             let (mut expected, mut set, mut set_start, mut next) = (Vec::new(), None, 0, 0);
-            let mut samplers = 0;
+            let (mut textures, mut earlier_textures) = (0, 0);
             for binding in &bindings {
                 let (name, slot) = (&binding.name, binding.binding);
                 if set.replace(binding.set) != Some(binding.set) {
-                    (set_start, samplers) = (next, 0);
+                    (set_start, earlier_textures, textures) =
+                        (next, earlier_textures + textures, 0);
                 }
-                if binding.descriptor_type == CombinedImageSampler {
-                    expected.push((format!(" {name} "), format!("[[texture({slot})]]")));
+                if let CombinedImageSampler | SampledImage | StorageImage = binding.descriptor_type
+                {
+                    let index = earlier_textures + slot;
+                    expected.push((format!(" {name} "), format!("[[texture({index})]]")));
                     expected.push((format!(" {name}Smplr "), format!("[[sampler({slot})]]")));
-                    samplers = slot + 1;
+                    textures = slot + 1;
                 } else {
                     let block = &binding.type_description.as_ref().unwrap().type_name;
-                    let index = set_start + slot - samplers;
+                    let index = set_start + slot - textures;
                     expected.push((format!(" {block}& "), format!("[[buffer({index})]]")));
                     next = index + 1;
                 }

@@ -1,0 +1,456 @@
+// Written by `cargo shaders`. Digest: 1ec5f37eba5db7d31580634ada1ac66bdf39fdf821b69100ddcc98f1c37bcf37
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+#pragma clang diagnostic ignored "-Wmissing-braces"
+
+#include <metal_stdlib>
+#include <simd/simd.h>
+
+using namespace metal;
+
+template<typename T, size_t Num>
+struct spvUnsafeArray
+{
+    T elements[Num ? Num : 1];
+    
+    thread T& operator [] (size_t pos) thread
+    {
+        return elements[pos];
+    }
+    constexpr const thread T& operator [] (size_t pos) const thread
+    {
+        return elements[pos];
+    }
+    
+    device T& operator [] (size_t pos) device
+    {
+        return elements[pos];
+    }
+    constexpr const device T& operator [] (size_t pos) const device
+    {
+        return elements[pos];
+    }
+    
+    constexpr const constant T& operator [] (size_t pos) const constant
+    {
+        return elements[pos];
+    }
+    
+    threadgroup T& operator [] (size_t pos) threadgroup
+    {
+        return elements[pos];
+    }
+    constexpr const threadgroup T& operator [] (size_t pos) const threadgroup
+    {
+        return elements[pos];
+    }
+};
+
+struct Condition
+{
+    uint part;
+    uint absent_from_sets;
+};
+
+struct Instance
+{
+    spvUnsafeArray<float4, 3> world;
+    uint4 details;
+};
+
+struct Vertex
+{
+    float3 position;
+    float3 normal;
+    uint4 joints;
+    float4 weights;
+};
+
+struct Skinned
+{
+    float3 offset;
+    float3 normal;
+    short mirrored;
+};
+
+struct Poses
+{
+    uint4 poses[1];
+};
+
+struct Instance_1
+{
+    float4 world[3];
+    uint4 details;
+};
+
+struct Instances
+{
+    Instance_1 instances[1];
+};
+
+struct Draw
+{
+    uint first;
+    uint copies;
+    uint mesh;
+    uint level0;
+    uint weights_row;
+    uint previous;
+    uint skipped;
+    uint first_delta;
+    uint part;
+    uint absent_from_sets;
+    uint color;
+    uint is_aggregate;
+};
+
+struct ShownAppearance
+{
+    uint choices[2];
+    uint colors[3];
+    uint gain[2];
+    float scale;
+    float pivot[3];
+};
+
+struct Appearances
+{
+    ShownAppearance appearances[1];
+};
+
+struct Camera
+{
+    float4x4 view_projection;
+    float4x4 previous_view_projection;
+    float4 origin;
+    float4 shading_origin;
+};
+
+struct main0_out
+{
+    float4 gl_Position [[position, invariant]];
+};
+
+struct main0_in
+{
+    float3 in_position [[attribute(0)]];
+    float3 in_normal [[attribute(1)]];
+    float2 in_uv [[attribute(2)]];
+    float4 in_color [[attribute(3)]];
+    uint4 in_joints [[attribute(4)]];
+    float4 in_weights [[attribute(5)]];
+};
+
+static inline __attribute__((always_inline))
+Instance read_instance(thread const uint& character, const device Instances& v_237)
+{
+    Instance _242;
+    _242.world[0] = v_237.instances[character].world[0];
+    _242.world[1] = v_237.instances[character].world[1];
+    _242.world[2] = v_237.instances[character].world[2];
+    _242.details = v_237.instances[character].details;
+    return _242;
+}
+
+static inline __attribute__((always_inline))
+uint4 pose_row(thread const uint& row, const device Poses& v_225)
+{
+    return v_225.poses[row];
+}
+
+static inline __attribute__((always_inline))
+bool meets(thread const uint2& choices, thread const Condition& condition)
+{
+    uint part = condition.part - 1u;
+    bool _105 = condition.part == 0u;
+    bool _127;
+    if (!_105)
+    {
+        uint _112;
+        if (part < 32u)
+        {
+            _112 = choices.x;
+        }
+        else
+        {
+            _112 = choices.y;
+        }
+        _127 = ((_112 >> (part & 31u)) & 1u) != 0u;
+    }
+    else
+    {
+        _127 = _105;
+    }
+    bool shown = _127;
+    bool _142;
+    if (shown)
+    {
+        _142 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+    }
+    else
+    {
+        _142 = shown;
+    }
+    return _142;
+}
+
+static inline __attribute__((always_inline))
+float4x3 named_colors(thread const uint3& words)
+{
+    float4 a = unpack_unorm4x8_to_float(words.x);
+    float4 b = unpack_unorm4x8_to_float(words.y);
+    float4 c = unpack_unorm4x8_to_float(words.z);
+    float4 _160 = a * a;
+    float4 _163 = b * b;
+    float4 _166 = c * c;
+    return float4x3(float3(_160.xyz), float3(_160.w, _163.xy), float3(_163.zw, _166.x), float3(_166.yzw));
+}
+
+static inline __attribute__((always_inline))
+float3 apply_colors(thread const float3& albedo, thread const float4& weights, thread const float4x3& colors)
+{
+    float3 sum = albedo;
+    for (int i = 0; i < 4; i++)
+    {
+        sum += (fast::min(albedo, float3(weights[i])) * (colors[i] - float3(1.0)));
+    }
+    return fast::max(sum, float3(0.0));
+}
+
+static inline __attribute__((always_inline))
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_542, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+{
+    bool _522 = draw.part != 0u;
+    bool _530;
+    if (!_522)
+    {
+        _530 = draw.absent_from_sets != 0u;
+    }
+    else
+    {
+        _530 = _522;
+    }
+    if (_530)
+    {
+        uint2 choices = uint2(v_542.appearances[character].choices[0], v_542.appearances[character].choices[1]);
+        bool _562;
+        if (shown)
+        {
+            uint2 param = choices;
+            Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
+            _562 = meets(param, param_1);
+        }
+        else
+        {
+            _562 = shown;
+        }
+        shown = _562;
+    }
+    if (draw.color != 0u)
+    {
+        uint3 param_2 = uint3(v_542.appearances[character].colors[0], v_542.appearances[character].colors[1], v_542.appearances[character].colors[2]);
+        float4x3 colors = named_colors(param_2);
+        if (draw.color == 5u)
+        {
+            uint2 pairs = uint2(in_uv);
+            float3 param_3 = v_color.xyz;
+            float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
+            float4x3 param_5 = colors;
+            float3 _620 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _620.x;
+            v_color.y = _620.y;
+            v_color.z = _620.z;
+            v_uv = float2(0.0);
+        }
+        else
+        {
+            float4 _644 = v_color;
+            float3 _646 = _644.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _646.x;
+            v_color.y = _646.y;
+            v_color.z = _646.z;
+        }
+    }
+    if (draw.is_aggregate != 0u)
+    {
+        float4 gain = float4(float2(as_type<half2>(v_542.appearances[character].gain[0])), float2(as_type<half2>(v_542.appearances[character].gain[1])));
+        v_color = fast::min(v_color * gain, float4(1.0));
+    }
+}
+
+static inline __attribute__((always_inline))
+Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread float3& in_normal, thread float4& in_weights)
+{
+    Vertex vertex0;
+    vertex0.position = in_position;
+    vertex0.joints = in_joints;
+    vertex0.normal = in_normal;
+    vertex0.weights = in_weights;
+    return vertex0;
+}
+
+static inline __attribute__((always_inline))
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_225)
+{
+    uint row = pose + (3u * joint);
+    uint param = row;
+    uint param_1 = row + 1u;
+    uint param_2 = row + 2u;
+    return float3x4(float4(as_type<float4>(pose_row(param, v_225))), float4(as_type<float4>(pose_row(param_1, v_225))), float4(as_type<float4>(pose_row(param_2, v_225))));
+}
+
+static inline __attribute__((always_inline))
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_225)
+{
+    while (weights.x > 0.0)
+    {
+        uint param = pose;
+        uint param_1 = joints.x;
+        float3x4 _311 = joint_matrix(param, param_1, v_225) * weights.x;
+        sum = float3x4(sum[0] + _311[0], sum[1] + _311[1], sum[2] + _311[2]);
+        joints = joints.yzwx;
+        weights = float4(weights.yzw, 0.0);
+    }
+    return sum;
+}
+
+static inline __attribute__((always_inline))
+Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_225)
+{
+    uint pose = instance.details.z;
+    uint param = pose;
+    uint param_1 = vertex0.joints.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_225) * vertex0.weights.x;
+    float3x4 param_2 = matrix;
+    uint param_3 = pose;
+    uint4 param_4 = vertex0.joints.yzwx;
+    float4 param_5 = float4(vertex0.weights.yzw, 0.0);
+    float3x4 _364 = add_influences(param_2, param_3, param_4, param_5, v_225);
+    matrix = _364;
+    float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
+    bool mirrored = false;
+    bool _394 = vertex0.weights.y == 0.0;
+    bool _401;
+    if (_394)
+    {
+        _401 = (instance.details.w & 32u) != 0u;
+    }
+    else
+    {
+        _401 = _394;
+    }
+    float3 normal;
+    if (_401)
+    {
+        normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
+    }
+    else
+    {
+        float3x3 rows = float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world;
+        float3x3 cofactors = float3x3(float3(cross(rows[1], rows[2])), float3(cross(rows[2], rows[0])), float3(cross(rows[0], rows[1])));
+        mirrored = dot(rows[0], cofactors[0]) < 0.0;
+        normal = vertex0.normal * cofactors;
+    }
+    normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
+}
+
+static inline __attribute__((always_inline))
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_542)
+{
+    bool _685;
+    if (!true)
+    {
+        _685 = draw.is_aggregate == 0u;
+    }
+    else
+    {
+        _685 = true;
+    }
+    if (_685)
+    {
+        return offset;
+    }
+    float4 pivot = float4(v_542.appearances[character].pivot[0], v_542.appearances[character].pivot[1], v_542.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_542.appearances[character].scale));
+}
+
+static inline __attribute__((always_inline))
+float3 place_from(thread const float4& origin, thread const Instance& instance)
+{
+    return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
+}
+
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_225 [[buffer(2)]], const device Instances& v_237 [[buffer(3)]], const device Appearances& v_542 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+{
+    main0_out out = {};
+    uint character = draw.first + uint(int(gl_InstanceIndex));
+    uint mesh = draw.mesh;
+    bool shown = true;
+    float4 v_color = in.in_color;
+    uint param = character;
+    Instance instance = read_instance(param, v_237);
+    uint flags = instance.details.w & 255u;
+    uint extras = instance.details.w >> 8u;
+    float2 v_uv;
+    bool _783;
+    float3 v_position;
+    float3 v_normal;
+    float4 v_tint;
+    uint v_flags;
+    if (shown)
+    {
+        _783 = (flags & draw.skipped) == 0u;
+    }
+    else
+    {
+        _783 = shown;
+    }
+    shown = _783;
+    if ((flags & 4u) != 0u)
+    {
+        uint param_1 = (extras + 1u) + (mesh / 128u);
+        uint hidden = pose_row(param_1, v_225)[(mesh / 32u) % 4u];
+        bool _811;
+        if (shown)
+        {
+            _811 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+        }
+        else
+        {
+            _811 = shown;
+        }
+        shown = _811;
+    }
+    v_uv = in.in_uv;
+    if (false)
+    {
+        uint param_2 = character;
+        bool param_3 = shown;
+        apply_appearance(param_2, param_3, draw, v_542, in.in_uv, v_color, v_uv);
+        shown = param_3;
+    }
+    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
+    Vertex param_4 = vertex0;
+    Instance param_5 = instance;
+    uint param_6 = draw.weights_row;
+    Skinned skinned = skin(param_4, param_5, param_6, v_225);
+    float3 param_7 = skinned.offset;
+    uint param_8 = character;
+    Instance param_9 = instance;
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_542);
+    float4 param_10 = camera.origin;
+    Instance param_11 = instance;
+    float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
+    uint2 tint = instance.details.xy;
+    float4 param_12 = camera.shading_origin;
+    Instance param_13 = instance;
+    v_position = offset + place_from(param_12, param_13);
+    v_normal = skinned.normal;
+    v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
+    v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
+    bool4 _918 = bool4(shown);
+    float4 _919 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _918);
+    out.gl_Position = _919;
+    return out;
+}
