@@ -109,6 +109,27 @@ pub(crate) fn for_each_chunk_pair<A: Send, B: Send>(
     );
 }
 
+/// Fills `out` with one list from each of `owners`, end to end. It has room for exactly those.
+#[cfg(feature = "renderer")]
+pub(crate) fn concatenate<O: Sync, T: Copy + Send>(
+    out: &mut [T],
+    owners: &[O],
+    list: &(impl Fn(&O) -> &[T] + Sync),
+) {
+    // A copy is so cheap that only a long one repays a task.
+    const BYTES_PER_TASK: usize = 1 << 17;
+    let halve = |out: &mut [T]| {
+        let (first, second) = owners.split_at(owners.len() / 2);
+        let (left, right) = out.split_at_mut(first.iter().map(|owner| list(owner).len()).sum());
+        rayon::join(|| concatenate(left, first, list), || concatenate(right, second, list));
+    };
+    dispatch(owners.len().min(size_of_val(out) / BYTES_PER_TASK), out, halve, |mut out| {
+        for items in owners.iter().map(list) {
+            out.split_off_mut(..items.len()).expect("counted").copy_from_slice(items);
+        }
+    });
+}
+
 /// The first index below `count` that passes a test as cheap as reading a state.
 pub(crate) fn first_index(count: usize, test: impl Fn(usize) -> bool + Sync) -> Option<usize> {
     dispatch(

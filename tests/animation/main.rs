@@ -15,6 +15,7 @@ mod ik;
 mod interpolation;
 mod picking;
 mod playback;
+mod population;
 mod poses;
 mod reload;
 mod root_motion;

@@ -81,6 +81,8 @@ pub struct Host {
     rig: RigId,
     /// Whether the rig has a morph, and so takes the other vertex shader.
     pub wide: bool,
+    /// A crowd draws these too, whenever there are motion vectors.
+    pub people: Population,
     rigs: Rigs,
     renderer: Renderer,
     bindings: Bindings,
@@ -104,13 +106,25 @@ pub fn on_every_renderer(test: impl Fn(&mut Host)) {
             renderer.set_rig_from(&rigs[rig]).unwrap();
             Renderer::Skinned(renderer.into())
         };
-        test(&mut Host { rig, wide, rigs, renderer, bindings: Bindings::new(gpu.device()), gpu });
+        test(&mut Host {
+            rig,
+            wide,
+            people: Population::new(),
+            rigs,
+            renderer,
+            bindings: Bindings::new(gpu.device()),
+            gpu,
+        });
     }
 }
 
 impl Host {
     pub fn character(&self, id: u64, x: f32, y: f32) -> CharacterState {
         CharacterState::new(id, self.rig).with_position(Vec3::new(x, y, 0.0))
+    }
+
+    pub fn is_crowd(&self) -> bool {
+        matches!(self.renderer, Renderer::Crowd(_))
     }
 
     /// Albedo, normal, user data and motion.
@@ -162,6 +176,11 @@ impl Host {
         let (rigs, device) = (&self.rigs, self.gpu.device());
         match (&mut self.renderer, previous) {
             (Renderer::Crowd(own), None) => own.prepare(commands, rigs, frame, &[view]),
+            (Renderer::Crowd(own), Some(_)) if !self.people.is_empty() => {
+                let views = [view];
+                let everybody = Prepare::new(&views).frame(frame).population(&self.people);
+                own.prepare_with(commands, rigs, everybody.motion_vectors(previous))
+            }
             (Renderer::Crowd(own), Some(previous)) => {
                 own.prepare_with_motion(commands, rigs, frame, previous, &[view])
             }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use throng::glam::{Quat, Vec3, Vec4, vec2, vec4};
-use throng::{Frame, JointChange, JointId, JointOverride, Layer, Transform};
+use throng::{Frame, JointChange, JointId, JointOverride, Layer, Motion, Transform};
 
 use crate::fixture::*;
 
@@ -43,6 +43,28 @@ fn characters_are_matched_by_id() {
         for (x, y) in [(1.0, 0.0), (1.0, -2.0), (3.0, 0.0), (-3.0, -2.0)] {
             assert_near(at(motion, x, y), moved(0.0, 0.0));
         }
+    });
+}
+
+#[test]
+fn a_populations_members_move_without_a_second_frame() {
+    on_every_renderer(|host| {
+        if !host.is_crowd() {
+            return;
+        }
+        let rise = Layer::new(RISE, 0.0);
+        let walking = Motion::default().with_velocity(Vec3::X);
+        host.people.spawn(host.character(1, -3.0, 0.0), walking);
+        host.people.spawn(host.character(2, 0.0, -1.0).with_layers([rise]), Motion::playing());
+        host.people.spawn(host.character(3, 2.0, -1.0).with_layers([rise; 3]), Motion::playing());
+        host.people.advance(0.25);
+        host.people.advance(0.5);
+        let [hero, before] = [0.0, 1.0].map(|x| Frame::from_iter([host.character(4, x, -3.0)]));
+        let motion = &host.gbuffer(&hero, Some(&before), camera(0.0))[3];
+        assert_near(at(motion, -2.25, 0.0), moved(0.5, 0.0));
+        assert_near(at(motion, 0.0, 0.5), moved(0.0, 1.0));
+        assert_near(at(motion, 2.0, 0.5), moved(0.0, 1.0));
+        assert_near(at(motion, 0.0, -3.0), moved(-1.0, 0.0));
     });
 }
 

@@ -163,7 +163,9 @@ impl Directory {
         self.shared_poses.lay_out(in_use, max_shared_rows);
         self.add_regions();
         self.sort_draws();
-        self.upload(gpu)?;
+        if !self.rigs.is_empty() {
+            self.upload(gpu)?;
+        }
         self.revision = Some(library.revision);
         Ok(())
     }

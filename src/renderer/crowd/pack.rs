@@ -160,10 +160,8 @@ impl Packer {
         self.chunks().iter().map(|chunk| chunk.rows.len()).sum()
     }
 
-    pub fn write_rows(&self, mut out: &mut [Row]) {
-        for Chunk { rows, .. } in self.chunks() {
-            out.split_off_mut(..rows.len()).expect("counted").copy_from_slice(rows);
-        }
+    pub fn write_rows(&self, out: &mut [Row]) {
+        parallel::concatenate(out, self.chunks(), &|chunk| &chunk.rows);
     }
 
     /// Words that [`write_extensions`](Self::write_extensions) needs: none if nobody is extended.
@@ -188,10 +186,10 @@ impl Packer {
             if header_words > self.used {
                 out[self.used + number] = row as u32;
             }
-            out[start..start + extensions.len()].copy_from_slice(extensions);
             start += extensions.len();
             row += rows.len();
         }
+        parallel::concatenate(&mut out[header_words..], self.chunks(), &|chunk| &chunk.extensions);
     }
 }
 

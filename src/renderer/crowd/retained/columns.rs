@@ -1,6 +1,7 @@
 //! The buffers that hold a population's members, and the passes that patch them.
 
 use super::records::{Changes, Column};
+use crate::parallel;
 use crate::renderer::RenderError;
 use crate::renderer::memory::{Stream, grow};
 use crate::renderer::sdl::{Bindings, Buffer, ComputePipeline, Gpu, Groups};
@@ -44,8 +45,9 @@ impl Columns {
         let parts = |column: Column| tasks.iter().map(move |task| &task.columns[column as usize]);
         let lengths = Column::ALL.map(|column| parts(column).map(Vec::len).sum::<usize>());
         self.changes.outbox.write(gpu, lengths.iter().sum(), |mut out: &mut [u32]| {
-            for words in Column::ALL.into_iter().flat_map(parts) {
-                out.split_off_mut(..words.len()).expect("counted").copy_from_slice(words);
+            for (column, length) in lengths.into_iter().enumerate() {
+                let out = out.split_off_mut(..length).expect("counted");
+                parallel::concatenate(out, tasks, &|task| &task.columns[column]);
             }
         })?;
         let commands = gpu.commands()?;
