@@ -99,11 +99,10 @@ fn photograph(args: &Args, poses: Poses, mut crowd: Wander, path: &Path) -> Resu
         (false, Poses::Cpu) => 2000,
         (true, Poses::Cpu) => 200,
     }));
-    crowd.step(0.0);
     let size = args.size.map_or([1280, 720], |size| size.0);
     let mut scene = Outdoors::new(gpu.device(), poses, Quality::Fine)?;
     let camera = opening_shot(&crowd);
-    write_png(path, &scene.picture(&mut gpu, (&crowd.rigs, &crowd.frame), &camera, size)?)
+    write_png(path, &scene.picture(&mut gpu, (&crowd.rigs, crowd.cast()), &camera, size)?)
 }
 
 /// A small crowd is seen whole, and a large one from within, out to the horizon.
@@ -175,7 +174,7 @@ impl Demo {
         let elapsed = self.readings.times.tick().min(LONGEST_STEP);
         let seconds = if self.paused { 0.0 } else { elapsed };
         self.reloader.update(&mut self.crowd);
-        self.crowd.step(seconds);
+        self.crowd.advance(seconds);
         if self.drifting {
             self.camera.yaw += DRIFT * seconds as f32;
         }
@@ -184,7 +183,7 @@ impl Demo {
         self.scene.panels.extend(self.show_keys.then(|| Panel::keys(Corner::BottomLeft, &KEYS)));
         window.set_title(&format!("throng: {}", self.summary()))?;
 
-        let crowd = (&self.crowd.rigs, &self.crowd.frame);
+        let crowd = (&self.crowd.rigs, self.crowd.cast());
         let shown =
             window.show(|commands, size| self.scene.draw(commands, crowd, &self.camera, size));
         let is_too_many = |error: &anyhow::Error| {

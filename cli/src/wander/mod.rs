@@ -1,7 +1,8 @@
 //! The demo's simulation: a crowd that strolls, pauses and now and then waves.
 //!
 //! Each character has its own home and its own random numbers. So the same steps give the same
-//! frames on any number of threads, and nobody notices when the crowd grows or shrinks.
+//! frames, and nobody notices when the crowd grows or shrinks. They live in a [`Population`], and a
+//! step visits only those whose current leg is over.
 
 mod gait;
 mod reload;
@@ -9,25 +10,27 @@ mod reload;
 mod tests;
 mod walker;
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::f64::consts::PI;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use rayon::prelude::*;
-use throng::ecs::{self, AnimatedCharacter, CharacterId, Facing, Position, Scale, Tint};
 use throng::glam::{DVec2, Vec2, Vec3, vec3};
-use throng::hecs::{Entity, World};
-use throng::{Frame, Mesh, Rig, RigBuilder, RigId, Rigs, Tinting};
+use throng::{
+    CharacterState, Frame, Member, Mesh, Motion, Population, Rig, RigBuilder, RigId, Rigs, Tinting,
+};
 
+use crate::drawer::Cast;
 use crate::{rigs, scene};
 use gait::Gaits;
 pub use reload::Reloader;
-use walker::Walker;
+use walker::{Leg, Walker};
 
 const SQUARE_METRES_EACH: f64 = 3.5;
 const SEED: u64 = 0x7468_726f_6e67;
-const WALKERS_PER_TASK: u32 = 4096;
 
 /// Linear colours.
 const CLOTHES: [Vec3; 10] = [
@@ -49,8 +52,14 @@ pub struct Wander {
     /// The crowd after the latest [`step`](Self::step).
     pub frame: Frame,
     kinds: Vec<Kind>,
-    world: World,
-    members: Vec<Entity>,
+    population: Population,
+    /// By id.
+    members: Vec<(Member, Walker)>,
+    /// When each one's leg ends, and its id.
+    due: BinaryHeap<Reverse<(Duration, usize)>>,
+    time: Duration,
+    /// Empty, to be drawn beside the population.
+    nobody: Frame,
 }
 
 /// What the characters of one rig share.
@@ -82,7 +91,8 @@ impl Wander {
     pub fn new(rigs: Rigs) -> Result<Self> {
         let kinds = rigs.iter().map(|(id, rig)| Kind::of(id, rig)).collect::<Result<Vec<_>>>()?;
         ensure!(!kinds.is_empty(), "a crowd needs a rig");
-        Ok(Self { rigs, frame: Frame::new(), kinds, world: World::new(), members: Vec::new() })
+        let (frame, population, members, due, time, nobody) = Default::default();
+        Ok(Self { rigs, frame, kinds, population, members, due, time, nobody })
     }
 
     pub fn count(&self) -> usize {
@@ -94,40 +104,51 @@ impl Wander {
         home(self.count()).length()
     }
 
-    /// Adds or removes characters at the crowd's edge, from the next step on.
-    pub fn resize(&mut self, count: usize) {
-        for entity in self.members.drain(count.min(self.members.len())..).rev() {
-            self.world.despawn(entity).expect("members are alive");
-        }
-        let first = self.count();
-        let newcomers = (first..count).map(|index| {
-            let kind_index = index % self.kinds.len();
-            let kind = &self.kinds[kind_index];
-            let mut rng = Rng::with_seed(SEED ^ index as u64).fork();
-            let scale = kind.scale * build(&mut rng);
-            let tint = Vec3::ONE.lerp(CLOTHES[rng.usize(..CLOTHES.len())], kind.tint_strength)
-                * (0.75 + 0.25 * rng.f32());
-            let tint = if self.rigs[kind.rig].colors().is_empty() { tint } else { Vec3::ONE };
-            let mut character = AnimatedCharacter::new(kind.rig);
-            let mut walker = Walker::new(kind_index, home(index), scale, rng);
-            kind.gaits.iter().for_each(|gaits| walker.start(gaits, &mut character.animator));
-            let (position, facing) = walker.placement();
-            let id = CharacterId(index as u64);
-            (id, character, walker, position, facing, Scale(scale), Tint(tint.extend(1.0)))
-        });
-        self.members.extend(self.world.spawn_batch(newcomers));
-        self.dress(first);
+    pub fn cast(&self) -> Cast<'_> {
+        Cast { frame: &self.nobody, population: Some(&self.population) }
     }
 
-    /// Gives the members from `first` on their appearances. All get one or none does, which keeps
-    /// them in order in a frame.
-    fn dress(&mut self, first: usize) {
-        if self.rigs.iter().any(|(_, rig)| rigs::has_choices(rig)) {
-            for (index, &entity) in self.members.iter().enumerate().skip(first) {
-                let rig = &self.rigs[self.kinds[index % self.kinds.len()].rig];
-                let appearance = rig.random_appearance(index as u64);
-                self.world.insert_one(entity, appearance).expect("members are alive");
-            }
+    /// Adds or removes characters at the crowd's edge.
+    pub fn resize(&mut self, count: usize) {
+        if count < self.count() {
+            self.shrink(count);
+        }
+        (self.count()..count).for_each(|id| self.spawn(id));
+    }
+
+    fn spawn(&mut self, id: usize) {
+        let kind = self.kind_of(id);
+        let mut rng = Rng::with_seed(SEED ^ id as u64).fork();
+        let scale = kind.scale * build(&mut rng);
+        let tint = Vec3::ONE.lerp(CLOTHES[rng.usize(..CLOTHES.len())], kind.tint_strength)
+            * (0.75 + 0.25 * rng.f32());
+        let tint = if self.rigs[kind.rig].colors().is_empty() { tint } else { Vec3::ONE };
+        let state =
+            CharacterState::new(id as u64, kind.rig).with_scale(scale).with_tint(tint.extend(1.0));
+        let mut walker = Walker::new(home(id), rng);
+        let Leg { state, motion, seconds } = walker.start(kind.gaits.as_ref(), state);
+        self.members.push((self.population.spawn(state, motion), walker));
+        self.wake(id, seconds);
+        self.dress(id);
+    }
+
+    /// Those who stay move to a new population, since the GPU goes on visiting a vacant slot.
+    fn shrink(&mut self, count: usize) {
+        let old = std::mem::take(&mut self.population);
+        self.members.truncate(count);
+        self.due.retain(|&Reverse((_, id))| id < count);
+        for id in 0..count {
+            let member = &mut self.members[id].0;
+            let (state, motion) = old.get(&self.rigs, *member).expect("nobody is despawned");
+            *member = self.population.spawn(state, motion);
+            self.dress(id);
+        }
+    }
+
+    fn dress(&mut self, id: usize) {
+        let rig = &self.rigs[self.kind_of(id).rig];
+        if rigs::has_choices(rig) {
+            self.population.set_appearance(self.members[id].0, rig.random_appearance(id as u64));
         }
     }
 
@@ -138,33 +159,47 @@ impl Wander {
         let growth = kind.scale / self.kinds[index].scale;
         self.rigs.replace(kind.rig, rig);
         self.kinds[index] = kind;
-        for (walker, scale) in self.world.query_mut::<(&mut Walker, &mut Scale)>() {
-            if walker.kind() == index {
-                scale.0 *= growth;
-                walker.set_scale(scale.0);
-            }
+        for id in (index..self.count()).step_by(self.kinds.len()) {
+            let (state, motion) = self.get(id);
+            let grown = state.with_scale(state.scale() * growth);
+            self.population.set(self.members[id].0, grown, motion);
+            // Drawing again shows what the artist has added.
+            self.dress(id);
         }
-        // Drawing again shows what the artist has added. The ECS must catch up with the new ids first.
-        ecs::animate(&mut self.world, &self.rigs, 0.0, &mut self.frame);
-        self.dress(0);
     }
 
-    /// Lets `seconds` pass, and gives the frame that results.
+    /// Lets `seconds` pass.
+    pub fn advance(&mut self, seconds: f64) {
+        self.population.advance(seconds);
+        self.time += Duration::from_secs_f64(seconds);
+        while let Some(&Reverse((_, id))) = self.due.peek().filter(|due| due.0.0 < self.time) {
+            self.due.pop();
+            let (gaits, (state, _)) = (self.kind_of(id).gaits, self.get(id));
+            let (member, walker) = &mut self.members[id];
+            let leg = walker.next(gaits.as_ref(), state);
+            self.population.set(*member, leg.state, leg.motion);
+            self.wake(id, leg.seconds);
+        }
+    }
+
+    /// Lets `seconds` pass, and gives the frame that results, which takes a visit to everybody.
     pub fn step(&mut self, seconds: f64) -> &Frame {
-        type Member<'a> =
-            (&'a mut Walker, &'a mut AnimatedCharacter, &'a mut Position, &'a mut Facing);
-        let kinds = &self.kinds;
-        let batches = self.world.query_mut::<Member>().into_iter_batched(WALKERS_PER_TASK);
-        batches.par_bridge().for_each(|batch| {
-            for (walker, character, position, facing) in batch {
-                if let Some(gaits) = &kinds[walker.kind()].gaits {
-                    walker.step(gaits, seconds as f32, &mut character.animator);
-                    (*position, *facing) = walker.placement();
-                }
-            }
-        });
-        ecs::animate(&mut self.world, &self.rigs, seconds, &mut self.frame);
+        self.advance(seconds);
+        self.frame.clear();
+        self.population.write_frame(&self.rigs, &mut self.frame);
         &self.frame
+    }
+
+    fn wake(&mut self, id: usize, after_seconds: f32) {
+        self.due.push(Reverse((self.time + Duration::from_secs_f32(after_seconds), id)));
+    }
+
+    fn get(&self, id: usize) -> (CharacterState, Motion) {
+        self.population.get(&self.rigs, self.members[id].0).expect("nobody is despawned")
+    }
+
+    fn kind_of(&self, id: usize) -> &Kind {
+        &self.kinds[id % self.kinds.len()]
     }
 }
 

@@ -1,6 +1,10 @@
+use throng::Layer;
 use throng::glam::Vec3Swizzles;
 
 use super::*;
+use crate::args::Poses;
+use crate::stage::Stage;
+use crate::window::Orbit;
 
 fn pedestrians(count: usize) -> Wander {
     let mut crowd = Wander::load(&[], RigBuilder::pedestrian, false).unwrap();
@@ -24,7 +28,9 @@ fn characters_go_the_way_they_face_and_stay_near_home() {
     for _ in 0..6000 {
         let before = crowd.step(0.0).characters().to_vec();
         for (before, after) in before.iter().zip(crowd.step(0.05).characters()) {
-            let moved = after.rotation().inverse() * (after.position() - before.position());
+            // The chord of an arc lies along the heading at its middle.
+            let midway = before.rotation().slerp(after.rotation(), 0.5);
+            let moved = midway.inverse() * (after.position() - before.position());
             assert!(moved.x.abs() < 1e-4 && moved.z > -1e-4, "{moved}");
             assert!(after.position().xz().distance(home(after.id() as usize)) < 30.0);
             walked += moved.z;
@@ -34,11 +40,51 @@ fn characters_go_the_way_they_face_and_stay_near_home() {
 }
 
 #[test]
+fn a_change_of_clip_fades_and_then_leaves_one_layer() {
+    let (mut crowd, mut fading) = (pedestrians(100), 0);
+    let weight = |state: &CharacterState, clip| -> f32 {
+        state.layers().iter().filter(|layer| layer.clip() == clip).map(Layer::weight).sum()
+    };
+    for _ in 0..1000 {
+        let before = crowd.step(0.0).characters().to_vec();
+        for (before, after) in before.iter().zip(crowd.step(0.02).characters()) {
+            for clip in before.layers().iter().chain(after.layers()).map(Layer::clip) {
+                assert!((weight(before, clip) - weight(after, clip)).abs() < 0.06, "{after:?}");
+            }
+            fading += usize::from(after.layers().len() > 1);
+        }
+    }
+    assert!((2000..8000).contains(&fading), "{fading} of 100,000");
+}
+
+#[test]
+fn a_frame_uploads_only_those_who_changed_their_minds() {
+    let mut crowd = pedestrians(2000);
+    let mut stage = Stage::new(Poses::Gpu, Default::default(), [8, 8]).unwrap();
+    let view = Orbit::new(Vec3::Y, 10.0, 0.3).view([8, 8]);
+    let mut upload = |seconds| {
+        crowd.advance(seconds);
+        let commands = stage.prepare(&crowd.rigs, crowd.cast(), view).unwrap();
+        stage.gpu.submit(commands).unwrap();
+        stage.drawer.stats().upload_bytes
+    };
+    let (everybody, step) = (upload(0.0), upload(1.0 / 60.0));
+    assert!((1..everybody / 30).contains(&step), "{step} bytes of {everybody}");
+    assert_eq!(upload(0.0), 0);
+}
+
+#[test]
 fn the_size_of_the_crowd_changes_nothing_for_those_in_it() {
     let (mut steady, mut changing) = (pedestrians(50), pedestrians(50));
     for step in 0..200 {
         changing.resize(if step % 40 < 20 { 9000 } else { 50 });
-        assert_eq!(steady.step(0.05).characters(), &changing.step(0.05).characters()[..50]);
+        let pairs = steady.step(0.05).characters().iter().zip(changing.step(0.05).characters());
+        for (a, b) in pairs {
+            let clips =
+                |state: &CharacterState| Vec::from_iter(state.layers().iter().map(Layer::clip));
+            assert_eq!((a.id(), a.tint(), clips(a)), (b.id(), b.tint(), clips(b)));
+            assert!(a.position().distance(b.position()) < 1e-3, "{a:?} {b:?}");
+        }
     }
     assert_eq!(changing.frame.len(), 50);
     let rig = &changing.rigs[changing.kinds[0].rig];

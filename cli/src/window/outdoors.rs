@@ -4,15 +4,14 @@ use anyhow::{Context, Result};
 use throng::glam::vec3;
 use throng::sdl3::gpu::{CommandBuffer, CompareOp, Device, SampleCount, Texture};
 use throng::{
-    CrowdOptions, Frame, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, ShadowMap,
-    Targets,
+    CrowdOptions, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, ShadowMap, Targets,
 };
 
 use super::backdrop::{Backdrop, Uniforms};
 use super::overlay::Overlay;
 use super::{Orbit, Panel, pipeline, shadows};
 use crate::args::Poses;
-use crate::drawer::Drawer;
+use crate::drawer::{Cast, Drawer};
 
 const CAMERA: usize = 0;
 const SUN: usize = 1;
@@ -45,6 +44,8 @@ pub struct Outdoors {
     overlay: Overlay,
     shadows: Offscreen,
     target: Offscreen,
+    /// To each of its pixels.
+    samples: u32,
     device: Device,
 }
 
@@ -80,15 +81,16 @@ impl Outdoors {
             overlay: Overlay::new(device, samples)?,
             shadows: Offscreen::new(device, [texels; 2], depth)?,
             target: Offscreen::new(device, [1, 1], targets)?.with_reversed_depth(true),
+            samples: 1 << samples as u32,
             device: device.clone(),
         })
     }
 
     /// Records a frame, and gives the texture that will hold it.
-    pub fn draw(
+    pub fn draw<'a>(
         &mut self,
         commands: &CommandBuffer,
-        (rigs, frame): (&Rigs, &Frame),
+        (rigs, cast): (&Rigs, impl Into<Cast<'a>>),
         camera: &Orbit,
         size: [u32; 2],
     ) -> Result<Texture<'static>> {
@@ -98,13 +100,15 @@ impl Outdoors {
         }
         let shadow_texture = self.shadows.depth().context("shadows need depth")?.clone();
         let look = self.drawer.look_mut();
-        // Understating the map's size gets coarser casters, which is enough for a shadow.
+        // Understating the map's size gets coarser casters, which is enough for a shadow. The
+        // price is that this view cannot cull by samples.
         let sun = shadows::sun_view(camera, size, look.sun_direction, self.shadows.size()[0] / 4);
         let map = ShadowMap::new(&shadow_texture, &sun);
         look.shadow_map = Some(map.with_normal_offset(0.02 + 0.002 * camera.distance));
         let uniforms = Uniforms::new(camera, size, &sun, look);
 
-        self.drawer.prepare(commands, rigs, frame.into(), (&[camera.view(size), sun], None))?;
+        let views = [camera.view(size).with_samples(self.samples), sun];
+        self.drawer.prepare(commands, rigs, cast.into(), (&views, None))?;
         self.overlay.upload(commands, &self.panels)?;
         self.shadows.pass(commands, |pass| self.drawer.draw(pass, commands, SUN, &self.casting))?;
         self.target.pass(commands, |pass| {
@@ -118,10 +122,10 @@ impl Outdoors {
     }
 
     /// Draws one frame and waits for its picture.
-    pub fn picture(
+    pub fn picture<'a>(
         &mut self,
         gpu: &mut Headless,
-        crowd: (&Rigs, &Frame),
+        crowd: (&Rigs, impl Into<Cast<'a>>),
         camera: &Orbit,
         size: [u32; 2],
     ) -> Result<Picture> {

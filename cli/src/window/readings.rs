@@ -1,5 +1,7 @@
 //! The panel that says what frames cost.
 
+use std::collections::BTreeSet;
+
 use throng::glam::uvec2;
 use throng::{FrameStats, Headless};
 
@@ -12,15 +14,22 @@ pub struct Readings {
     /// Whether it also shows where the CPU's time and the bytes go.
     pub detailed: bool,
     adapter: String,
+    /// A kind of upload keeps its line, or the panel would jump in each frame without changes.
+    uploads: BTreeSet<&'static str>,
 }
 
 impl Readings {
     pub fn new(gpu: &Headless, detailed: bool) -> Self {
-        Self { times: FrameTimes::start(), detailed, adapter: gpu.adapter() }
+        Self {
+            times: FrameTimes::start(),
+            detailed,
+            adapter: gpu.adapter(),
+            uploads: BTreeSet::new(),
+        }
     }
 
     /// A frame's `stats` count the sun's view as well as the camera's.
-    pub fn panel(&self, characters: usize, stats: &FrameStats) -> Panel {
+    pub fn panel(&mut self, characters: usize, stats: &FrameStats) -> Panel {
         let time = self.times.typical();
         let mut lines = vec![
             (Panel::ACCENT, format!("{} characters", grouped(characters as u64))),
@@ -31,7 +40,10 @@ impl Readings {
             ),
         ];
         if self.detailed {
-            lines.extend(details(stats).into_iter().map(|line| (Panel::BRIGHT, line)));
+            self.uploads.extend(stats.uploads.iter().filter(|upload| upload.1 > 0).map(|it| it.0));
+            lines.extend(
+                details(stats, &self.uploads).into_iter().map(|line| (Panel::BRIGHT, line)),
+            );
         }
         lines.push((Panel::DIM, self.adapter.clone()));
 
@@ -45,10 +57,12 @@ impl Readings {
     }
 }
 
-fn details(stats: &FrameStats) -> Vec<String> {
+fn details(stats: &FrameStats, uploads: &BTreeSet<&str>) -> Vec<String> {
     let counts = [
         ("drawn, with shadows", grouped(stats.drawn as u64)),
         ("culled", grouped(stats.culled as u64)),
+        ("  between samples", grouped(stats.too_small as u64)),
+        ("own poses", grouped(stats.own_poses as u64)),
     ];
     let times = [
         ("pose", stats.pose_time),
@@ -57,7 +71,7 @@ fn details(stats: &FrameStats) -> Vec<String> {
         ("record", stats.record_time),
     ]
     .map(|(name, time)| (name, format!("{:.3} ms", time.as_secs_f64() * 1e3)));
-    let uploads = stats.uploads.iter().filter(|&(_, bytes)| bytes > 0);
+    let uploads = stats.uploads.iter().filter(|(name, _)| uploads.contains(name));
     let memory = [
         ("buffer growths", stats.buffer_growths.to_string()),
         ("GPU memory", byte_size(stats.gpu_bytes)),
