@@ -10,19 +10,22 @@ use anyhow::{Result, ensure};
 use crate::Outcome;
 use crate::output::{ensure_distinct, print_json, write_file};
 use crate::profile::output::{html, terminal, trace};
-use crate::profile::{Baseline, Limits, Subject, Sweep};
+use crate::profile::{Baseline, Limits, Subject, Sweep, TuningArgs};
 use crate::scene::SceneArgs;
 use crate::{args, memory};
 
 /// For systems that do not say what they have.
 const ASSUMED_MEMORY_MIB: u64 = 4096;
 
-/// Shows where a frame's time and bytes go, and how large a crowd fits a budget.
+/// Shows how large a crowd fits a budget, why a frame is slow, and what to try.
 ///
 /// It measures each way to upload a crowd, whatever --poses says, at 10, 100, 1000... characters.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  throng profile knight.glb --budget-ms 4 --html profile.html",
+    after_help = "Examples:\n  throng profile knight.glb --budget-ms 4 --html profile.html\n  \
+        throng profile battle.throng --frame 1200",
+    // So that the flags it advises can be added to any command.
+    args_override_self = true,
     mut_arg("rig", |arg| arg
         .value_name("RIG or RECORDING")
         .help("A rig, or a .throng or .jsonl recording [default: the built-in mannequin]")),
@@ -36,6 +39,8 @@ const ASSUMED_MEMORY_MIB: u64 = 4096;
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    tuning: TuningArgs,
     /// A folder to look for a recording's rigs in; may be repeated.
     #[arg(long, value_name = "DIR")]
     rigs: Vec<PathBuf>,
@@ -75,8 +80,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
         frames: args.frames,
         memory_mib: args.memory_mib.or_else(memory::available_mib).unwrap_or(ASSUMED_MEMORY_MIB),
     };
-    let subject = Subject::open(&args.scene, &args.rigs)?;
-    let report = Sweep::new(subject, &args.scene, limits, baseline)?.run()?;
+    let subject = Subject::open(&args.scene, &args.tuning, &args.rigs)?;
+    let report = Sweep::new(subject, (&args.scene, &args.tuning), limits, baseline)?.run()?;
 
     // The results are printed even if a file cannot be written, and the other way about.
     let printed = if args.json {

@@ -58,9 +58,9 @@ impl Baseline {
             old.subject,
             now.subject
         );
-        for (key, value) in &now.settings {
-            let was = old.settings.get(key).unwrap_or(value);
-            ensure!(was == value, "{file}: the baseline has {key} {was}, and this run has {value}");
+        for key in old.settings.keys().chain(now.settings.keys()) {
+            let [was, is] = [old, now].map(|run| run.settings.get(key).map_or("unset", |it| it));
+            ensure!(was == is, "{file}: the baseline has {key} {was}, and this run has {is}");
         }
         let mut rows = self.strategies.iter().flat_map(|series| &series.rows);
         ensure!(

@@ -9,7 +9,7 @@ use super::Subject;
 use super::bare_copy::BareCopy;
 use super::report::{Figures, Row, Stages, Step};
 use super::runner::{Depth, Runner, Timing, Transfers};
-use super::strategy::Strategy;
+use crate::args::Poses;
 use crate::timing::{Spread, rounded};
 
 /// How long each run lasts.
@@ -58,7 +58,7 @@ pub fn row(
     .unzip();
     drop(bare);
 
-    let computes = runner.strategy == Strategy::States;
+    let computes = runner.strategy.poses() == Poses::Gpu;
     let (undrawn, fenced): (Vec<_>, Vec<_>) = (pace.repeat(|| {
         let mut run = |depth| runner.frame(subject, depth, Transfers::Waiting);
         let undrawn = run(Depth::Compute)?;

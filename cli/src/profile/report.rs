@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::advice::Advice;
+use super::breakdown::Breakdown;
 use super::runner::Timing;
 use super::strategy::Strategy;
 use crate::timing::Spread;
@@ -15,7 +17,12 @@ pub struct Report {
     pub software_adapter: bool,
     pub method: &'static str,
     pub budget_ms: f64,
+    /// The share of the retained population that was set in each frame.
+    pub changing: f64,
     pub strategies: Vec<Series>,
+    /// `None` if no crowd could be measured as states.
+    #[serde(flatten)]
+    pub explanation: Option<Explanation>,
     #[serde(rename = "baseline", skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
 }
@@ -27,6 +34,13 @@ impl Report {
     pub fn rows(&self) -> impl Iterator<Item = (Strategy, &Row)> {
         self.strategies.iter().flat_map(|series| series.rows.iter().map(|row| (series.name, row)))
     }
+}
+
+/// Why one frame costs what it does, and what to try.
+#[derive(Serialize)]
+pub struct Explanation {
+    pub breakdown: Breakdown,
+    pub advice: Vec<Advice>,
 }
 
 /// What must be the same for two runs to be compared.

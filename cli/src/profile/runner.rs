@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use throng::sdl3::gpu::CommandBuffer;
-use throng::{Frame, FrameStats, Rigs, View};
+use throng::{Crowd, CrowdCounts, CrowdOptions, FrameStats};
 
 use super::Subject;
 use super::host::Host;
+use super::shot::Shot;
 use super::strategy::Strategy;
 use crate::drawer::Drawer;
-use crate::scene::SceneArgs;
 use crate::stage::Stage;
 
 /// The last of the GPU's stages that a frame runs.
@@ -53,13 +53,14 @@ impl Timing {
 pub struct Runner {
     pub strategy: Strategy,
     pub stage: Stage,
+    options: CrowdOptions,
     host: Host,
 }
 
 impl Runner {
-    pub fn new(strategy: Strategy, args: &SceneArgs) -> Result<Self> {
-        let stage = Stage::new(strategy.poses(), args.crowd_options(), args.size.0)?;
-        Ok(Self { strategy, stage, host: Host::default() })
+    pub fn new(strategy: Strategy, options: CrowdOptions, size: [u32; 2]) -> Result<Self> {
+        let stage = Stage::new(strategy.poses(), options.clone(), size)?;
+        Ok(Self { strategy, stage, options, host: Host::default() })
     }
 
     pub fn frame(
@@ -69,15 +70,25 @@ impl Runner {
         transfers: Transfers,
     ) -> Result<Timing> {
         let start = Instant::now();
-        let (rigs, frame, view) = subject.advance();
+        self.run(subject.advance(), start, depth, transfers)
+    }
+
+    /// The game began to make `shot` at `start`.
+    fn run(
+        &mut self,
+        shot: Shot,
+        start: Instant,
+        depth: Depth,
+        transfers: Transfers,
+    ) -> Result<Timing> {
         let update = start.elapsed();
         if self.strategy == Strategy::HostPalettes {
-            self.host.pose(rigs, frame);
+            self.host.pose(shot.rigs, shot.cast.frame);
         }
         let host_pose = start.elapsed() - update;
 
         let mut commands = self.stage.gpu.begin()?;
-        self.record(&commands, (rigs, frame, view), depth).inspect_err(|_| commands.cancel())?;
+        self.record(&commands, shot, depth).inspect_err(|_| commands.cancel())?;
         let cpu = start.elapsed();
         self.stage.gpu.submit(commands)?;
         if transfers == Transfers::Waiting {
@@ -93,17 +104,17 @@ impl Runner {
     fn record(
         &mut self,
         commands: &CommandBuffer,
-        (rigs, frame, view): (&Rigs, &Frame, View),
+        Shot { rigs, cast, view }: Shot,
         depth: Depth,
     ) -> Result<()> {
         match &mut self.stage.drawer {
             Drawer::Gpu(crowd) if depth == Depth::Upload => {
-                crowd.upload_only(commands, rigs, frame, &[view])?;
+                crowd.upload_only_with(commands, rigs, cast.seen_from(&[view]))?;
             }
             Drawer::Cpu(all) if self.strategy == Strategy::HostPalettes => {
                 all.prepare(commands, rigs, &[view], |id, to| self.host.stage(rigs, id, to))?;
             }
-            drawer => drawer.prepare(commands, rigs, frame.into(), (&[view], None))?,
+            drawer => drawer.prepare(commands, rigs, cast, (&[view], None))?,
         }
         if depth == Depth::Draw { self.stage.draw(commands, &view) } else { Ok(()) }
     }
@@ -111,7 +122,37 @@ impl Runner {
     /// Runs the subject's first frame, untimed, for its counts.
     pub fn count(&mut self, subject: &mut Subject, depth: Depth) -> Result<FrameStats> {
         subject.rewind();
-        self.frame(subject, depth, Transfers::Waiting)?;
+        if self.strategy == Strategy::Retained {
+            // This one uploads everybody.
+            self.probe(subject.advance(), Depth::Upload)?;
+        }
+        self.probe(subject.advance(), depth)
+    }
+
+    /// Runs any frame, untimed, for its counts. One that only uploads has only its bytes.
+    pub fn probe(&mut self, shot: Shot, depth: Depth) -> Result<FrameStats> {
+        self.run(shot, Instant::now(), depth, Transfers::Waiting)?;
         self.stage.drawer.settled_stats()
+    }
+
+    /// The counts that a frame would have under other options.
+    pub fn probe_with(&mut self, shot: Shot, options: CrowdOptions) -> Result<FrameStats> {
+        let usual = self.options.clone();
+        self.crowd().set_options(options);
+        let stats = self.probe(shot, Depth::Compute);
+        self.crowd().set_options(usual);
+        stats
+    }
+
+    /// Of the frame that was probed last.
+    pub fn counts(&mut self) -> CrowdCounts {
+        self.crowd().counts().clone()
+    }
+
+    fn crowd(&mut self) -> &mut Crowd {
+        let Drawer::Gpu(crowd) = &mut self.stage.drawer else {
+            unreachable!("only a crowd's frame is explained")
+        };
+        crowd
     }
 }

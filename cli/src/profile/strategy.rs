@@ -12,16 +12,19 @@ pub enum Strategy {
     InPlace,
     #[serde(rename = "states")]
     States,
+    #[serde(rename = "retained")]
+    Retained,
 }
 
 impl Strategy {
-    pub const ALL: [Self; 3] = [Self::HostPalettes, Self::InPlace, Self::States];
+    pub const ALL: [Self; 4] = [Self::HostPalettes, Self::InPlace, Self::States, Self::Retained];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::HostPalettes => "4x4",
             Self::InPlace => "3x4",
             Self::States => "states",
+            Self::Retained => "retained",
         }
     }
 
@@ -30,11 +33,12 @@ impl Strategy {
             Self::HostPalettes => "the host's 4x4 palettes, through SkinnedRenderer::set_frame",
             Self::InPlace => "3x4 palettes posed in place, by SkinnedRenderer::pose_frame",
             Self::States => "states only, culled and posed on the GPU by Crowd::prepare",
+            Self::Retained => "a Population kept on the GPU, of which only changes are uploaded",
         }
     }
 
     pub fn poses(self) -> Poses {
-        if self == Self::States { Poses::Gpu } else { Poses::Cpu }
+        if matches!(self, Self::States | Self::Retained) { Poses::Gpu } else { Poses::Cpu }
     }
 
     /// A generous estimate of the memory that measuring takes for each character, in bytes.
@@ -50,6 +54,8 @@ impl Strategy {
                 Self::HostPalettes => COPIES * palette + (48 + 64) * joints,
                 Self::InPlace => COPIES * palette,
                 Self::States => COPIES * 60,
+                // A member with every column, which the first frame uploads.
+                Self::Retained => COPIES * 184,
             }
     }
 }

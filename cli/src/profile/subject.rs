@@ -3,23 +3,36 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use throng::{Frame, Rigs, View};
+use throng::Rigs;
 
+use super::TuningArgs;
 use super::excerpt::Excerpt;
+use super::shot::{RetainedShot, Shot};
 use crate::recordings::is_recording;
 use crate::scene::{Camera, STEP_SECONDS, Scene, SceneArgs};
 
-pub enum Subject {
+pub struct Subject {
+    source: Source,
+    /// While it is retained: the share that changes, and the population.
+    retained: Option<(f64, RetainedShot)>,
+}
+
+enum Source {
     Grid(Box<Scene>, Camera),
     Recording(Box<Excerpt>),
 }
 
 impl Subject {
     /// With nobody in it yet.
-    pub fn open(args: &SceneArgs, rig_folders: &[PathBuf]) -> Result<Self> {
+    pub fn open(args: &SceneArgs, tuning: &TuningArgs, rig_folders: &[PathBuf]) -> Result<Self> {
         let Some(path) = args.rig.as_deref().filter(|path| is_recording(path)) else {
-            let scene = Scene::empty(args, true)?;
-            return Ok(Self::Grid(scene.into(), args.camera.unwrap_or_default()));
+            ensure!(
+                tuning.frame.is_none() && tuning.without.is_empty(),
+                "--frame and --without apply only to a recording"
+            );
+            let source =
+                Source::Grid(Scene::empty(args, true)?.into(), args.camera.unwrap_or_default());
+            return Ok(Self { source, retained: None });
         };
         ensure!(
             args.clip == "0" && args.blend.is_empty() && args.camera.is_none(),
@@ -27,59 +40,77 @@ impl Subject {
              apply",
             path.display()
         );
-        Ok(Self::Recording(Excerpt::open(path, rig_folders, args.size.0)?.into()))
+        let excerpt = Excerpt::open(path, tuning, rig_folders, args.size.0)?;
+        Ok(Self { source: Source::Recording(excerpt.into()), retained: None })
     }
 
     pub fn name(&self) -> String {
-        match self {
-            Self::Grid(scene, _) => scene.rigs[scene.rig].name().to_owned(),
-            Self::Recording(excerpt) => excerpt.name.clone(),
+        match &self.source {
+            Source::Grid(scene, _) => scene.rigs[scene.rig].name().to_owned(),
+            Source::Recording(excerpt) => excerpt.name.clone(),
         }
     }
 
     /// Tells subjects apart, whatever their names.
     pub fn fingerprint(&self) -> String {
-        let hashes = Vec::from_iter(self.rigs().iter().map(|(_, rig)| rig.hash().to_string()));
-        match self {
-            Self::Grid(..) => hashes.concat(),
-            Self::Recording(excerpt) => {
+        let hashes =
+            Vec::from_iter(self.source.rigs().iter().map(|(_, rig)| rig.hash().to_string()));
+        match &self.source {
+            Source::Grid(..) => hashes.concat(),
+            Source::Recording(excerpt) => {
                 format!("{}, {} frames of {}", hashes.join("+"), excerpt.length, excerpt.characters)
             }
         }
     }
 
-    /// The crowd's size, if it has one of its own.
-    pub fn natural_size(&self) -> Option<usize> {
-        match self {
-            Self::Grid(..) => None,
-            Self::Recording(excerpt) => Some(excerpt.characters),
+    pub fn recording(&mut self) -> Option<&mut Excerpt> {
+        match &mut self.source {
+            Source::Grid(..) => None,
+            Source::Recording(excerpt) => Some(excerpt),
         }
     }
 
     pub fn most_joints(&self) -> usize {
-        self.rigs().iter().map(|(_, rig)| rig.joints().len()).max().unwrap_or(0)
+        self.source.rigs().iter().map(|(_, rig)| rig.joints().len()).max().unwrap_or(0)
     }
 
-    pub fn resize(&mut self, characters: usize) {
-        match self {
-            Self::Grid(scene, _) => scene.populate(characters),
-            Self::Recording(excerpt) => excerpt.resize(characters),
+    /// With a share that is `changing`, its first frame is retained.
+    pub fn resize(&mut self, characters: usize, changing: Option<f64>) {
+        self.retained = None;
+        match &mut self.source {
+            Source::Grid(scene, _) => scene.populate(characters),
+            Source::Recording(excerpt) => excerpt.resize(characters),
         }
+        self.retain(changing);
     }
 
-    /// Makes the next frame one that uploads the same bytes in every run.
+    /// Makes the next frames ones that upload the same bytes in every run.
     pub fn rewind(&mut self) {
-        if let Self::Recording(excerpt) = self {
-            excerpt.rewind();
-        }
+        self.recording().into_iter().for_each(Excerpt::rewind);
+        let changing = self.retained.take().map(|(changing, _)| changing);
+        self.retain(changing);
+    }
+
+    fn retain(&mut self, changing: Option<f64>) {
+        self.retained =
+            changing.map(|share| (share, RetainedShot::new(self.source.advance(), share)));
     }
 
     /// Does the game's share of a frame.
-    pub fn advance(&mut self) -> (&Rigs, &Frame, View) {
+    pub fn advance(&mut self) -> Shot<'_> {
+        match &mut self.retained {
+            Some((_, retained)) => retained.advance(self.source.rigs()),
+            None => self.source.advance(),
+        }
+    }
+}
+
+impl Source {
+    fn advance(&mut self) -> Shot<'_> {
         match self {
             Self::Grid(scene, camera) => {
                 scene.advance(STEP_SECONDS);
-                (&scene.rigs, &scene.frame, scene.view(*camera))
+                Shot { rigs: &scene.rigs, cast: scene.cast(), view: scene.view(*camera) }
             }
             Self::Recording(excerpt) => excerpt.advance(),
         }

@@ -6,13 +6,17 @@ use std::time::Duration;
 use anyhow::Result;
 use throng::{Headless, MAX_CHARACTERS, RenderError, sdl3};
 
+use super::TuningArgs;
+use super::advice::{self, Choices};
 use super::baseline::{Baseline, regressions};
+use super::breakdown::Breakdown;
 use super::measure::{self, Pace};
-use super::report::{Report, Row, Series, Setup, Skipped};
+use super::report::{Explanation, Report, Row, Series, Setup, Skipped};
 use super::runner::{Depth, Runner, Timing};
 use super::strategy::Strategy;
 use super::subject::Subject;
-use crate::output::grouped;
+use crate::args::Poses;
+use crate::output::{grouped, warn};
 use crate::progress::Progress;
 use crate::scene::SceneArgs;
 use crate::timing::Spread;
@@ -21,6 +25,8 @@ use crate::timing::Spread;
 const PROBES: u32 = 5;
 /// A row that is worse than its baseline is measured again, in case something else was running.
 const RETRIES: usize = 2;
+/// The explained frame is timed even if it is this many times slower than a row's may be.
+const EXPLAINED_SLACK: f64 = 4.0;
 
 pub struct Limits {
     pub characters: Option<NonZero<usize>>,
@@ -34,11 +40,14 @@ pub struct Limits {
 pub struct Sweep<'a> {
     subject: Subject,
     scene: &'a SceneArgs,
+    tuning: &'a TuningArgs,
     limits: Limits,
     baseline: Option<Baseline>,
     setup: Setup,
     software_adapter: bool,
     sizes: Vec<usize>,
+    /// The largest crowd that `states` drew. `retained` draws as far, to be set against it.
+    drawn_as_states: usize,
 }
 
 /// A measurement, or why a crowd has none.
@@ -46,60 +55,147 @@ type Attempt<T> = Result<Result<T, String>>;
 
 impl<'a> Sweep<'a> {
     pub fn new(
-        subject: Subject,
-        scene: &'a SceneArgs,
+        mut subject: Subject,
+        (scene, tuning): (&'a SceneArgs, &'a TuningArgs),
         limits: Limits,
         baseline: Option<Baseline>,
     ) -> Result<Self> {
         let gpu = Headless::new()?;
-        let largest = (limits.characters.map(NonZero::get).or(subject.natural_size()))
+        let own_size = subject.recording().map(|excerpt| match excerpt.only_frame() {
+            Some((_, characters)) if tuning.frame.is_some() => characters,
+            _ => excerpt.characters,
+        });
+        let largest = (limits.characters.map(NonZero::get).or(own_size))
             .unwrap_or(if gpu.is_software() { 100_000 } else { 1_000_000 });
         let tens = std::iter::successors(Some(10_usize), |size| size.checked_mul(10));
         let sizes = Vec::from_iter(tens.take_while(|&size| size < largest).chain([largest]));
-        let setup = Setup {
+        let mut setup = Setup {
             adapter: gpu.adapter(),
             subject: subject.name(),
             fingerprint: subject.fingerprint(),
             settings: settings(scene).map(|(key, value)| (key.to_owned(), value)).into(),
         };
+        setup.settings.extend(tuning.settings());
         baseline.iter().try_for_each(|baseline| baseline.check(&setup, &sizes))?;
         let software_adapter = gpu.is_software();
-        Ok(Self { subject, scene, limits, baseline, setup, software_adapter, sizes })
+        Ok(Self {
+            subject,
+            scene,
+            tuning,
+            limits,
+            baseline,
+            setup,
+            software_adapter,
+            sizes,
+            drawn_as_states: 0,
+        })
     }
 
     pub fn run(mut self) -> Result<Report> {
-        let mut progress = Progress::new(Strategy::ALL.len() * (self.sizes.len() + 1), "steps");
-        let series = Strategy::ALL.into_iter().map(|strategy| self.series(strategy, &mut progress));
-        let strategies: Vec<_> = series.collect::<Result<_>>()?;
+        let mut progress = Progress::new(self.steps(), "steps");
+        let (mut strategies, mut explanation) = (Vec::new(), None);
+        for strategy in Strategy::ALL {
+            let mut runner = self.runner(strategy)?;
+            let series = self.series(&mut runner, &mut progress)?;
+            // This leaves a recording with one frame, which is the one to retain.
+            if strategy == Strategy::States {
+                self.drawn_as_states =
+                    largest_drawn(&series.rows).map_or(0, |row| row.figures.characters);
+                explanation = self.explain(&mut runner, &series.rows)?;
+                progress.advance();
+            }
+            strategies.push(series);
+        }
         Ok(Report {
             setup: self.setup,
             software_adapter: self.software_adapter,
             method: Report::METHOD,
             budget_ms: self.limits.budget_ms,
             comparison: self.baseline.map(|baseline| baseline.compare(&strategies)),
+            changing: self.tuning.changing(),
             strategies,
+            explanation,
         })
     }
 
-    fn series(&mut self, strategy: Strategy, progress: &mut Progress) -> Result<Series> {
-        let mut runner = Runner::new(strategy, self.scene)?;
+    fn runner(&self, strategy: Strategy) -> Result<Runner> {
+        Runner::new(strategy, self.tuning.crowd_options(self.scene), self.scene.size.0)
+    }
+
+    fn series(&mut self, runner: &mut Runner, progress: &mut Progress) -> Result<Series> {
         let (mut rows, mut skipped) = (Vec::new(), Vec::new());
         for characters in self.sizes.clone() {
-            match self.row(&mut runner, characters, rows.last())? {
+            match self.row(runner, characters, rows.last())? {
                 Ok(row) => rows.push(row),
                 Err(reason) => skipped.push(Skipped { characters, reason }),
             }
             progress.advance();
         }
-        let drawn = || rows.iter().filter(|row| row.figures.with_draws);
-        let fits = |row: &&Row| row.figures.cycled_ms.median <= self.limits.budget_ms;
-        let largest_fit = drawn().take_while(fits).last().map_or(0, |row| row.figures.characters);
-        let first_miss = drawn().find(|row| !fits(row));
-        let bottleneck = first_miss.or(drawn().next_back()).map(|row| row.bottleneck);
+        let drawn = rows.iter().filter(|row| row.figures.with_draws);
+        let largest_fit = drawn.take_while(|row| self.fits(row)).last();
+        let limiting = self.limiting(&rows);
+        let (bottleneck, missed) =
+            (limiting.map(|row| row.bottleneck), limiting.is_some_and(|row| !self.fits(row)));
         let (largest_crowd, limit_found) =
-            self.search(&mut runner, largest_fit, first_miss.is_some())?;
+            self.search(runner, largest_fit.map_or(0, |row| row.figures.characters), missed)?;
         progress.advance();
-        Ok(Series { name: strategy, largest_crowd, limit_found, bottleneck, rows, skipped })
+        Ok(Series { name: runner.strategy, largest_crowd, limit_found, bottleneck, rows, skipped })
+    }
+
+    fn fits(&self, row: &Row) -> bool {
+        row.figures.cycled_ms.median <= self.limits.budget_ms
+    }
+
+    /// The first that was drawn and missed the budget, or else the largest drawn.
+    fn limiting<'r>(&self, rows: &'r [Row]) -> Option<&'r Row> {
+        let misses = |row: &&Row| row.figures.with_draws && !self.fits(row);
+        rows.iter().find(misses).or(largest_drawn(rows))
+    }
+
+    /// Of a grid, explains the crowd that sets its limit; of a recording, the heaviest frame.
+    fn explain(&mut self, runner: &mut Runner, rows: &[Row]) -> Result<Option<Explanation>> {
+        let row =
+            if self.subject.recording().is_some() { rows.last() } else { self.limiting(rows) };
+        let Some(row) = row else { return Ok(None) };
+        let (mut size, mut number) = (row.figures.characters, None);
+        if let Some(excerpt) = self.subject.recording() {
+            excerpt.keep_heaviest(size, |shot| {
+                runner
+                    .probe(shot, Depth::Compute)
+                    .map(|stats| (stats.triangles, stats.upload_bytes))
+            })?;
+            let (kept, characters) = excerpt.only_frame().expect("it has kept one");
+            number = Some(kept);
+            if self.limits.characters.is_none() {
+                size = size.min(characters);
+            }
+        }
+        let (pace, choices) = (
+            self.pace(),
+            Choices {
+                options: self.tuning.crowd_options(self.scene),
+                has_levels: !self.scene.no_lod,
+                changing: self.tuning.changing(),
+            },
+        );
+        let with_draws = largest_drawn(rows).is_some_and(|drawn| {
+            let ms = drawn.fastest_ms * row.triangles as f64 / drawn.triangles.max(1) as f64;
+            row.figures.with_draws || ms <= EXPLAINED_SLACK * self.slowest_frame_ms()
+        });
+        // Without `--frame`, a recording's row has the times of several frames in turn.
+        let is_timed = number == self.tuning.frame && with_draws == row.figures.with_draws;
+        let explained = self.attempt(runner, size, |runner, subject| {
+            let own = (!is_timed).then(|| measure::row(runner, subject, size, with_draws, pace));
+            let (own, shot) = (own.transpose()?, subject.advance());
+            let breakdown = Breakdown::of(runner, shot, number, own.as_ref().unwrap_or(row))?;
+            Ok(Explanation {
+                advice: advice::gather(runner, shot, &breakdown, &choices)?,
+                breakdown,
+            })
+        })?;
+        Ok(explained
+            .inspect_err(|reason| warn(format_args!("no frame is explained: {reason}")))
+            .ok())
     }
 
     /// The row for a smaller crowd tells whether this one can be measured in reasonable time.
@@ -115,6 +211,7 @@ impl<'a> Sweep<'a> {
                 "a frame would take about {seconds:.1} s; allow more --seconds"
             )));
         }
+        let must_draw = size <= self.drawn_as_states;
         self.attempt(runner, size, |runner, subject| {
             let triangles = runner.count(subject, Depth::Compute)?.triangles;
             let can_draw = smaller.is_none_or(|row| {
@@ -125,7 +222,7 @@ impl<'a> Sweep<'a> {
                 };
                 row.figures.with_draws && row.fastest_ms * more <= slowest
             });
-            let with_draws = old.as_ref().map_or(can_draw, |old| old.with_draws);
+            let with_draws = old.as_ref().map_or(must_draw || can_draw, |old| old.with_draws);
             let mut row = measure::row(runner, subject, size, with_draws, pace)?;
             for _ in 0..RETRIES {
                 if old.iter().any(|old| !regressions(strategy, old, &row.figures).is_empty()) {
@@ -177,7 +274,8 @@ impl<'a> Sweep<'a> {
         if let Err(reason) = self.has_room(runner.strategy, size) {
             return Ok(Err(reason));
         }
-        self.subject.resize(size);
+        let changing = (runner.strategy == Strategy::Retained).then(|| self.tuning.changing());
+        self.subject.resize(size, changing);
         let is_refusal = |error: &anyhow::Error| {
             error.is::<sdl3::Error>()
                 || matches!(
@@ -188,7 +286,7 @@ impl<'a> Sweep<'a> {
         match measure(runner, &mut self.subject) {
             Err(error) if is_refusal(&error) => {
                 // Lets go of whatever the attempt had taken.
-                *runner = Runner::new(runner.strategy, self.scene)?;
+                *runner = self.runner(runner.strategy)?;
                 Ok(Err(format!("it does not fit on the GPU: {error}")))
             }
             result => result.map(Ok),
@@ -203,16 +301,20 @@ impl<'a> Sweep<'a> {
             Err(format!("{needs} of {}", grouped(limit)))
         } else if std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(bytes).is_err() {
             Err(format!("{needs}, which the system refuses"))
-        } else if strategy == Strategy::States && size > MAX_CHARACTERS {
+        } else if strategy.poses() == Poses::Gpu && size > MAX_CHARACTERS {
             Err(format!("it does not fit in one Crowd: {} do", grouped(MAX_CHARACTERS as u64)))
         } else {
             Ok(())
         }
     }
 
+    /// A series' search takes as long as one of its rows, and so does the explanation.
+    fn steps(&self) -> usize {
+        Strategy::ALL.len() * (self.sizes.len() + 1) + 1
+    }
+
     fn pace(&self) -> Pace {
-        // A series' search takes as long as one of its rows.
-        let runs = (Strategy::ALL.len() * (self.sizes.len() + 1)) as u32 * measure::RUNS;
+        let runs = self.steps() as u32 * measure::RUNS;
         self.limits.frames.map_or(Pace::Time(self.limits.time / runs), Pace::Frames)
     }
 
@@ -223,6 +325,10 @@ impl<'a> Sweep<'a> {
             None => self.limits.time.as_secs_f64() * 1e3 / 50.0,
         }
     }
+}
+
+fn largest_drawn(rows: &[Row]) -> Option<&Row> {
+    rows.iter().rfind(|row| row.figures.with_draws)
 }
 
 fn settings(scene: &SceneArgs) -> [(&'static str, String); 6] {

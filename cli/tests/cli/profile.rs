@@ -27,30 +27,37 @@ fn each_series(report: &Value, key: &str) -> Value {
 
 #[test]
 fn bytes_and_counts_are_those_of_the_rig_and_the_crowd() {
-    let report =
-        desk().json(&format!("profile rig.glb --characters 25 --budget-ms 1e9 {QUICK}"), 0);
+    let report = desk().json(
+        &format!("profile rig.glb --characters 25 --changing 0.2 --budget-ms 1e9 {QUICK}"),
+        0,
+    );
     let mut measured = Vec::new();
     for (strategy, row) in rows(&report) {
         let count = row["characters"].as_u64().unwrap();
         measured.push(format!("{strategy} {count}"));
-        let [palettes, instances, states] =
-            if strategy == "states" { [0, 0, 60 * count] } else { [2 * 48 * count, 64 * count, 0] };
+        let [palettes, instances, states, changes] = match strategy {
+            "states" => [0, 0, 60 * count, 0],
+            "retained" => [0, 0, 0, 96 * count / 5],
+            _ => [2 * 48 * count, 64 * count, 0, 0],
+        };
         let uploads = json!({
             "palettes": palettes, "instances": instances, "states": states,
-            "extensions": 0, "blended_lists": 0,
+            "extensions": 0, "blended_lists": 0, "changes": changes,
         });
         assert_eq!(row["uploads"], uploads);
-        assert_eq!(row["upload_bytes"], palettes + instances + states);
+        assert_eq!(row["upload_bytes"], palettes + instances + states + changes);
         assert_eq!([&row["drawn"], &row["culled"], &row["frames"]], [count, 0, 3]);
-        assert!(strategy == "states" || row["triangles"] == count && row["draw_calls"] == 1);
+        assert!(palettes == 0 || row["triangles"] == count && row["draw_calls"] == 1);
         for time in ["cycled_ms", "waiting_ms", "upload_ms", "bare_copy_ms"] {
             let spread = ["median", "p95", "p99"].map(|key| row[time][key].as_f64().unwrap());
             assert!(spread[0] > 0.0 && spread.is_sorted(), "{time}: {spread:?}");
         }
     }
-    assert_eq!(measured, ["4x4 10", "4x4 25", "3x4 10", "3x4 25", "states 10", "states 25"]);
-    assert_eq!(each_series(&report, "largest_crowd"), json!([25, 25, 25]));
-    assert_eq!(each_series(&report, "limit_found"), json!([false, false, false]));
+    let strategies = ["4x4", "3x4", "states", "retained"];
+    assert_eq!(measured, strategies.map(|name| [10, 25].map(|n| format!("{name} {n}"))).concat());
+    assert_eq!(each_series(&report, "largest_crowd"), json!([25, 25, 25, 25]));
+    assert_eq!(each_series(&report, "limit_found"), json!([false, false, false, false]));
+    assert_eq!(report["breakdown"]["characters"], 25);
 }
 
 #[test]
@@ -63,7 +70,7 @@ fn a_recording_is_measured_at_its_own_size_or_repeated() {
     desk.run("record --characters 4 --frames 5 --out walk.throng", 0);
     let report = desk.json(&format!("profile walk.throng {QUICK}"), 0);
     assert_eq!(report["subject"], "walk.throng");
-    assert!(rows(&report).map(|(_, row)| &row["characters"]).eq([4; 3]));
+    assert!(rows(&report).map(|(_, row)| &row["characters"]).eq([4; 4]));
 
     // The first frame is empty, and in the second every other character has three layers.
     desk.run("convert walk.throng walk.jsonl", 0);
@@ -75,16 +82,145 @@ fn a_recording_is_measured_at_its_own_size_or_repeated() {
         format!("{}\n{}\n{}\n", header.lines().next().unwrap(), frames[0], frames[1]),
     );
     let report = desk.json(&format!("profile b.jsonl --characters 7 {QUICK}"), 0);
-    let (_, row) = rows(&report).last().unwrap();
+    let (_, row) = rows(&report).find(|(name, _)| *name == "states").unwrap();
     assert_eq!([&row["drawn"], &row["upload_bytes"]], [7, 7 * 60 + 4 + 3 * 20]);
     assert!(desk.run("profile b.jsonl --clip 1", 2)[1].contains("has its own clips"));
+}
+
+/// Writes `b.jsonl`. Frame 0 has one mannequin and frame 1 nobody. Frame 2 has 13 near mannequins, of
+/// which 3 blend, 2 turn a joint and 1 is a ghost; 20 far ones; and 4 of `rig.glb`, with palettes.
+fn record_a_battle(desk: &Desk) {
+    let soldier = |id: u32| {
+        let position = if id < 13 {
+            [f64::from(id) * 0.3 - 1.8, 0.0, -3.0]
+        } else {
+            [f64::from(id) - 23.0, 0.0, -25.0]
+        };
+        let mut soldier =
+            json!({"id": id, "position": position, "clips": [{"clip": "walk", "time": 0.11}]});
+        match id {
+            0..3 => soldier["clips"] = json!([{"clip": "walk"}, {"clip": "run"}]),
+            3..5 => soldier["overrides"] = json!([{"joint": "spine", "turn": [0, 1, 0, 0]}]),
+            5 => soldier["ghost"] = json!(true),
+            _ => {}
+        }
+        soldier
+    };
+    let palette = [[1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0]; 2];
+    let ragdoll = |id: u32| json!({"id": id, "rig": 1, "position": [0, 0, -4], "palette": palette});
+    let battle = Vec::from_iter((0..33).map(soldier).chain((33..37).map(ragdoll)));
+    let camera = json!({"position": [0, 1, 0], "rotation": [0, 0, 0, 1], "fov": 1.4});
+    let rigs = json!([{"name": "mannequin"}, {"path": "rig.glb"}]);
+    let frames = [vec![soldier(9)], vec![], battle]
+        .map(|all| format!("{}\n", json!({"characters": all, "camera": camera})));
+    desk.write(
+        "b.jsonl",
+        format!("{}\n{}", json!({"throng": 1, "fps": 60, "rigs": rigs}), frames.concat()),
+    );
+}
+
+fn each<'a>(list: &'a Value, key: &'a str) -> impl Iterator<Item = &'a Value> {
+    list.as_array().unwrap().iter().map(move |item| &item[key])
+}
+
+fn sum(list: &Value, key: &str) -> u64 {
+    each(list, key).map(|number| number.as_u64().unwrap()).sum()
+}
+
+#[test]
+fn the_heaviest_frame_is_broken_down_by_rig_level_and_feature() {
+    let desk = desk();
+    record_a_battle(&desk);
+    let report = desk.json(&format!("profile b.jsonl --pose-error 0 --changing 0 {QUICK}"), 0);
+    let frame = &report["breakdown"];
+    assert_eq!([&frame["frame"], &frame["characters"]], [2, 37]);
+
+    let rigs = &frame["rigs"];
+    assert!(each(rigs, "name").eq(["mannequin", "rig"]) && each(rigs, "characters").eq([33, 4]));
+    for key in ["drawn", "triangles"] {
+        assert_eq!(frame[key], sum(rigs, key));
+        assert_eq!(rigs[0][key], sum(&rigs[0]["levels"], key));
+    }
+    assert!(rigs[0]["levels"].as_array().unwrap().len() > 1, "{rigs}");
+    assert_eq!([&rigs[0]["blending_poses"], &rigs[0]["overridden_poses"]], [3, 2]);
+    assert_eq!(frame["own_poses"], sum(rigs, "near_poses") + 5);
+    // A pose from the CPU has a box of 32 bytes before its two joints.
+    assert_eq!(frame["uploads"]["palettes"], 4 * (32 + 2 * 48));
+    assert!(rigs[1]["upload_bytes"].as_u64() > Some(4 * (60 + 32 + 2 * 48)));
+    assert!(sum(rigs, "upload_bytes").abs_diff(frame["upload_bytes"].as_u64().unwrap()) < 32);
+
+    let features = &frame["features"];
+    assert!(each(features, "name").eq(["layers", "overrides", "palettes", "ghosts"]), "{features}");
+    assert!(each(features, "characters").eq([3, 2, 4, 1]), "{features}");
+    assert!(features[2]["upload_bytes"].as_u64() > Some(4 * (32 + 2 * 48)), "{features}");
+    assert_eq!(features[2]["own_poses"], -4, "the GPU would pose them instead");
+
+    // Those with extras, and the ghost, are not retained; but everybody is drawn.
+    let (_, retained) = rows(&report).last().unwrap();
+    assert_eq!([&retained["uploads"]["states"], &retained["uploads"]["changes"]], [7 * 60, 0]);
+    assert_eq!(retained["drawn"], frame["drawn"]);
+}
+
+#[test]
+fn the_flags_that_it_advises_do_what_it_said() {
+    let desk = desk();
+    record_a_battle(&desk);
+    let line = "profile b.jsonl --level-error 0 --frames 1 --size 64x64";
+    let report = desk.json(line, 0);
+    let mut flags = Vec::from_iter(each(&report["advice"], "flags").map(|it| it.as_str().unwrap()));
+    flags.sort_unstable();
+    for wanted in ["--changing 0.02", "--level-error 1", "--without palettes"] {
+        assert!(flags.contains(&&*format!("--frame 2 {wanted}")), "{flags:?}");
+    }
+    assert!(!flags.concat().contains("ghosts"), "one ghost costs next to nothing");
+    for advice in report["advice"].as_array().unwrap() {
+        let flags = advice["flags"].as_str().unwrap();
+        let tried = desk.json(&format!("{line} {flags}"), 0);
+        if flags.contains("--changing") {
+            assert_eq!(rows(&tried).last().unwrap().1["upload_bytes"], advice["upload_bytes"]);
+        } else {
+            for figure in ["triangles", "own_poses", "upload_bytes"] {
+                assert_eq!(tried["breakdown"][figure], advice[figure], "{flags}: {figure}");
+            }
+        }
+    }
+}
+
+#[test]
+fn any_frame_can_be_chosen_and_a_bad_choice_is_refused_by_name() {
+    let desk = desk();
+    record_a_battle(&desk);
+    let [text, _] = desk.run(&format!("profile b.jsonl --frame 0 --html a.html {QUICK}"), 0);
+    for shown in [text, String::from_utf8(desk.read("a.html")).unwrap()] {
+        let has = |part| shown.contains(part);
+        assert!(has("Frame 0, with 1 character,") && has("By level of detail"), "{shown}");
+        assert!(!has("By feature"), "{shown}");
+    }
+    for (line, refusal) in [
+        ("b.jsonl --frame 1", "b.jsonl: frame 1 is damaged, or has nobody in it"),
+        ("b.jsonl --frame 3", "b.jsonl: there is no frame 3; its last is 2"),
+        ("rig.glb --frame 0", "only to a recording"),
+        ("rig.glb --without layers", "only to a recording"),
+        ("rig.glb --pose-error inf", "a finite number of pixels"),
+        ("rig.glb --pose-budget-mib 129", "1..=128"),
+    ] {
+        let [_, said] = desk.run(&format!("profile {line}"), 2);
+        assert!(said.contains(refusal), "{said}");
+    }
+}
+
+#[test]
+fn a_spent_pose_budget_is_named() {
+    let line = "profile rig.glb --characters 12000 --pose-error 0 --pose-budget-mib 1 --no-cull";
+    let [text, _] = desk().run(&format!("{line} --budget-ms 1e9 --frames 1 --size 16x16"), 0);
+    assert!(text.contains("CrowdOptions::pose_budget is spent"), "{text}");
 }
 
 #[test]
 fn a_size_that_does_not_fit_is_reported_and_the_sweep_goes_on() {
     let line = format!("profile rig.glb --characters {} --memory-mib 1 {QUICK}", usize::MAX);
     let report = desk().json(&line, 0);
-    assert!(rows(&report).map(|(_, row)| &row["characters"]).eq([10, 100, 10, 100, 10, 100]));
+    assert!(rows(&report).map(|(_, row)| &row["characters"]).eq([10, 100].repeat(4)));
     for skipped in each_series(&report, "skipped").as_array().unwrap() {
         let skipped = skipped.as_array().unwrap();
         assert_eq!(skipped[0]["characters"], 1000);
@@ -109,6 +245,7 @@ fn a_name_stays_text_on_the_page_and_in_the_terminal() {
 
     let page = String::from_utf8(desk.read("a.html")).unwrap();
     assert!(page.contains("<h1>&lt;/title&gt;&lt;script&gt;&amp;amp;\\u{1b}[2J on "));
+    assert!(page.contains("<td>&lt;/title&gt;&lt;script&gt;&amp;amp;\\u{1b}[2J</td>"));
     assert_eq!(
         ["</title><script", "<script", "://", "<svg"].map(|s| page.matches(s).count()),
         [0, 0, 0, 2]
@@ -132,7 +269,7 @@ fn the_trace_has_frames_whose_stages_nest_in_them() {
             next = start + length;
         }
     }
-    assert_eq!(frames, 3 * 4 * 3, "strategies × kinds of frame × frames");
+    assert_eq!(frames, 4 * 4 * 3, "strategies × kinds of frame × frames");
 }
 
 #[test]
@@ -150,7 +287,7 @@ fn a_baseline_passes_fails_or_is_refused_by_name() {
         desk.write("old.json", old.to_string());
         desk.run(&format!("{line} --baseline old.json"), status).concat()
     };
-    assert!(against(&|_| (), &line, 0).contains("No regression beyond the noise in the 3 rows"));
+    assert!(against(&|_| (), &line, 0).contains("No regression beyond the noise in the 4 rows"));
     let said =
         against(&|old| old["strategies"][2]["rows"][0]["upload_bytes"] = json!(299), &line, 1);
     assert!(said.contains("states at 5 characters has upload_bytes 300; it had 299"), "{said}");
@@ -161,6 +298,7 @@ fn a_baseline_passes_fails_or_is_refused_by_name() {
     for (from, to, refusal) in [
         ("rig.glb", "other.glb", "is of \"rig\", and this is \"other\""),
         ("64x64", "32x32", "has size 64x64, and this run has 32x32"),
+        ("--frames", "--pose-error 2 --frames", "has pose-error unset, and this run has 2"),
         ("characters 5", "characters 6", "has none of this run's crowd sizes"),
         ("--frames", "--html old.json --frames", "would replace the input"),
         ("--frames", "--html no/a.html --frames", "there is no such folder"),

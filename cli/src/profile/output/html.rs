@@ -2,9 +2,9 @@
 
 use super::chart::{self, Line};
 use super::tables::{self, Table, milliseconds};
-use super::words;
+use super::{why, words};
 use crate::output::{grouped, printable};
-use crate::profile::report::{Report, Row, Step};
+use crate::profile::report::{Explanation, Report, Row, Step};
 use crate::profile::strategy::Strategy;
 
 pub fn page(report: &Report) -> String {
@@ -17,6 +17,7 @@ pub fn page(report: &Report) -> String {
         element("h2", &words::budget(report)),
         verdicts(report),
         paragraphs(&words::skipped(report)),
+        report.explanation.iter().map(|it| explanation(report, it)).collect(),
         charts(report),
         element("h2", "Where a waiting frame goes"),
         shares(report),
@@ -52,6 +53,20 @@ fn verdicts(report: &Report) -> String {
         )
     });
     format!(r#"<div class="row">{}</div>"#, String::from_iter(cards))
+}
+
+fn explanation(report: &Report, explanation: &Explanation) -> String {
+    let frame = &explanation.breakdown;
+    let advice = why::advice(explanation).into_iter().map(|[flags, text]| {
+        element("li", &format!("Try {}: {}", element("code", &escaped(&flags)), escaped(&text)))
+    });
+    let parts = [
+        element("h2", &why::title(frame)),
+        paragraphs(&why::causes(report, explanation)),
+        element("ul", &String::from_iter(advice)),
+        why::tables(frame).iter().map(table).collect(),
+    ];
+    element("section", &parts.concat())
 }
 
 fn charts(report: &Report) -> String {

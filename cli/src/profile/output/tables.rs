@@ -12,6 +12,16 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn of<const COLUMNS: usize>(
+        (title, note): (&'static str, String),
+        headings: [&str; COLUMNS],
+        rows: impl Iterator<Item = [String; COLUMNS]>,
+    ) -> Self {
+        let lines = std::iter::once(headings.map(str::to_owned)).chain(rows);
+        Self { title, note, lines: lines.map(Vec::from).collect() }
+    }
+
+    /// A line for each strategy and size.
     fn new(
         report: &Report,
         (title, note): (&'static str, String),

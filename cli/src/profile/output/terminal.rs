@@ -1,7 +1,7 @@
 //! A report as plain text.
 
 use super::tables::{self, Table};
-use super::words;
+use super::{why, words};
 use crate::output::printable;
 use crate::profile::report::Report;
 
@@ -22,15 +22,31 @@ pub fn text(report: &Report) -> String {
     let mut sections = vec![paragraphs(&opening)];
     sections.extend([tables::frames, tables::uploads, tables::stages].map(|of| table(&of(report))));
     sections.extend([paragraphs(&words::skipped(report)), paragraphs(&verdict)]);
+    if let Some(explanation) = &report.explanation {
+        let frame = &explanation.breakdown;
+        let mut lines = vec![format!("{}:", why::title(frame))];
+        lines.extend(why::causes(report, explanation));
+        lines.extend(
+            why::advice(explanation).iter().map(|[flags, text]| format!("Try {flags}: {text}")),
+        );
+        sections.push(paragraphs(&lines));
+        sections.extend(why::tables(frame).iter().map(table));
+    }
     sections.extend(report.comparison.iter().map(|found| paragraphs(&words::comparison(found))));
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
 }
 
 fn table(Table { title, note, lines }: &Table) -> String {
-    let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    let lines = Vec::from_iter(
+        lines.iter().map(|line| Vec::from_iter(line.iter().map(|cell| printable(cell)))),
+    );
+    // A rig's name can be of any length, and `format!` panics at a width past 65,535.
+    let width = |column: usize| {
+        lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(COLUMNS)
+    };
     let mut text = format!("{title}\n");
-    for line in lines {
+    for line in &lines {
         text += &format!("{:<1$}", line[0], width(0));
         for (column, cell) in line.iter().enumerate().skip(1) {
             text += &format!("  {cell:>0$}", width(column));

@@ -2,6 +2,8 @@
 
 use crate::output::grouped;
 use crate::profile::report::{Comparison, Regression, Report, Series, Step};
+use crate::profile::strategy::Strategy;
+use crate::timing::rounded;
 
 pub fn title(report: &Report) -> String {
     format!("{} on {}", report.setup.subject, report.setup.adapter)
@@ -13,6 +15,10 @@ pub fn conditions(report: &Report) -> Vec<String> {
     let software = "This is a software adapter: the CPU does the GPU's work, so these times say \
                     little about a graphics card.";
     let mut lines = vec![format!("Settings: {}.", Vec::from_iter(settings).join(", "))];
+    lines.push(format!(
+        "The retained strategy sets {}% of its members in each frame.",
+        rounded(100.0 * report.changing)
+    ));
     lines.extend(report.software_adapter.then(|| software.to_owned()));
     lines
 }
@@ -31,19 +37,15 @@ pub fn largest_crowd(series: &Series) -> String {
 
 pub fn bottleneck(series: &Series) -> String {
     let Some(step) = series.bottleneck else { return "Nothing was drawn.".to_owned() };
-    let is_crowd = series.name.poses() == crate::args::Poses::Gpu;
-    let advice = match step {
-        Step::Update => "the game's own share, before throng is called",
-        Step::Draw if is_crowd => "raise level_error, or use fewer triangles",
-        Step::Draw => "Crowd culls and has levels of detail",
-        Step::Compute => "raise pose_error, or use fewer views",
-        Step::Record => "use fewer rigs, materials or blended characters",
-        Step::Pose if is_crowd => "give fewer characters overrides or morph weights",
-        Step::Pack | Step::Map | Step::Transfer if is_crowd => "leave unseen characters out",
-        Step::Pose => "Crowd poses on the GPU",
-        Step::Pack | Step::Map | Step::Transfer => "Crowd uploads 60 bytes a character",
+    // A `Crowd`'s causes take a breakdown to tell apart.
+    let way_out = match (series.name, step) {
+        (Strategy::States | Strategy::Retained, _) | (_, Step::Record) => "",
+        (_, Step::Update) => " (the game's own share, before throng is called)",
+        (_, Step::Draw) => " (Crowd culls and has levels of detail)",
+        (_, Step::Pose | Step::Compute) => " (Crowd poses on the GPU)",
+        (_, Step::Pack | Step::Map | Step::Transfer) => " (Crowd uploads 60 bytes a character)",
     };
-    format!("Bottleneck: {} ({advice}).", step.name())
+    format!("Bottleneck: {}{way_out}.", step.name())
 }
 
 pub fn skipped(report: &Report) -> Vec<String> {
