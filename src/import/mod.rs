@@ -17,6 +17,7 @@ mod opacity;
 mod picture;
 mod skin;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -72,6 +73,8 @@ struct Import<'a> {
     files: &'a Files<'a>,
     name: &'a str,
     bindings: Bindings,
+    /// What is not drawn: the first place that asks for it, and how many do.
+    ignored: BTreeMap<String, (String, usize)>,
 }
 
 impl<'a> Import<'a> {
@@ -85,6 +88,7 @@ impl<'a> Import<'a> {
             wants_materials: wanted == Wanted::Everything,
             files,
             name,
+            ignored: BTreeMap::new(),
         }
     }
 
@@ -104,7 +108,7 @@ impl<'a> Import<'a> {
 
     /// Says that the file asks for `what`, and throng does not draw it.
     pub fn ignore(&mut self, place: impl Display, what: impl Display) {
-        self.warn("feature-ignored", place, format_args!("not drawn: {what}"));
+        self.ignored.entry(what.to_string()).or_insert_with(|| (place.to_string(), 0)).1 += 1;
     }
 
     /// Adds a mesh, which hangs on `node` unless it has influences. A name such as `Body_LOD1` gives
@@ -126,6 +130,10 @@ impl<'a> Import<'a> {
     }
 
     fn finish(mut self) -> RigBuilder {
+        for (what, (first, count)) in std::mem::take(&mut self.ignored) {
+            let place = if count > 1 { format!("{first} and {} more", count - 1) } else { first };
+            self.warn("feature-ignored", place, format_args!("not drawn: {what}"));
+        }
         // A file may hold nothing but a coarse level.
         let finest = self.builder.meshes.iter().map(|pending| pending.level).min().unwrap_or(0);
         self.builder.meshes.iter_mut().for_each(|pending| pending.level -= finest);

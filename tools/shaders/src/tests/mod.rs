@@ -2,6 +2,7 @@ mod container;
 mod direct3d;
 
 use std::fs;
+use std::path::Path;
 
 use shaderc::OptimizationLevel;
 use spirv_reflect::ShaderModule;
@@ -85,4 +86,29 @@ fn metal_shaders_bind_where_sdl_does() {
 
 fn is_resource(parameter: &str) -> bool {
     ["[[buffer(", "[[texture(", "[[sampler("].iter().any(|kind| parameter.contains(kind))
+}
+
+#[test]
+fn the_manuals_shaders_compile() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let manual = fs::read_to_string(root.join("docs/engine.md")).unwrap();
+    let samples = Vec::from_iter(manual.split("```glsl\n").skip(1));
+    assert_eq!(samples.len(), 2);
+    for sample in samples {
+        let source = sample.split_once("```").unwrap().0;
+        // shaderc turns it on unasked, but glslangValidator does not.
+        assert!(source.contains("#extension GL_GOOGLE_include_directive : require"));
+        let variant = variants::Variant {
+            name: "sample".into(),
+            file: "sample.frag".into(),
+            defines: Vec::new(),
+        };
+        compile::spirv_from(
+            source,
+            &root.join("shaders/include"),
+            &variant,
+            OptimizationLevel::Zero,
+        )
+        .unwrap();
+    }
 }
