@@ -211,3 +211,24 @@ pub(super) fn uniform(material: &rig::Material) -> Material {
         ..Material::default()
     }
 }
+
+#[test]
+fn a_device_without_bc7_gets_every_level_decoded() {
+    let mut builder = crate::RigBuilder::mannequin();
+    builder.options_mut().levels_of_detail = false;
+    let texture = builder.add_texture(rig::Texture::new(260, 4, vec![200; 260 * 16]));
+    builder.materials[0].base_color_texture = Some(texture);
+    let rig = builder.build().unwrap().compress_textures_over(0);
+    let levels = rig.image(rig.materials[0].images()[0].unwrap());
+
+    let headless = super::Headless::with_validation().unwrap();
+    let gpu = Gpu::new(headless.device());
+    for (has_bc7, bytes) in
+        [(true, [65 * 16, 33 * 16, 17 * 16]), (false, [260 * 16, 130 * 8, 65 * 4])]
+    {
+        let mut upload = Upload::new(&gpu);
+        let texture = add_texture(&mut upload, &levels, true, has_bc7).unwrap();
+        upload.submit().unwrap();
+        assert_eq!([0, 1, 2].map(|level| texture.level(level).1), bytes);
+    }
+}

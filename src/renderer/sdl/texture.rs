@@ -66,7 +66,7 @@ impl Texture {
     }
 
     /// The size and the bytes of one of its levels.
-    pub(super) fn level(&self, level: u32) -> ([u32; 2], usize) {
+    pub fn level(&self, level: u32) -> ([u32; 2], usize) {
         assert!(level < self.levels);
         level_of(self.size, self.format, level)
     }
