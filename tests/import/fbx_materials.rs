@@ -119,6 +119,25 @@ fn a_map_keeps_its_own_transform_and_one_that_is_not_drawn_is_named() {
 }
 
 #[test]
+fn what_would_change_the_picture_and_is_not_played_is_named() {
+    // As `with_textures` numbers them.
+    let (body, material) = (1, 3);
+    for (target, what, last, expected) in [
+        (body, ("Visibility", "Visibility"), 0.0, &["track-ignored"][..]),
+        (material, ("DiffuseColor", "X"), 0.0, &["track-ignored"]),
+        (body, ("Visibility", "Visibility"), 1.0, &[]),
+    ] {
+        let mut file = with_textures(&[]);
+        let layer = file.take("blink", 0.0, 1.0);
+        file.animate(layer, target, what, &[(0.0, 1.0), (1.0, last)]);
+        assert_eq!(codes(&file.load()), expected, "{what:?}");
+    }
+    let mut file = with_textures(&[]);
+    file.add("Deformer", "cloth", "VertexCacheDeformer", "");
+    assert!(matches!(file.load().warnings(), [only] if only.message.contains("vertex caches")));
+}
+
+#[test]
 fn blenders_vertex_colours_are_srgb() {
     let colors = "LayerElementColor: 0 {\nMappingInformationType: \"AllSame\"\n\
                   ReferenceInformationType: \"Direct\"\nColors: *4 {\na: 0.5,0,1,0.5\n}\n}\nLayerElementUV:";

@@ -1,6 +1,6 @@
 //! Takes. `ufbx` turns their layers, pivots and Euler curves into linear keys.
 
-use ufbx::{AllocatorOpts, AnimStack, BakeOpts, BakedVec3};
+use ufbx::{AllocatorOpts, AnimStack, BakeOpts, BakedElement, BakedVec3, ElementType};
 
 use super::{Reader, quat, vec3};
 use crate::rig::keys::Target;
@@ -59,9 +59,23 @@ impl Reader<'_, '_> {
                 self.keep(Track::morph(morph, curve), duration, &mut tracks)?;
             }
         }
+        let ignored: usize = baked.elements.iter().map(|own| self.changes_of_look(own)).sum();
+        if ignored > 0 {
+            let place = format_args!("clip {:?}", &*stack.element.name);
+            let message = format_args!("{ignored} tracks of materials or visibility are left out");
+            self.import.warn("track-ignored", place, message);
+        }
         let mut clip = Clip::new(&*stack.element.name, tracks);
         clip.duration = duration;
         Ok(clip)
+    }
+
+    /// Exporters key much else, such as a control's own attributes, that would not show anyway.
+    fn changes_of_look(&self, baked: &BakedElement) -> usize {
+        let kind = self.scene.elements[baked.element_id as usize].type_;
+        let is_material = matches!(kind, ElementType::Material | ElementType::Texture);
+        let changing = baked.props.iter().filter(|prop| !prop.constant_value);
+        changing.filter(|prop| is_material || prop.name == "Visibility").count()
     }
 
     fn bake(&self, stack: &AnimStack) -> Result<ufbx::BakedAnimRoot, RigError> {

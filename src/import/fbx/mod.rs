@@ -43,6 +43,7 @@ pub(super) fn read(import: &mut Import, file: &[u8]) -> Result<(), RigError> {
         textures: HashMap::new(),
     };
     reader.pass_on_warnings();
+    reader.report_other_geometry();
 
     let holders = reader.add_nodes();
     let all_hidden = holders.iter().all(|holder| !holder.visible);
@@ -141,6 +142,16 @@ impl<'a> Reader<'a, '_> {
                 let place = element.map_or("file".into(), |e| format!("object {:?}", &*e.name));
                 let message = format_args!("damaged data was patched: {:?}", &*warning.description);
                 self.import.warn("fbx-data-patched", place, message);
+            }
+        }
+    }
+
+    fn report_other_geometry(&mut self) {
+        let Scene { nurbs_surfaces, cache_deformers, .. } = self.scene;
+        let counts = [("NURBS", nurbs_surfaces.len()), ("vertex caches", cache_deformers.len())];
+        for (what, count) in counts {
+            if count > 0 && self.import.wants_materials {
+                self.import.ignore("file", what);
             }
         }
     }
