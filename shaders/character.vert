@@ -5,6 +5,7 @@
 //   WIDE: morph targets, and influences five to eight.
 //   HOST: adds user data and motion, for the host's fragment shader.
 //   PLAIN: for a draw that does not depend on appearances.
+//   TANGENTS: adds a tangent and second texture coordinates.
 //   DEPTH: gives nothing but a position.
 //   READBACK: puts each vertex on a pixel of its own, so that it can be read back.
 
@@ -71,6 +72,7 @@ layout(set = 1, binding = 1, std140) uniform Draw {
     uint absent_from_sets;
     uint color;       // one more than the named colour that applies, or WEIGHTS_IN_UV
     uint is_aggregate;
+    uint has_tangents; // TANGENTS: else their inputs hold anything
 } draw;
 
 const uint WEIGHTS_IN_UV = 5u;
@@ -97,6 +99,13 @@ layout(location = 5) in vec4 in_weights;
 layout(location = 6) in uvec4 in_more_joints;
 layout(location = 7) in vec4 in_more_weights;
 layout(location = 8) in uvec2 in_morphs;
+#define TANGENT_LOCATION 9
+#else
+#define TANGENT_LOCATION 6
+#endif
+#ifdef TANGENTS
+layout(location = TANGENT_LOCATION) in vec4 in_tangent;
+layout(location = TANGENT_LOCATION + 1) in vec2 in_second_uv;
 #endif
 
 #ifdef DEPTH
@@ -212,6 +221,13 @@ void main() {
     v_normal = skinned.normal;
     v_tint = uintBitsToFloat(uvec4(tint.x << 16u, tint.x & 0xffff0000u, tint.y << 16u, tint.y & 0xffff0000u));
     v_flags = flags & (HIGHLIGHTED | GHOST) | (skinned.mirrored ? MIRRORED : 0u) | draw.level << FLAG_BITS;
+#ifdef TANGENTS
+    // A morph turns only the normal, so the tangent is squared with that.
+    vec3 tangent = draw.has_tangents != 0u ? in_tangent.xyz * skinned.turn : vec3(0.0);
+    tangent -= skinned.normal * dot(skinned.normal, tangent);
+    v_tangent = vec4(tangent * inversesqrt(max(dot(tangent, tangent), 1e-36)), skinned.mirrored ? -in_tangent.w : in_tangent.w);
+    v_second_uv = draw.has_tangents != 0u ? in_second_uv : vec2(0.0);
+#endif
 #ifdef HOST
     v_user_data = vec4(0.0);
     if ((flags & HAS_EXTRAS) != 0u) {

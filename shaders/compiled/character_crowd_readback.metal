@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7d89c1ef2622f880057954da14d315a05511354f853668d30a8d5ce1df8cf67e
+// Written by `cargo shaders`. Digest: 67ec80da77c205902ed1271e63e10e176b5f23fe0edfdec68a7483da68a74d5d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -70,6 +70,7 @@ struct Skinned
     float3 offset;
     float3 normal;
     short mirrored;
+    float3x3 turn;
 };
 
 struct Draw
@@ -86,6 +87,7 @@ struct Draw
     uint absent_from_sets;
     uint color;
     uint is_aggregate;
+    uint has_tangents;
 };
 
 struct ShownAppearance
@@ -168,36 +170,36 @@ static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _110 = condition.part == 0u;
-    bool _132;
-    if (!_110)
+    bool _111 = condition.part == 0u;
+    bool _133;
+    if (!_111)
     {
-        uint _117;
+        uint _118;
         if (part < 32u)
         {
-            _117 = choices.x;
+            _118 = choices.x;
         }
         else
         {
-            _117 = choices.y;
+            _118 = choices.y;
         }
-        _132 = ((_117 >> (part & 31u)) & 1u) != 0u;
+        _133 = ((_118 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _132 = _110;
+        _133 = _111;
     }
-    bool shown = _132;
-    bool _147;
+    bool shown = _133;
+    bool _148;
     if (shown)
     {
-        _147 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _148 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _147 = shown;
+        _148 = shown;
     }
-    return _147;
+    return _148;
 }
 
 static inline __attribute__((always_inline))
@@ -206,10 +208,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _165 = a * a;
-    float4 _168 = b * b;
-    float4 _171 = c * c;
-    return float4x3(float3(_165.xyz), float3(_165.w, _168.xy), float3(_168.zw, _171.x), float3(_171.yzw));
+    float4 _166 = a * a;
+    float4 _169 = b * b;
+    float4 _172 = c * c;
+    return float4x3(float3(_166.xyz), float3(_166.w, _169.xy), float3(_169.zw, _172.x), float3(_172.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -224,37 +226,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_593, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_603, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _573 = draw.part != 0u;
-    bool _581;
-    if (!_573)
+    bool _583 = draw.part != 0u;
+    bool _591;
+    if (!_583)
     {
-        _581 = draw.absent_from_sets != 0u;
+        _591 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _581 = _573;
+        _591 = _583;
     }
-    if (_581)
+    if (_591)
     {
-        uint2 choices = uint2(v_593.appearances[character].choices[0], v_593.appearances[character].choices[1]);
-        bool _613;
+        uint2 choices = uint2(v_603.appearances[character].choices[0], v_603.appearances[character].choices[1]);
+        bool _623;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _613 = meets(param, param_1);
+            _623 = meets(param, param_1);
         }
         else
         {
-            _613 = shown;
+            _623 = shown;
         }
-        shown = _613;
+        shown = _623;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_593.appearances[character].colors[0], v_593.appearances[character].colors[1], v_593.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_603.appearances[character].colors[0], v_603.appearances[character].colors[1], v_603.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -262,24 +264,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _671 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _671.x;
-            v_color.y = _671.y;
-            v_color.z = _671.z;
+            float3 _681 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _681.x;
+            v_color.y = _681.y;
+            v_color.z = _681.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _694 = v_color;
-            float3 _696 = _694.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _696.x;
-            v_color.y = _696.y;
-            v_color.z = _696.z;
+            float4 _704 = v_color;
+            float3 _706 = _704.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _706.x;
+            v_color.y = _706.y;
+            v_color.z = _706.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_593.appearances[character].gain[0])), float2(as_type<half2>(v_593.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_603.appearances[character].gain[0])), float2(as_type<half2>(v_603.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -291,10 +293,10 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread i
     vertex0.position = in_position;
     vertex0.joints = in_joints;
     vertex0.normal = float3(in_normal.xyz) / float3(127.0);
-    float3 _549 = float3(in_weights.yzw) / float3(65535.0);
-    vertex0.weights.y = _549.x;
-    vertex0.weights.z = _549.y;
-    vertex0.weights.w = _549.z;
+    float3 _559 = float3(in_weights.yzw) / float3(65535.0);
+    vertex0.weights.y = _559.x;
+    vertex0.weights.z = _559.y;
+    vertex0.weights.w = _559.z;
     vertex0.weights.x = 1.0 - dot(vertex0.weights.yzw, float3(1.0));
     return vertex0;
 }
@@ -316,8 +318,8 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _338 = joint_matrix(param, param_1, poses) * weights.x;
-        sum = float3x4(sum[0] + _338[0], sum[1] + _338[1], sum[2] + _338[2]);
+        float3x4 _339 = joint_matrix(param, param_1, poses) * weights.x;
+        sum = float3x4(sum[0] + _339[0], sum[1] + _339[1], sum[2] + _339[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -335,8 +337,8 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _391 = add_influences(param_2, param_3, param_4, param_5, poses);
-    matrix = _391;
+    float3x4 _392 = add_influences(param_2, param_3, param_4, param_5, poses);
+    matrix = _392;
     float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
     bool mirrored = false;
     bool _421 = vertex0.weights.y == 0.0;
@@ -362,27 +364,27 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
         normal = vertex0.normal * cofactors;
     }
     normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored, float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world };
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_593)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_603)
 {
-    bool _734;
+    bool _744;
     if (!false)
     {
-        _734 = draw.is_aggregate == 0u;
+        _744 = draw.is_aggregate == 0u;
     }
     else
     {
-        _734 = false;
+        _744 = false;
     }
-    if (_734)
+    if (_744)
     {
         return offset;
     }
-    float4 pivot = float4(v_593.appearances[character].pivot[0], v_593.appearances[character].pivot[1], v_593.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_593.appearances[character].scale));
+    float4 pivot = float4(v_603.appearances[character].pivot[0], v_603.appearances[character].pivot[1], v_603.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_603.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -391,12 +393,12 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Appearances& v_593 [[buffer(2)]], const device Lists& _811 [[buffer(3)]], texture2d<uint> poses [[texture(0)]], texture2d<uint> instances [[texture(1)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Appearances& v_603 [[buffer(2)]], const device Lists& _821 [[buffer(3)]], texture2d<uint> poses [[texture(0)]], texture2d<uint> instances [[texture(1)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _811.lists[draw.first + 1u];
-    uint character = _811.lists[_811.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _821.lists[draw.first + 1u];
+    uint character = _821.lists[_821.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
@@ -404,37 +406,37 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     Instance instance = read_instance(param, instances);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _874;
+    bool _884;
     if (shown)
     {
-        _874 = (flags & draw.skipped) == 0u;
+        _884 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _874 = shown;
+        _884 = shown;
     }
-    shown = _874;
+    shown = _884;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
         uint hidden = pose_row(param_1, poses)[(mesh / 32u) % 4u];
-        bool _902;
+        bool _912;
         if (shown)
         {
-            _902 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _912 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _902 = shown;
+            _912 = shown;
         }
-        shown = _902;
+        shown = _912;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_593, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_603, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
@@ -445,7 +447,7 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_593);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_603);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -459,8 +461,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _1029 = bool4(shown);
-    float4 _1030 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1029);
-    out.gl_Position = _1030;
+    bool4 _1039 = bool4(shown);
+    float4 _1040 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1039);
+    out.gl_Position = _1040;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 6935a5dbb144a2f16f80b1ab414ca7f8632c4bc9f7e4708eb851df50cf6888be
+// Written by `cargo shaders`. Digest: 91c2439b0e255afe53411504d0a4f2a9841a5466eadb67287760373d73193090
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -73,6 +73,7 @@ struct Skinned
     float3 offset;
     float3 normal;
     short mirrored;
+    float3x3 turn;
 };
 
 struct MorphDelta
@@ -106,6 +107,7 @@ struct Draw
     uint absent_from_sets;
     uint color;
     uint is_aggregate;
+    uint has_tangents;
 };
 
 struct ShownAppearance
@@ -190,36 +192,36 @@ static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _110 = condition.part == 0u;
-    bool _132;
-    if (!_110)
+    bool _111 = condition.part == 0u;
+    bool _133;
+    if (!_111)
     {
-        uint _117;
+        uint _118;
         if (part < 32u)
         {
-            _117 = choices.x;
+            _118 = choices.x;
         }
         else
         {
-            _117 = choices.y;
+            _118 = choices.y;
         }
-        _132 = ((_117 >> (part & 31u)) & 1u) != 0u;
+        _133 = ((_118 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _132 = _110;
+        _133 = _111;
     }
-    bool shown = _132;
-    bool _147;
+    bool shown = _133;
+    bool _148;
     if (shown)
     {
-        _147 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _148 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _147 = shown;
+        _148 = shown;
     }
-    return _147;
+    return _148;
 }
 
 static inline __attribute__((always_inline))
@@ -228,10 +230,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _165 = a * a;
-    float4 _168 = b * b;
-    float4 _171 = c * c;
-    return float4x3(float3(_165.xyz), float3(_165.w, _168.xy), float3(_168.zw, _171.x), float3(_171.yzw));
+    float4 _166 = a * a;
+    float4 _169 = b * b;
+    float4 _172 = c * c;
+    return float4x3(float3(_166.xyz), float3(_166.w, _169.xy), float3(_169.zw, _172.x), float3(_172.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -246,37 +248,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_697, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_707, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _677 = draw.part != 0u;
-    bool _685;
-    if (!_677)
+    bool _687 = draw.part != 0u;
+    bool _695;
+    if (!_687)
     {
-        _685 = draw.absent_from_sets != 0u;
+        _695 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _685 = _677;
+        _695 = _687;
     }
-    if (_685)
+    if (_695)
     {
-        uint2 choices = uint2(v_697.appearances[character].choices[0], v_697.appearances[character].choices[1]);
-        bool _717;
+        uint2 choices = uint2(v_707.appearances[character].choices[0], v_707.appearances[character].choices[1]);
+        bool _727;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _717 = meets(param, param_1);
+            _727 = meets(param, param_1);
         }
         else
         {
-            _717 = shown;
+            _727 = shown;
         }
-        shown = _717;
+        shown = _727;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_697.appearances[character].colors[0], v_697.appearances[character].colors[1], v_697.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_707.appearances[character].colors[0], v_707.appearances[character].colors[1], v_707.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -284,24 +286,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _775 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _775.x;
-            v_color.y = _775.y;
-            v_color.z = _775.z;
+            float3 _785 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _785.x;
+            v_color.y = _785.y;
+            v_color.z = _785.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _797 = v_color;
-            float3 _799 = _797.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _799.x;
-            v_color.y = _799.y;
-            v_color.z = _799.z;
+            float4 _807 = v_color;
+            float3 _809 = _807.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _809.x;
+            v_color.y = _809.y;
+            v_color.z = _809.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_697.appearances[character].gain[0])), float2(as_type<half2>(v_697.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_707.appearances[character].gain[0])), float2(as_type<half2>(v_707.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -316,10 +318,10 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
     vertex0.more_weights = in_more_weights;
     vertex0.morphs = in_morphs + uint2(draw.first_delta, 0u);
     vertex0.normal = float3(in_normal.xyz) / float3(127.0);
-    float3 _650 = float3(in_weights.yzw) / float3(65535.0);
-    vertex0.weights.y = _650.x;
-    vertex0.weights.z = _650.y;
-    vertex0.weights.w = _650.z;
+    float3 _660 = float3(in_weights.yzw) / float3(65535.0);
+    vertex0.weights.y = _660.x;
+    vertex0.weights.z = _660.y;
+    vertex0.weights.w = _660.z;
     vertex0.weights.x = 1.0 - dot(vertex0.weights.yzw, float3(1.0));
     vertex0.weights.x -= dot(in_more_weights, float4(1.0));
     return vertex0;
@@ -342,8 +344,8 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _338 = joint_matrix(param, param_1, poses) * weights.x;
-        sum = float3x4(sum[0] + _338[0], sum[1] + _338[1], sum[2] + _338[2]);
+        float3x4 _339 = joint_matrix(param, param_1, poses) * weights.x;
+        sum = float3x4(sum[0] + _339[0], sum[1] + _339[1], sum[2] + _339[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -351,7 +353,7 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, texture2d<uint> poses, const device Morphs& v_427)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, texture2d<uint> poses, const device Morphs& v_428)
 {
     uint pose = instance.details.z;
     uint param = pose;
@@ -361,19 +363,19 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _391 = add_influences(param_2, param_3, param_4, param_5, poses);
-    matrix = _391;
+    float3x4 _392 = add_influences(param_2, param_3, param_4, param_5, poses);
+    matrix = _392;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _403 = add_influences(param_6, param_7, param_8, param_9, poses);
-    matrix = _403;
+    float3x4 _404 = add_influences(param_6, param_7, param_8, param_9, poses);
+    matrix = _404;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_427.morph_deltas[i].position;
-        delta.normal = v_427.morph_deltas[i].normal;
+        delta.position = v_428.morph_deltas[i].position;
+        delta.normal = v_428.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
         uint param_10 = (pose + weights_row) + (morph / 4u);
         float weight = as_type<float>(pose_row(param_10, poses)[morph % 4u]);
@@ -405,27 +407,27 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
         normal = vertex0.normal * cofactors;
     }
     normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored, float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world };
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_697)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_707)
 {
-    bool _837;
+    bool _847;
     if (!false)
     {
-        _837 = draw.is_aggregate == 0u;
+        _847 = draw.is_aggregate == 0u;
     }
     else
     {
-        _837 = false;
+        _847 = false;
     }
-    if (_837)
+    if (_847)
     {
         return offset;
     }
-    float4 pivot = float4(v_697.appearances[character].pivot[0], v_697.appearances[character].pivot[1], v_697.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_697.appearances[character].scale));
+    float4 pivot = float4(v_707.appearances[character].pivot[0], v_707.appearances[character].pivot[1], v_707.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_707.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -434,12 +436,12 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Appearances& v_697 [[buffer(2)]], const device Lists& _914 [[buffer(3)]], const device Morphs& v_427 [[buffer(4)]], texture2d<uint> poses [[texture(0)]], texture2d<uint> instances [[texture(1)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Appearances& v_707 [[buffer(2)]], const device Lists& _924 [[buffer(3)]], const device Morphs& v_428 [[buffer(4)]], texture2d<uint> poses [[texture(0)]], texture2d<uint> instances [[texture(1)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint place = (uint(int(gl_InstanceIndex)) * draw.copies) + uint(in.in_normal.w);
-    uint count = _914.lists[draw.first + 1u];
-    uint character = _914.lists[_914.lists[draw.first] + min(place, (count - 1u))];
+    uint count = _924.lists[draw.first + 1u];
+    uint character = _924.lists[_924.lists[draw.first] + min(place, (count - 1u))];
     uint mesh = in.in_weights.x;
     bool shown = place < count;
     out.v_color = float4(in.in_color.xyz * in.in_color.xyz, in.in_color.w);
@@ -447,49 +449,49 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     Instance instance = read_instance(param, instances);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _975;
+    bool _985;
     if (shown)
     {
-        _975 = (flags & draw.skipped) == 0u;
+        _985 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _975 = shown;
+        _985 = shown;
     }
-    shown = _975;
+    shown = _985;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
         uint hidden = pose_row(param_1, poses)[(mesh / 32u) % 4u];
-        bool _1003;
+        bool _1013;
         if (shown)
         {
-            _1003 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _1013 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _1003 = shown;
+            _1013 = shown;
         }
-        shown = _1003;
+        shown = _1013;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_697, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_707, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param_4 = vertex0;
     Instance param_5 = instance;
     uint param_6 = draw.weights_row;
-    Skinned _1025 = skin(param_4, param_5, param_6, poses, v_427);
-    Skinned skinned = _1025;
+    Skinned _1035 = skin(param_4, param_5, param_6, poses, v_428);
+    Skinned skinned = _1035;
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_697);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_707);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -500,8 +502,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
-    bool4 _1111 = bool4(shown);
-    float4 _1112 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1111);
-    out.gl_Position = _1112;
+    bool4 _1121 = bool4(shown);
+    float4 _1122 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1121);
+    out.gl_Position = _1122;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7a73799102541c73065581b2012be03a1af09995e14cf6112edacd746bb26a2c
+// Written by `cargo shaders`. Digest: 63a4fbdf2ac2c1363d6806dfe8811bc3f8033b32e5ab03c7265ef987a2ba7a98
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -70,6 +70,7 @@ struct Skinned
     float3 offset;
     float3 normal;
     short mirrored;
+    float3x3 turn;
 };
 
 struct Poses
@@ -102,6 +103,7 @@ struct Draw
     uint absent_from_sets;
     uint color;
     uint is_aggregate;
+    uint has_tangents;
 };
 
 struct ShownAppearance
@@ -149,56 +151,56 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Instance read_instance(thread const uint& character, const device Instances& v_237)
+Instance read_instance(thread const uint& character, const device Instances& v_238)
 {
-    Instance _242;
-    _242.world[0] = v_237.instances[character].world[0];
-    _242.world[1] = v_237.instances[character].world[1];
-    _242.world[2] = v_237.instances[character].world[2];
-    _242.details = v_237.instances[character].details;
-    return _242;
+    Instance _243;
+    _243.world[0] = v_238.instances[character].world[0];
+    _243.world[1] = v_238.instances[character].world[1];
+    _243.world[2] = v_238.instances[character].world[2];
+    _243.details = v_238.instances[character].details;
+    return _243;
 }
 
 static inline __attribute__((always_inline))
-uint4 pose_row(thread const uint& row, const device Poses& v_225)
+uint4 pose_row(thread const uint& row, const device Poses& v_226)
 {
-    return v_225.poses[row];
+    return v_226.poses[row];
 }
 
 static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _105 = condition.part == 0u;
-    bool _127;
-    if (!_105)
+    bool _106 = condition.part == 0u;
+    bool _128;
+    if (!_106)
     {
-        uint _112;
+        uint _113;
         if (part < 32u)
         {
-            _112 = choices.x;
+            _113 = choices.x;
         }
         else
         {
-            _112 = choices.y;
+            _113 = choices.y;
         }
-        _127 = ((_112 >> (part & 31u)) & 1u) != 0u;
+        _128 = ((_113 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _127 = _105;
+        _128 = _106;
     }
-    bool shown = _127;
-    bool _142;
+    bool shown = _128;
+    bool _143;
     if (shown)
     {
-        _142 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _143 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _142 = shown;
+        _143 = shown;
     }
-    return _142;
+    return _143;
 }
 
 static inline __attribute__((always_inline))
@@ -207,10 +209,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _160 = a * a;
-    float4 _163 = b * b;
-    float4 _166 = c * c;
-    return float4x3(float3(_160.xyz), float3(_160.w, _163.xy), float3(_163.zw, _166.x), float3(_166.yzw));
+    float4 _161 = a * a;
+    float4 _164 = b * b;
+    float4 _167 = c * c;
+    return float4x3(float3(_161.xyz), float3(_161.w, _164.xy), float3(_164.zw, _167.x), float3(_167.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -225,37 +227,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_542, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_552, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _522 = draw.part != 0u;
-    bool _530;
-    if (!_522)
+    bool _532 = draw.part != 0u;
+    bool _540;
+    if (!_532)
     {
-        _530 = draw.absent_from_sets != 0u;
+        _540 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _530 = _522;
+        _540 = _532;
     }
-    if (_530)
+    if (_540)
     {
-        uint2 choices = uint2(v_542.appearances[character].choices[0], v_542.appearances[character].choices[1]);
-        bool _562;
+        uint2 choices = uint2(v_552.appearances[character].choices[0], v_552.appearances[character].choices[1]);
+        bool _572;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _562 = meets(param, param_1);
+            _572 = meets(param, param_1);
         }
         else
         {
-            _562 = shown;
+            _572 = shown;
         }
-        shown = _562;
+        shown = _572;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_542.appearances[character].colors[0], v_542.appearances[character].colors[1], v_542.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_552.appearances[character].colors[0], v_552.appearances[character].colors[1], v_552.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -263,24 +265,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _620 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _620.x;
-            v_color.y = _620.y;
-            v_color.z = _620.z;
+            float3 _630 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _630.x;
+            v_color.y = _630.y;
+            v_color.z = _630.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _644 = v_color;
-            float3 _646 = _644.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _646.x;
-            v_color.y = _646.y;
-            v_color.z = _646.z;
+            float4 _654 = v_color;
+            float3 _656 = _654.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _656.x;
+            v_color.y = _656.y;
+            v_color.z = _656.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_542.appearances[character].gain[0])), float2(as_type<half2>(v_542.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_552.appearances[character].gain[0])), float2(as_type<half2>(v_552.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -297,24 +299,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread f
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_225)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_226)
 {
     uint row = pose + (3u * joint);
     uint param = row;
     uint param_1 = row + 1u;
     uint param_2 = row + 2u;
-    return float3x4(float4(as_type<float4>(pose_row(param, v_225))), float4(as_type<float4>(pose_row(param_1, v_225))), float4(as_type<float4>(pose_row(param_2, v_225))));
+    return float3x4(float4(as_type<float4>(pose_row(param, v_226))), float4(as_type<float4>(pose_row(param_1, v_226))), float4(as_type<float4>(pose_row(param_2, v_226))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_225)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_226)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _311 = joint_matrix(param, param_1, v_225) * weights.x;
-        sum = float3x4(sum[0] + _311[0], sum[1] + _311[1], sum[2] + _311[2]);
+        float3x4 _312 = joint_matrix(param, param_1, v_226) * weights.x;
+        sum = float3x4(sum[0] + _312[0], sum[1] + _312[1], sum[2] + _312[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -322,18 +324,18 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_225)
+Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_226)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_225) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_226) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _364 = add_influences(param_2, param_3, param_4, param_5, v_225);
-    matrix = _364;
+    float3x4 _365 = add_influences(param_2, param_3, param_4, param_5, v_226);
+    matrix = _365;
     float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
     bool mirrored = false;
     bool _394 = vertex0.weights.y == 0.0;
@@ -359,27 +361,27 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
         normal = vertex0.normal * cofactors;
     }
     normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored, float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world };
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_542)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_552)
 {
-    bool _684;
+    bool _694;
     if (!false)
     {
-        _684 = draw.is_aggregate == 0u;
+        _694 = draw.is_aggregate == 0u;
     }
     else
     {
-        _684 = false;
+        _694 = false;
     }
-    if (_684)
+    if (_694)
     {
         return offset;
     }
-    float4 pivot = float4(v_542.appearances[character].pivot[0], v_542.appearances[character].pivot[1], v_542.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_542.appearances[character].scale));
+    float4 pivot = float4(v_552.appearances[character].pivot[0], v_552.appearances[character].pivot[1], v_552.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_552.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -388,7 +390,7 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_225 [[buffer(2)]], const device Instances& v_237 [[buffer(3)]], const device Appearances& v_542 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_226 [[buffer(2)]], const device Instances& v_238 [[buffer(3)]], const device Appearances& v_552 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]], uint gl_VertexIndex [[vertex_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -396,51 +398,51 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     uint param = character;
-    Instance instance = read_instance(param, v_237);
+    Instance instance = read_instance(param, v_238);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _783;
+    bool _793;
     if (shown)
     {
-        _783 = (flags & draw.skipped) == 0u;
+        _793 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _783 = shown;
+        _793 = shown;
     }
-    shown = _783;
+    shown = _793;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
-        uint hidden = pose_row(param_1, v_225)[(mesh / 32u) % 4u];
-        bool _811;
+        uint hidden = pose_row(param_1, v_226)[(mesh / 32u) % 4u];
+        bool _821;
         if (shown)
         {
-            _811 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _821 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _811 = shown;
+            _821 = shown;
         }
-        shown = _811;
+        shown = _821;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_542, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_552, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
     Vertex param_4 = vertex0;
     Instance param_5 = instance;
     uint param_6 = draw.weights_row;
-    Skinned skinned = skin(param_4, param_5, param_6, v_225);
+    Skinned skinned = skin(param_4, param_5, param_6, v_226);
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_542);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_552);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -454,8 +456,8 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     uint2 pixel = uint2(uint(int(gl_VertexIndex)) % 2048u, uint(int(gl_VertexIndex)) / 2048u);
     clip = camera.view_projection * float4(float2(pixel), 0.0, 1.0);
     out.gl_PointSize = 1.0;
-    bool4 _937 = bool4(shown);
-    float4 _938 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _937);
-    out.gl_Position = _938;
+    bool4 _947 = bool4(shown);
+    float4 _948 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _947);
+    out.gl_Position = _948;
     return out;
 }

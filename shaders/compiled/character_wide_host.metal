@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: bf33f6e672d6a5b383b298b88c8e2eb2ea5ca78377f377e2b36334fb98555b74
+// Written by `cargo shaders`. Digest: 4677cd49f6bca9372fbb6750c7018efc68b8bb75ec8f6bb3f7ca531712018079
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -73,6 +73,7 @@ struct Skinned
     float3 offset;
     float3 normal;
     short mirrored;
+    float3x3 turn;
 };
 
 struct Poses
@@ -122,6 +123,7 @@ struct Draw
     uint absent_from_sets;
     uint color;
     uint is_aggregate;
+    uint has_tangents;
 };
 
 struct ShownAppearance
@@ -174,56 +176,56 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Instance read_instance(thread const uint& character, const device Instances& v_237)
+Instance read_instance(thread const uint& character, const device Instances& v_238)
 {
-    Instance _242;
-    _242.world[0] = v_237.instances[character].world[0];
-    _242.world[1] = v_237.instances[character].world[1];
-    _242.world[2] = v_237.instances[character].world[2];
-    _242.details = v_237.instances[character].details;
-    return _242;
+    Instance _243;
+    _243.world[0] = v_238.instances[character].world[0];
+    _243.world[1] = v_238.instances[character].world[1];
+    _243.world[2] = v_238.instances[character].world[2];
+    _243.details = v_238.instances[character].details;
+    return _243;
 }
 
 static inline __attribute__((always_inline))
-uint4 pose_row(thread const uint& row, const device Poses& v_225)
+uint4 pose_row(thread const uint& row, const device Poses& v_226)
 {
-    return v_225.poses[row];
+    return v_226.poses[row];
 }
 
 static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _105 = condition.part == 0u;
-    bool _127;
-    if (!_105)
+    bool _106 = condition.part == 0u;
+    bool _128;
+    if (!_106)
     {
-        uint _112;
+        uint _113;
         if (part < 32u)
         {
-            _112 = choices.x;
+            _113 = choices.x;
         }
         else
         {
-            _112 = choices.y;
+            _113 = choices.y;
         }
-        _127 = ((_112 >> (part & 31u)) & 1u) != 0u;
+        _128 = ((_113 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _127 = _105;
+        _128 = _106;
     }
-    bool shown = _127;
-    bool _142;
+    bool shown = _128;
+    bool _143;
     if (shown)
     {
-        _142 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _143 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _142 = shown;
+        _143 = shown;
     }
-    return _142;
+    return _143;
 }
 
 static inline __attribute__((always_inline))
@@ -232,10 +234,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _160 = a * a;
-    float4 _163 = b * b;
-    float4 _166 = c * c;
-    return float4x3(float3(_160.xyz), float3(_160.w, _163.xy), float3(_163.zw, _166.x), float3(_166.yzw));
+    float4 _161 = a * a;
+    float4 _164 = b * b;
+    float4 _167 = c * c;
+    return float4x3(float3(_161.xyz), float3(_161.w, _164.xy), float3(_164.zw, _167.x), float3(_167.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -250,37 +252,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_639, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_649, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _619 = draw.part != 0u;
-    bool _627;
-    if (!_619)
+    bool _629 = draw.part != 0u;
+    bool _637;
+    if (!_629)
     {
-        _627 = draw.absent_from_sets != 0u;
+        _637 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _627 = _619;
+        _637 = _629;
     }
-    if (_627)
+    if (_637)
     {
-        uint2 choices = uint2(v_639.appearances[character].choices[0], v_639.appearances[character].choices[1]);
-        bool _659;
+        uint2 choices = uint2(v_649.appearances[character].choices[0], v_649.appearances[character].choices[1]);
+        bool _669;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _659 = meets(param, param_1);
+            _669 = meets(param, param_1);
         }
         else
         {
-            _659 = shown;
+            _669 = shown;
         }
-        shown = _659;
+        shown = _669;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_639.appearances[character].colors[0], v_639.appearances[character].colors[1], v_639.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_649.appearances[character].colors[0], v_649.appearances[character].colors[1], v_649.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -288,24 +290,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _717 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _717.x;
-            v_color.y = _717.y;
-            v_color.z = _717.z;
+            float3 _727 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _727.x;
+            v_color.y = _727.y;
+            v_color.z = _727.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _740 = v_color;
-            float3 _742 = _740.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _742.x;
-            v_color.y = _742.y;
-            v_color.z = _742.z;
+            float4 _750 = v_color;
+            float3 _752 = _750.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _752.x;
+            v_color.y = _752.y;
+            v_color.z = _752.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_639.appearances[character].gain[0])), float2(as_type<half2>(v_639.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_649.appearances[character].gain[0])), float2(as_type<half2>(v_649.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -325,24 +327,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_225)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_226)
 {
     uint row = pose + (3u * joint);
     uint param = row;
     uint param_1 = row + 1u;
     uint param_2 = row + 2u;
-    return float3x4(float4(as_type<float4>(pose_row(param, v_225))), float4(as_type<float4>(pose_row(param_1, v_225))), float4(as_type<float4>(pose_row(param_2, v_225))));
+    return float3x4(float4(as_type<float4>(pose_row(param, v_226))), float4(as_type<float4>(pose_row(param_1, v_226))), float4(as_type<float4>(pose_row(param_2, v_226))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_225)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_226)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _311 = joint_matrix(param, param_1, v_225) * weights.x;
-        sum = float3x4(sum[0] + _311[0], sum[1] + _311[1], sum[2] + _311[2]);
+        float3x4 _312 = joint_matrix(param, param_1, v_226) * weights.x;
+        sum = float3x4(sum[0] + _312[0], sum[1] + _312[1], sum[2] + _312[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -350,32 +352,32 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_225, const device Morphs& v_400)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_226, const device Morphs& v_401)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_225) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_226) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _364 = add_influences(param_2, param_3, param_4, param_5, v_225);
-    matrix = _364;
+    float3x4 _365 = add_influences(param_2, param_3, param_4, param_5, v_226);
+    matrix = _365;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _376 = add_influences(param_6, param_7, param_8, param_9, v_225);
-    matrix = _376;
+    float3x4 _377 = add_influences(param_6, param_7, param_8, param_9, v_226);
+    matrix = _377;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_400.morph_deltas[i].position;
-        delta.normal = v_400.morph_deltas[i].normal;
+        delta.position = v_401.morph_deltas[i].position;
+        delta.normal = v_401.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
         uint param_10 = (pose + weights_row) + (morph / 4u);
-        float weight = as_type<float>(pose_row(param_10, v_225)[morph % 4u]);
+        float weight = as_type<float>(pose_row(param_10, v_226)[morph % 4u]);
         vertex0.position += (delta.position.xyz * weight);
         vertex0.normal += (delta.normal.xyz * weight);
     }
@@ -404,27 +406,27 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
         normal = vertex0.normal * cofactors;
     }
     normal *= ((mirrored ? (-1.0) : 1.0) * rsqrt(fast::max(dot(normal, normal), 1.0000000359391298238442905219083e-36)));
-    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored };
+    return Skinned{ (float4(vertex0.position, 1.0) * matrix) * world, normal, mirrored, float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz) * world };
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_639)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_649)
 {
-    bool _780;
+    bool _790;
     if (!false)
     {
-        _780 = draw.is_aggregate == 0u;
+        _790 = draw.is_aggregate == 0u;
     }
     else
     {
-        _780 = false;
+        _790 = false;
     }
-    if (_780)
+    if (_790)
     {
         return offset;
     }
-    float4 pivot = float4(v_639.appearances[character].pivot[0], v_639.appearances[character].pivot[1], v_639.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_639.appearances[character].scale));
+    float4 pivot = float4(v_649.appearances[character].pivot[0], v_649.appearances[character].pivot[1], v_649.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_649.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -433,7 +435,7 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_225 [[buffer(2)]], const device Instances& v_237 [[buffer(3)]], const device Appearances& v_639 [[buffer(4)]], const device Morphs& v_400 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_226 [[buffer(2)]], const device Instances& v_238 [[buffer(3)]], const device Appearances& v_649 [[buffer(4)]], const device Morphs& v_401 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -441,52 +443,52 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     uint param = character;
-    Instance instance = read_instance(param, v_237);
+    Instance instance = read_instance(param, v_238);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _878;
+    bool _888;
     if (shown)
     {
-        _878 = (flags & draw.skipped) == 0u;
+        _888 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _878 = shown;
+        _888 = shown;
     }
-    shown = _878;
+    shown = _888;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
-        uint hidden = pose_row(param_1, v_225)[(mesh / 32u) % 4u];
-        bool _906;
+        uint hidden = pose_row(param_1, v_226)[(mesh / 32u) % 4u];
+        bool _916;
         if (shown)
         {
-            _906 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _916 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _906 = shown;
+            _916 = shown;
         }
-        shown = _906;
+        shown = _916;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_639, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_649, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
     Vertex param_4 = vertex0;
     Instance param_5 = instance;
     uint param_6 = draw.weights_row;
-    Skinned _927 = skin(param_4, param_5, param_6, v_225, v_400);
-    Skinned skinned = _927;
+    Skinned _937 = skin(param_4, param_5, param_6, v_226, v_401);
+    Skinned skinned = _937;
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_639);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_649);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -501,24 +503,24 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     if ((flags & 8u) != 0u)
     {
         uint param_14 = extras;
-        out.v_user_data = as_type<float4>(pose_row(param_14, v_225));
+        out.v_user_data = as_type<float4>(pose_row(param_14, v_226));
     }
     uint param_15 = character + draw.previous;
-    Instance previous = read_instance(param_15, v_237);
+    Instance previous = read_instance(param_15, v_238);
     Vertex param_16 = vertex0;
     Instance param_17 = previous;
     uint param_18 = draw.weights_row;
-    Skinned _1030 = skin(param_16, param_17, param_18, v_225, v_400);
-    float3 param_19 = _1030.offset;
+    Skinned _1040 = skin(param_16, param_17, param_18, v_226, v_401);
+    float3 param_19 = _1040.offset;
     uint param_20 = character;
     Instance param_21 = previous;
-    float3 before = corrected(param_19, param_20, param_21, draw, v_639);
+    float3 before = corrected(param_19, param_20, param_21, draw, v_649);
     out.v_clip = clip;
     float4 param_22 = camera.origin;
     Instance param_23 = previous;
     out.v_previous_clip = camera.previous_view_projection * float4(before + place_from(param_22, param_23), 1.0);
-    bool4 _1064 = bool4(shown);
-    float4 _1065 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1064);
-    out.gl_Position = _1065;
+    bool4 _1074 = bool4(shown);
+    float4 _1075 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1074);
+    out.gl_Position = _1075;
     return out;
 }

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 551c47e63644c3a49eb5b5a7ca577be4356d391d72c65635f973ef511e0340f5
+// Written by `cargo shaders`. Digest: 18c8f3dbb2d8777686964873f17134bf4e7a6a42b56eb431df9aedd8d07c7cd0
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5c4149922cba9ea19051a9a864cce6d6bf52a89230f2ee7787733c23b62b4a37
+// Written by `cargo shaders`. Digest: af0af2661912124ea171a54526f704e3491b2ce50e2f33ae59ec3899b248151d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

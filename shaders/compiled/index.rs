@@ -21,6 +21,20 @@ pub static CHARACTER_DEPTH: Code = Code {
     dxil: Some(include_bytes!("character_depth.dxil")),
     resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_TANGENTS: Code = Code {
+    name: "character_tangents",
+    spirv: include_bytes!("character_tangents.spv"),
+    msl: Some(include_str!("character_tangents.metal")),
+    dxil: Some(include_bytes!("character_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_TANGENTS_HOST: Code = Code {
+    name: "character_tangents_host",
+    spirv: include_bytes!("character_tangents_host.spv"),
+    msl: Some(include_str!("character_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_tangents_host.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_PLAIN: Code = Code {
     name: "character_plain",
     spirv: include_bytes!("character_plain.spv"),
@@ -40,6 +54,20 @@ pub static CHARACTER_PLAIN_DEPTH: Code = Code {
     spirv: include_bytes!("character_plain_depth.spv"),
     msl: Some(include_str!("character_plain_depth.metal")),
     dxil: Some(include_bytes!("character_plain_depth.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_PLAIN_TANGENTS: Code = Code {
+    name: "character_plain_tangents",
+    spirv: include_bytes!("character_plain_tangents.spv"),
+    msl: Some(include_str!("character_plain_tangents.metal")),
+    dxil: Some(include_bytes!("character_plain_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_PLAIN_TANGENTS_HOST: Code = Code {
+    name: "character_plain_tangents_host",
+    spirv: include_bytes!("character_plain_tangents_host.spv"),
+    msl: Some(include_str!("character_plain_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_plain_tangents_host.dxil")),
     resources: Resources { samplers: 0, read_textures: 0, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_READBACK: Code = Code {
@@ -70,6 +98,20 @@ pub static CHARACTER_WIDE_DEPTH: Code = Code {
     dxil: Some(include_bytes!("character_wide_depth.dxil")),
     resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_WIDE_TANGENTS: Code = Code {
+    name: "character_wide_tangents",
+    spirv: include_bytes!("character_wide_tangents.spv"),
+    msl: Some(include_str!("character_wide_tangents.metal")),
+    dxil: Some(include_bytes!("character_wide_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_TANGENTS_HOST: Code = Code {
+    name: "character_wide_tangents_host",
+    spirv: include_bytes!("character_wide_tangents_host.spv"),
+    msl: Some(include_str!("character_wide_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_wide_tangents_host.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_WIDE_PLAIN: Code = Code {
     name: "character_wide_plain",
     spirv: include_bytes!("character_wide_plain.spv"),
@@ -89,6 +131,20 @@ pub static CHARACTER_WIDE_PLAIN_DEPTH: Code = Code {
     spirv: include_bytes!("character_wide_plain_depth.spv"),
     msl: Some(include_str!("character_wide_plain_depth.metal")),
     dxil: Some(include_bytes!("character_wide_plain_depth.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_PLAIN_TANGENTS: Code = Code {
+    name: "character_wide_plain_tangents",
+    spirv: include_bytes!("character_wide_plain_tangents.spv"),
+    msl: Some(include_str!("character_wide_plain_tangents.metal")),
+    dxil: Some(include_bytes!("character_wide_plain_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_WIDE_PLAIN_TANGENTS_HOST: Code = Code {
+    name: "character_wide_plain_tangents_host",
+    spirv: include_bytes!("character_wide_plain_tangents_host.spv"),
+    msl: Some(include_str!("character_wide_plain_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_wide_plain_tangents_host.dxil")),
     resources: Resources { samplers: 0, read_textures: 0, read_buffers: 4, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_WIDE_READBACK: Code = Code {
@@ -119,6 +175,20 @@ pub static CHARACTER_CROWD_DEPTH: Code = Code {
     dxil: Some(include_bytes!("character_crowd_depth.dxil")),
     resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_CROWD_TANGENTS: Code = Code {
+    name: "character_crowd_tangents",
+    spirv: include_bytes!("character_crowd_tangents.spv"),
+    msl: Some(include_str!("character_crowd_tangents.metal")),
+    dxil: Some(include_bytes!("character_crowd_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_TANGENTS_HOST: Code = Code {
+    name: "character_crowd_tangents_host",
+    spirv: include_bytes!("character_crowd_tangents_host.spv"),
+    msl: Some(include_str!("character_crowd_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_tangents_host.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_CROWD_PLAIN: Code = Code {
     name: "character_crowd_plain",
     spirv: include_bytes!("character_crowd_plain.spv"),
@@ -138,6 +208,20 @@ pub static CHARACTER_CROWD_PLAIN_DEPTH: Code = Code {
     spirv: include_bytes!("character_crowd_plain_depth.spv"),
     msl: Some(include_str!("character_crowd_plain_depth.metal")),
     dxil: Some(include_bytes!("character_crowd_plain_depth.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_PLAIN_TANGENTS: Code = Code {
+    name: "character_crowd_plain_tangents",
+    spirv: include_bytes!("character_crowd_plain_tangents.spv"),
+    msl: Some(include_str!("character_crowd_plain_tangents.metal")),
+    dxil: Some(include_bytes!("character_crowd_plain_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_PLAIN_TANGENTS_HOST: Code = Code {
+    name: "character_crowd_plain_tangents_host",
+    spirv: include_bytes!("character_crowd_plain_tangents_host.spv"),
+    msl: Some(include_str!("character_crowd_plain_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_plain_tangents_host.dxil")),
     resources: Resources { samplers: 0, read_textures: 2, read_buffers: 2, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_READBACK: Code = Code {
@@ -168,6 +252,20 @@ pub static CHARACTER_CROWD_WIDE_DEPTH: Code = Code {
     dxil: Some(include_bytes!("character_crowd_wide_depth.dxil")),
     resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
+pub static CHARACTER_CROWD_WIDE_TANGENTS: Code = Code {
+    name: "character_crowd_wide_tangents",
+    spirv: include_bytes!("character_crowd_wide_tangents.spv"),
+    msl: Some(include_str!("character_crowd_wide_tangents.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_TANGENTS_HOST: Code = Code {
+    name: "character_crowd_wide_tangents_host",
+    spirv: include_bytes!("character_crowd_wide_tangents_host.spv"),
+    msl: Some(include_str!("character_crowd_wide_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_tangents_host.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
 pub static CHARACTER_CROWD_WIDE_PLAIN: Code = Code {
     name: "character_crowd_wide_plain",
     spirv: include_bytes!("character_crowd_wide_plain.spv"),
@@ -187,6 +285,20 @@ pub static CHARACTER_CROWD_WIDE_PLAIN_DEPTH: Code = Code {
     spirv: include_bytes!("character_crowd_wide_plain_depth.spv"),
     msl: Some(include_str!("character_crowd_wide_plain_depth.metal")),
     dxil: Some(include_bytes!("character_crowd_wide_plain_depth.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_PLAIN_TANGENTS: Code = Code {
+    name: "character_crowd_wide_plain_tangents",
+    spirv: include_bytes!("character_crowd_wide_plain_tangents.spv"),
+    msl: Some(include_str!("character_crowd_wide_plain_tangents.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_plain_tangents.dxil")),
+    resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static CHARACTER_CROWD_WIDE_PLAIN_TANGENTS_HOST: Code = Code {
+    name: "character_crowd_wide_plain_tangents_host",
+    spirv: include_bytes!("character_crowd_wide_plain_tangents_host.spv"),
+    msl: Some(include_str!("character_crowd_wide_plain_tangents_host.metal")),
+    dxil: Some(include_bytes!("character_crowd_wide_plain_tangents_host.dxil")),
     resources: Resources { samplers: 0, read_textures: 2, read_buffers: 3, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static CHARACTER_CROWD_WIDE_READBACK: Code = Code {
@@ -306,6 +418,62 @@ pub static LIT_TEXTURED_MAPPED_MASKED_SHADOWED_FOGGED: Code = Code {
     spirv: include_bytes!("lit_textured_mapped_masked_shadowed_fogged.spv"),
     msl: Some(include_str!("lit_textured_mapped_masked_shadowed_fogged.metal")),
     dxil: Some(include_bytes!("lit_textured_mapped_masked_shadowed_fogged.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_TANGENTS: Code = Code {
+    name: "lit_textured_mapped_tangents",
+    spirv: include_bytes!("lit_textured_mapped_tangents.spv"),
+    msl: Some(include_str!("lit_textured_mapped_tangents.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_tangents.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_TANGENTS_FOGGED: Code = Code {
+    name: "lit_textured_mapped_tangents_fogged",
+    spirv: include_bytes!("lit_textured_mapped_tangents_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_tangents_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_tangents_fogged.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_TANGENTS_SHADOWED: Code = Code {
+    name: "lit_textured_mapped_tangents_shadowed",
+    spirv: include_bytes!("lit_textured_mapped_tangents_shadowed.spv"),
+    msl: Some(include_str!("lit_textured_mapped_tangents_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_tangents_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_TANGENTS_SHADOWED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_tangents_shadowed_fogged",
+    spirv: include_bytes!("lit_textured_mapped_tangents_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_tangents_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_tangents_shadowed_fogged.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_TANGENTS: Code = Code {
+    name: "lit_textured_mapped_masked_tangents",
+    spirv: include_bytes!("lit_textured_mapped_masked_tangents.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_tangents.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_tangents.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_TANGENTS_FOGGED: Code = Code {
+    name: "lit_textured_mapped_masked_tangents_fogged",
+    spirv: include_bytes!("lit_textured_mapped_masked_tangents_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_tangents_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_tangents_fogged.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_TANGENTS_SHADOWED: Code = Code {
+    name: "lit_textured_mapped_masked_tangents_shadowed",
+    spirv: include_bytes!("lit_textured_mapped_masked_tangents_shadowed.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_tangents_shadowed.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_tangents_shadowed.dxil")),
+    resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
+};
+pub static LIT_TEXTURED_MAPPED_MASKED_TANGENTS_SHADOWED_FOGGED: Code = Code {
+    name: "lit_textured_mapped_masked_tangents_shadowed_fogged",
+    spirv: include_bytes!("lit_textured_mapped_masked_tangents_shadowed_fogged.spv"),
+    msl: Some(include_str!("lit_textured_mapped_masked_tangents_shadowed_fogged.metal")),
+    dxil: Some(include_bytes!("lit_textured_mapped_masked_tangents_shadowed_fogged.dxil")),
     resources: Resources { samplers: 6, read_textures: 0, read_buffers: 0, write_textures: 0, write_buffers: 0, uniforms: 2 },
 };
 pub static DEPTH: Code = Code {
@@ -592,12 +760,13 @@ pub mod layout {
         pub const steps: usize = 32;
     }
     pub mod Draw {
-        pub const SIZE: usize = 48;
+        pub const SIZE: usize = 52;
         pub const absent_from_sets: usize = 36;
         pub const color: usize = 40;
         pub const copies: usize = 4;
         pub const first: usize = 0;
         pub const first_delta: usize = 28;
+        pub const has_tangents: usize = 48;
         pub const is_aggregate: usize = 44;
         pub const level: usize = 12;
         pub const mesh: usize = 8;

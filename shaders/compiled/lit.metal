@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 746b6dc3d04bac37c253072d59b4159774474512b5d11ae1ac1f8281985a864f
+// Written by `cargo shaders`. Digest: 1e8c16bceac72caa32d3be49230e04d81d2fa351a44c8d42131559b85fa3af5c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

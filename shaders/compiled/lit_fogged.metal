@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 55b2963e7c040896ebb6d660b821ccb548f2fe71378f585ed39346f999cc347b
+// Written by `cargo shaders`. Digest: a2ca2c6fdfbb59a4ebde07b4212e863b63086a92c03b8054e73a1e4bf9ce2ef7
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 05f973e0d968e59098c58f9374650ea51ea13fd837d93383b6708be0f8e02010
+// Written by `cargo shaders`. Digest: 551a2f23d13244be336f8424e35c9068211c66e8a1567d513d09b24f4e07d4a3
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

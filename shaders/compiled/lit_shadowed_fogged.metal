@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8881695208605910bdc0bda5fd500a96f634bef850780be7bd192595eb3f151b
+// Written by `cargo shaders`. Digest: 38fe85bd479126b6f0fe90365089ad2d518819f1be9a4ac32bd9e3ee2be3bed8
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 69fe310b3d08015fe991aea6cc3f2c724be342a2ce1fc0e88ec304b597290817
+// Written by `cargo shaders`. Digest: d8e6212a9a4542ff6751877f9274c024f645b329ceefbecba5d7cd90e724323c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3b9f254124a8e94079b4497d5324f3193707ddb55eb44c0a2deb1e0fc4500b11
+// Written by `cargo shaders`. Digest: 83d1e6c17047a12dba518748fdd9c381d20ae9dce627fdb75bbbb162aab7040e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2da1ad62c338206cd62676e7ed4b2aa962e72c7b663c7b63d81098f66c7c7e19
+// Written by `cargo shaders`. Digest: de02a6790e9a63a9e7259e10c4eaca2928cf8b86c86fe1eda3ca1f5721b80fc8
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

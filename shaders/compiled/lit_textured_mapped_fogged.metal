@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 858cf617d977a0e72e01d3a04e288645aa257cb62c358c15390f5ea9c57e4491
+// Written by `cargo shaders`. Digest: 5e23f1085398641d2ff623ae7da52b75c53ab9fda22861a50e0682051ceec517
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

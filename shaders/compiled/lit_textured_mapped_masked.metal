@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7cb566ca77d81f41b2e9de87f2c9329e1c90af4bf831abc064e416a29bf92718
+// Written by `cargo shaders`. Digest: 0b922adb643a17577b699575c60c1b0cd17f44b756163a4fcbde27af70c61028
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

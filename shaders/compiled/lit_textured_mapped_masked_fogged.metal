@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3459cb1121fa25b0e32a5473e468bb94da676e5bcbedd8d0dd23ed043e4a7df5
+// Written by `cargo shaders`. Digest: 770740d35d1505b7f324f97bdb229d1fafc786e2200544593e7ddd36398f405d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

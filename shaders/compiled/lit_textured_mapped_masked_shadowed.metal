@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9d6f3a1f89aad687975290f404f3539355e51f6f35adda649804f3580d79ca81
+// Written by `cargo shaders`. Digest: 9449d7e77be432207d51b8599f24ee6ad2a1b250b474784891e1dd4890872f6a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: c2e3f90ed604bf8ac75bae70fd3f491be80efac72d0b9ba84530fc7251c89e13
+// Written by `cargo shaders`. Digest: 6bfb2fc494fddb5c838ed0dbf4f6c7f4fd28a41cb217595f264750e68ee28fe5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3056fca7981dc4288b45e9396178168591ba0bd8472838d61099e57a18afeaab
+// Written by `cargo shaders`. Digest: ba6d8719072681cd4ff8f4046e73e6df67dfd9c51f4ea6a1cab0b863d06b1027
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

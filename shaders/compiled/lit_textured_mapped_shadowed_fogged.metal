@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 1040b67e15b9d4d20300cf5ddbb5782904f05c3aa29509dae3801fd713c634fd
+// Written by `cargo shaders`. Digest: cbbe8c7f791443434ca0136f79e27e54893460f26bbbf634143127c6fd3de01b
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

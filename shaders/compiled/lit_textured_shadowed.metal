@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: c00a5e4928b4d6f6601d2f5105636794fd4fabfc4a39080297fdc4b8e0a5e06e
+// Written by `cargo shaders`. Digest: c6a4f641c026809a9f24bffd5f548f974231b45740fdfd56351a77001a0fccea
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 216ebba4b61eefb2f1e298a5d493998aee528736a1ef51574256618e490aa9a3
+// Written by `cargo shaders`. Digest: 1b96668d3c890b4adc801efb4433f79ea831b273c2ef4745c4fde830bbfbdefb
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

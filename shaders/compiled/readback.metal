@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4b53bd0ceb6177767d74cb9bd66787c4e7207170043caa6871a44d7bd220afad
+// Written by `cargo shaders`. Digest: 1ab39f16ac1d6a45a4026d739515cc693fb87faf35d8d578df2697990a866ae4
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2e56b98d6dcec4b369964757658cc3790a37c16042f73d15aa72018c83599d01
+// Written by `cargo shaders`. Digest: 3c524ef2d3c46945d01c4bb7c6054f8bacfe4a28861827c9483ca9786c1101b1
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b7ab443e445fb53f53a3f16e35bdcb7886cb3c068650e0ba85496c51fabf06a0
+// Written by `cargo shaders`. Digest: ce258c6c78b0ab7ac628da118604aff371fbf4d4156c8cf621ad23ff454096ba
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -17,6 +17,7 @@ struct Skinned {
     vec3 offset; // from its character's place, along the world's axes
     vec3 normal;
     bool mirrored;
+    mat3 turn; // a direction along the surface, times this, is in the world
 };
 
 mat3x4 joint_matrix(uint pose, uint joint) {
@@ -65,5 +66,5 @@ Skinned skin(Vertex vertex, Instance instance, uint weights_row) {
         normal = vertex.normal * cofactors;
     }
     normal *= (mirrored ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-36));
-    return Skinned(vec4(vertex.position, 1.0) * matrix * world, normal, mirrored);
+    return Skinned(vec4(vertex.position, 1.0) * matrix * world, normal, mirrored, mat3(matrix) * world);
 }

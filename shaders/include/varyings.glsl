@@ -11,3 +11,11 @@ layout(location = 6) flat VARYING vec4 v_user_data;
 layout(location = 7) VARYING vec4 v_clip;          // clip-space position now
 layout(location = 8) VARYING vec4 v_previous_clip; // and a frame ago
 #endif
+#if defined(TANGENTS) && defined(HOST)
+layout(location = 9) VARYING vec4 v_tangent; // in the world, as glTF's; zero without one
+layout(location = 10) VARYING vec2 v_second_uv;
+#elif defined(TANGENTS)
+// For the built-in shaders alone: Direct3D allows no gap.
+layout(location = 6) VARYING vec4 v_tangent;
+layout(location = 7) VARYING vec2 v_second_uv;
+#endif

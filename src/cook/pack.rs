@@ -7,10 +7,12 @@ use glam::Vec4;
 
 use super::level::{Coloring, Lods, Variation};
 use super::{far_bounds, pose_error};
+use crate::rig::layering::Layering;
 use crate::rig::packed::{
-    BatchHeader, LevelHeader, MAX_COPIES, MeshRange, Packed, PackedDelta, PackedVertex, WideVertex,
+    BatchHeader, LevelHeader, MAX_COPIES, MeshRange, Packed, PackedDelta, PackedVertex,
+    TangentVertex, WideVertex,
 };
-use crate::rig::{AlphaMode, Mesh, MeshId, Rig};
+use crate::rig::{AlphaMode, Material, Mesh, MeshId, Rig};
 
 /// A batch with fewer vertices than this is stored several times over, and one instance draws that many
 /// characters. GPUs fill a wave from a single instance, so a tiny one would leave most of it idle.
@@ -23,9 +25,11 @@ pub(super) fn pack(rig: &Rig, lods: &Lods) -> Packed {
     let mut packed = Packed { sharing, regions, joint_reaches, morph_reaches, ..Packed::default() };
     let ids = || (0..).map(|index| Some(MeshId::new(index))).zip(&rig.meshes);
     let variations = Vec::from_iter(ids().map(|(id, mesh)| Variation::of(rig, id, mesh)));
+    let layering = Layering::of(rig);
     for chain in &lods.chains {
         let full = ids().zip(&variations).map(|((id, mesh), variation)| (id, mesh, variation));
-        let mut add = |number, error, meshes: Vec<_>| {
+        let mut add = |number, error, mut meshes: Vec<(_, &Mesh, _)>| {
+            meshes.sort_by_cached_key(|(_, mesh, _)| layering.rank(rig, mesh));
             add_level(&mut packed, rig, (number, error), &meshes, chain.is_modular);
         };
         add(0, 0.0, full.collect());
@@ -41,6 +45,8 @@ pub(super) fn pack(rig: &Rig, lods: &Lods) -> Packed {
 /// What the meshes of one batch share. See [`BatchHeader`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BatchKey {
+    /// Keeps blended meshes in their order: only neighbours in it merge.
+    layer: usize,
     material: usize,
     part: u32,
     absent_from_sets: u32,
@@ -55,13 +61,15 @@ fn add_level(
     is_modular: bool,
 ) {
     let mut batches = BTreeMap::<BatchKey, Merged>::new();
+    let mut last = None::<BatchKey>;
     for &(id, mesh, variation) in meshes.iter().filter(|(_, mesh, _)| !mesh.indices.is_empty()) {
         let (color, weights) = match &variation.coloring {
             Coloring::None => (BatchHeader::NONE, &[][..]),
             Coloring::Whole(color) => (color.0.into(), &[][..]),
             Coloring::Weights(weights) => (BatchHeader::WEIGHTS_IN_UV, &weights[..]),
         };
-        let key = BatchKey {
+        let mut key = BatchKey {
+            layer: last.map_or(0, |last| last.layer),
             material: mesh.material_index(),
             part: variation
                 .part
@@ -70,7 +78,10 @@ fn add_level(
             absent_from_sets: variation.absent_from_sets,
             color,
         };
-        batches.entry(key).or_default().add(id, mesh, weights);
+        key.layer +=
+            usize::from(rig.material_of(mesh).alpha == AlphaMode::Blend && last != Some(key));
+        last = Some(key);
+        batches.entry(key).or_default().add(id, mesh, rig.material_of(mesh), weights);
     }
     for (key, mut merged) in batches {
         merged.optimize(rig.materials[key.material].alpha);
@@ -87,13 +98,14 @@ fn add_level(
 /// Welding compares its bytes, so it has no padding.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct WholeVertex(PackedVertex, WideVertex);
+struct WholeVertex(PackedVertex, WideVertex, TangentVertex);
 
 /// A level's meshes that share a [`BatchKey`], as one.
 #[derive(Default)]
 struct Merged {
     vertices: Vec<WholeVertex>,
     is_wide: bool,
+    has_tangents: bool,
     morph_deltas: Vec<PackedDelta>,
     indices: Vec<u32>,
     mesh_ranges: Vec<MeshRange>,
@@ -102,11 +114,21 @@ struct Merged {
 }
 
 impl Merged {
-    fn add(&mut self, id: Option<MeshId>, mesh: &Mesh, color_weights: &[Vec4]) {
+    fn add(
+        &mut self,
+        id: Option<MeshId>,
+        mesh: &Mesh,
+        material: &Material,
+        color_weights: &[Vec4],
+    ) {
         let (first, hidden_with) = (self.vertices.len() as u32, id.map_or(0, |id| id.0));
         let wide = WideVertex::all_of(mesh, &mut self.morph_deltas).into_iter().enumerate();
-        self.vertices
-            .extend(wide.map(|(at, wide)| WholeVertex(pack_vertex(mesh, at, hidden_with), wide)));
+        self.has_tangents = material.needs_tangent_vertices();
+        self.vertices.extend(wide.map(|(at, wide)| {
+            // One that is not kept must not stop vertices from welding.
+            let tangent = self.has_tangents.then(|| TangentVertex::of(mesh, at));
+            WholeVertex(pack_vertex(mesh, at, hidden_with), wide, tangent.unwrap_or_default())
+        }));
         for (vertex, weights) in self.vertices[first as usize..].iter_mut().zip(color_weights) {
             let [a, b, c, d] = (weights.clamp(Vec4::ZERO, Vec4::ONE) * 4095.0).round().to_array();
             vertex.0.uv = [a + 4096.0 * b, c + 4096.0 * d];
@@ -160,14 +182,18 @@ impl Merged {
             mesh_ranges: self.mesh_ranges.len() as u32,
             vertices: copies * count,
             wide_vertices: if self.is_wide { copies * count } else { 0 },
+            tangent_vertices: if self.has_tangents { copies * count } else { 0 },
             morph_deltas: self.morph_deltas.len() as u32,
             indices: copies * self.indices.len() as u32,
         });
         for copy in 0..copies {
-            let in_copy = |&WholeVertex(base, _): &_| PackedVertex { copy: copy as u8, ..base };
+            let in_copy = |&WholeVertex(base, ..): &_| PackedVertex { copy: copy as u8, ..base };
             packed.vertices.extend(self.vertices.iter().map(in_copy));
             if self.is_wide {
                 packed.wide_vertices.extend(self.vertices.iter().map(|vertex| vertex.1));
+            }
+            if self.has_tangents {
+                packed.tangent_vertices.extend(self.vertices.iter().map(|vertex| vertex.2));
             }
             packed.indices.extend(self.indices.iter().map(|index| copy * count + index));
         }
@@ -297,6 +323,7 @@ mod tests {
             |p| p.wide_vertices[0].weights[0] = f32::NAN,
             |p| p.wide_vertices[0].morphs = [u32::MAX, 1],
             |p| p.wide_vertices.iter_mut().for_each(|vertex| vertex.morphs = [0, 2]),
+            |p| (p.batches[0].tangent_vertices, p.tangent_vertices) = (1, vec![Default::default()]),
             |p| p.morph_deltas[0].position[3] = 1.0,
             |p| p.morph_deltas[0].position[3] = -1.0,
             |p| p.morph_deltas[0].normal[0] = f32::NAN,

@@ -48,11 +48,18 @@ pub(super) struct GpuMaterial {
     pub surface: Surface,
     pub double_sided: bool,
     textures: [(Rc<Texture>, Rc<Sampler>); 5],
+    /// Of a blended material whose texture may be solid in places: one with holes everywhere else.
+    core: Option<Box<Self>>,
 }
 
 impl GpuMaterial {
     pub fn is_blended(&self) -> bool {
         self.uniform.blended != 0
+    }
+
+    /// What goes into the depth buffer.
+    pub fn solid_part(&self) -> Option<&Self> {
+        if self.is_blended() { self.core.as_deref() } else { Some(self) }
     }
 
     pub fn has_textures_of(&self, other: &Self) -> bool {
@@ -131,13 +138,19 @@ impl SamplerCache {
                 let sampler = self.sampler(upload.gpu, Sampling { wrap, nearest, trilinear })?;
                 *place = (Rc::clone(texture), sampler);
             }
-            materials.push(GpuMaterial {
-                uniform: uniform(material),
-                surface: surface(material),
-                // A mirrored joint turns its triangles' backs outwards.
-                double_sided: material.double_sided || mirrors_itself,
-                textures,
+            // A mirrored joint turns its triangles' backs outwards.
+            let double_sided = material.double_sided || mirrors_itself;
+            let uniform = uniform(material);
+            let has_core = material.alpha == AlphaMode::Blend
+                && material.base_color_texture.is_some()
+                && material.base_color.w >= rig::Material::SOLID;
+            let core = has_core.then(|| {
+                let uniform = Material { alpha_cutoff: rig::Material::SOLID, ..uniform };
+                let (surface, textures) = (Surface::Masked, textures.clone());
+                Box::new(GpuMaterial { uniform, surface, double_sided, textures, core: None })
             });
+            let surface = surface(material);
+            materials.push(GpuMaterial { uniform, surface, double_sided, textures, core });
         }
         Ok(materials)
     }

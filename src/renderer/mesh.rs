@@ -18,6 +18,8 @@ pub(super) struct GpuMesh {
     pub index_count: u32,
     /// Characters that one instance draws.
     pub copies: u32,
+    /// Whether its last stream is tangents.
+    pub has_tangents: bool,
     /// One for each vertex buffer slot.
     streams: Vec<Block>,
     /// A mesh of one stream starts at a whole vertex of its buffer, so that all such share a binding.
@@ -36,8 +38,9 @@ pub(super) struct MeshData<'a> {
     pub copies: u32,
     /// The bytes of each of the kind's vertex buffers.
     pub streams: Vec<Cow<'a, [u8]>>,
-    /// Empty unless needed.
+    /// Empty unless needed, as are the next two.
     pub wide_vertices: Cow<'a, [u8]>,
+    pub tangent_vertices: Cow<'a, [u8]>,
     pub morph_deltas: Cow<'a, [u8]>,
     pub indices: &'a [u32],
 }
@@ -84,8 +87,10 @@ impl MeshHeaps {
             borrowed(data.indices)
         };
         let is_wide = !data.wide_vertices.is_empty();
+        let has_tangents = !data.tangent_vertices.is_empty();
         let streams = data.streams.into_iter().chain(is_wide.then_some(data.wide_vertices));
-        let is_single = data.kind == VertexKind::Crowd && !is_wide;
+        let streams = streams.chain(has_tangents.then_some(data.tangent_vertices));
+        let is_single = data.kind == VertexKind::Crowd && !is_wide && !has_tangents;
         let stride = if is_single { size_of::<PackedVertex>() } else { 1 };
         let streams = Vec::from_iter(streams.map(|bytes| store(&mut self.vertices, bytes, stride)));
         Ok(GpuMesh {
@@ -93,6 +98,7 @@ impl MeshHeaps {
             material: data.material,
             index_count: data.indices.len() as u32 / data.copies,
             copies: data.copies,
+            has_tangents,
             base_vertex: if is_single { streams[0].offset().div_ceil(stride) as u32 } else { 0 },
             streams,
             indices: store(&mut self.indices, indices, 1),

@@ -34,6 +34,7 @@ shader_struct!(Draw {
     absent_from_sets: u32,
     color: u32,
     is_aggregate: u32,
+    has_tangents: u32,
 });
 
 const _: () = assert!(BatchHeader::WEIGHTS_IN_UV + 1 == constants::WEIGHTS_IN_UV);
@@ -83,7 +84,8 @@ impl<'a> HostPass<'a> {
     }
 
     pub fn push_draw(self, mesh: &GpuMesh, draw: &Draw) {
-        let draw = Draw { copies: mesh.copies, first_delta: mesh.first_delta(), ..*draw };
+        let (first_delta, has_tangents) = (mesh.first_delta(), mesh.has_tangents.into());
+        let draw = Draw { copies: mesh.copies, first_delta, has_tangents, ..*draw };
         self.commands.vertex_uniform(1, &draw);
     }
 }
@@ -157,6 +159,13 @@ impl<'a> Painter<'a> {
         self.pipeline.desc.phase == Phase::Blended
     }
 
+    /// What a phase other than the blended one draws of a material. A host's shader may not cut holes,
+    /// so it gets nothing of a blended one.
+    pub fn solid_part(&self, material: &'a GpuMaterial) -> Option<&'a GpuMaterial> {
+        let is_built_in = self.pipeline.desc.fragment_shader.is_none();
+        material.solid_part().filter(|_| is_built_in || !material.is_blended())
+    }
+
     /// Binds everything that the next draw needs but its characters. `outside` is the side of the
     /// triangles that faces out.
     pub fn set_up(
@@ -170,6 +179,7 @@ impl<'a> Painter<'a> {
         let variant = Variant {
             vertices: mesh.kind,
             wide: mesh.is_wide(),
+            tangents: mesh.has_tangents,
             plain: [draw.part, draw.absent_from_sets, draw.color, draw.is_aggregate] == [0; 4],
             surface: material.surface,
             sides: if cull { outside } else { Sides::Both },

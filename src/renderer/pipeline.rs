@@ -6,12 +6,12 @@ use std::collections::hash_map::Entry;
 
 use sdl3::gpu::{CompareOp, CullMode};
 
-use super::built_in::{self, Effects};
+use super::built_in::{self, Effects, Varyings};
 use super::fragment::holds_integers;
 use super::materials::Surface;
-use super::sdl::{Code, Gpu, GraphicsPipeline, Raster, RenderPass};
+use super::sdl::{Gpu, GraphicsPipeline, Raster, RenderPass};
 use super::targets::needs_srgb_encoding;
-use super::vertices::VertexKind;
+use super::vertices::{VertexKind, tangent_input};
 use super::{FragmentShader, RenderError, Targets, shaders};
 
 /// Which part of a frame a pipeline draws.
@@ -119,6 +119,8 @@ pub struct Pipeline {
 pub(super) struct Variant {
     pub vertices: VertexKind,
     pub wide: bool,
+    /// Whether the mesh has them.
+    pub tangents: bool,
     /// Whether the draw does not depend on appearances.
     pub plain: bool,
     pub surface: Surface,
@@ -126,13 +128,6 @@ pub(super) struct Variant {
     pub effects: Effects,
     pub clockwise: bool,
     pub depth_clamp: bool,
-}
-
-/// What a vertex shader hands on.
-enum Varyings {
-    Usual,
-    Host,
-    None,
 }
 
 /// The faces to draw.
@@ -193,52 +188,22 @@ impl Pipeline {
         };
         let own = self.desc.fragment_shader.as_ref();
         let varyings = match own {
-            Some(shader) if shader.needs_host_varyings => Varyings::Host,
-            None if phase == Phase::Depth && variant.surface != Surface::Masked => Varyings::None,
-            _ => Varyings::Usual,
+            Some(shader) => shader.varyings,
+            None => built_in::varyings(phase, variant),
         };
-        let vertex = variant.vertex_shader(varyings);
-        let fragment = own.map_or(
-            *built_in::shader(phase, variant.surface, variant.effects),
-            FragmentShader::code,
-        );
-        let code = [vertex, &fragment];
-        GraphicsPipeline::new(&self.gpu, code, &variant.vertices.inputs(variant.wide), &raster)
+        let mut inputs = variant.vertices.inputs(variant.wide);
+        if matches!(varyings, Varyings::Tangents | Varyings::HostAndTangents) {
+            inputs.push(tangent_input(variant.tangents));
+        }
+        let fragment = own.map_or(*built_in::fragment_shader(phase, variant), FragmentShader::code);
+        let code = [built_in::vertex_shader(variant, varyings), &fragment];
+        GraphicsPipeline::new(&self.gpu, code, &inputs, &raster)
     }
 }
 
 impl std::fmt::Debug for Pipeline {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Pipeline").field(&self.desc).finish()
-    }
-}
-
-impl Variant {
-    fn vertex_shader(self, varyings: Varyings) -> &'static Code<'static> {
-        use shaders::*;
-        let uses = match (self.vertices, self.wide) {
-            (VertexKind::Model, false) => [
-                [&CHARACTER, &CHARACTER_HOST, &CHARACTER_DEPTH],
-                [&CHARACTER_PLAIN, &CHARACTER_PLAIN_HOST, &CHARACTER_PLAIN_DEPTH],
-            ],
-            (VertexKind::Model, true) => [
-                [&CHARACTER_WIDE, &CHARACTER_WIDE_HOST, &CHARACTER_WIDE_DEPTH],
-                [&CHARACTER_WIDE_PLAIN, &CHARACTER_WIDE_PLAIN_HOST, &CHARACTER_WIDE_PLAIN_DEPTH],
-            ],
-            (VertexKind::Crowd, false) => [
-                [&CHARACTER_CROWD, &CHARACTER_CROWD_HOST, &CHARACTER_CROWD_DEPTH],
-                [&CHARACTER_CROWD_PLAIN, &CHARACTER_CROWD_PLAIN_HOST, &CHARACTER_CROWD_PLAIN_DEPTH],
-            ],
-            (VertexKind::Crowd, true) => [
-                [&CHARACTER_CROWD_WIDE, &CHARACTER_CROWD_WIDE_HOST, &CHARACTER_CROWD_WIDE_DEPTH],
-                [
-                    &CHARACTER_CROWD_WIDE_PLAIN,
-                    &CHARACTER_CROWD_WIDE_PLAIN_HOST,
-                    &CHARACTER_CROWD_WIDE_PLAIN_DEPTH,
-                ],
-            ],
-        };
-        uses[usize::from(self.plain)][varyings as usize]
     }
 }
 

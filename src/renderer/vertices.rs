@@ -8,7 +8,7 @@ use sdl3_sys::gpu::SDL_GPUVertexElementFormat as Format;
 
 use super::sdl::VertexInput;
 use crate::rig::Mesh;
-use crate::rig::packed::{PackedDelta, PackedVertex, WideVertex};
+use crate::rig::packed::{PackedDelta, PackedVertex, TangentVertex, WideVertex};
 
 /// A vertex in the bind pose: 48 bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -64,6 +64,18 @@ const WIDE_INPUT: VertexInput = VertexInput {
         (Format::UINT2, offset_of!(WideVertex, morphs)),
     ],
 };
+
+/// It follows the others. A host's shader may ask for tangents on a mesh that has none: every input needs
+/// a buffer, so they then read the one before, and the vertex shader ignores them.
+pub(super) fn tangent_input(has_tangents: bool) -> VertexInput {
+    VertexInput {
+        stride: if has_tangents { size_of::<TangentVertex>() } else { VertexInput::SAME_BUFFER },
+        attributes: &[
+            (Format::BYTE4_NORM, offset_of!(TangentVertex, tangent)),
+            (Format::FLOAT2, offset_of!(TangentVertex, second_uv)),
+        ],
+    }
+}
 
 const _: () = {
     use super::shaders::layout::MorphDelta as glsl;

@@ -106,6 +106,11 @@ impl Material {
             self.occlusion_mapping,
         ]
     }
+
+    /// Whether it reads its meshes' tangents or second texture coordinates.
+    pub(crate) fn needs_tangent_vertices(&self) -> bool {
+        self.normal_texture.is_some() || self.mappings().iter().any(|mapping| mapping.second_uvs)
+    }
 }
 
 /// How a texture's coordinates follow from a mesh's. By default they are the same.

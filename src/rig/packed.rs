@@ -17,7 +17,7 @@ pub(crate) const MAX_COPIES: u32 = 64;
 const MAX_DELTAS_PER_VERTEX: usize = 1024;
 
 /// Flat arrays of plain data, with no padding. Each batch in turn takes its share of `mesh_ranges`,
-/// `vertices`, `wide_vertices`, `morph_deltas` and `indices`.
+/// `vertices`, `wide_vertices`, `tangent_vertices`, `morph_deltas` and `indices`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Packed {
     /// One chain of levels after another, each starting with the full rig. The *whole* chain merges
@@ -34,6 +34,7 @@ pub(crate) struct Packed {
     pub mesh_ranges: Vec<MeshRange>,
     pub vertices: Vec<PackedVertex>,
     pub wide_vertices: Vec<WideVertex>,
+    pub tangent_vertices: Vec<TangentVertex>,
     pub morph_deltas: Vec<PackedDelta>,
     /// Counted from their batch's first vertex.
     pub indices: Vec<u32>,
@@ -80,8 +81,9 @@ pub(crate) struct BatchHeader {
     pub mesh_ranges: u32,
     /// In all copies, as are `wide_vertices` and `indices`.
     pub vertices: u32,
-    /// Zero, or as many as `vertices`.
+    /// Zero, or as many as `vertices`; so are `tangent_vertices`.
     pub wide_vertices: u32,
+    pub tangent_vertices: u32,
     pub morph_deltas: u32,
     pub indices: u32,
 }
@@ -133,6 +135,25 @@ pub(crate) struct WideVertex {
     pub weights: [f32; 4],
     /// Its first morph delta, counted from its batch's first, and how many it has.
     pub morphs: [u32; 2],
+}
+
+/// What a vertex has for a normal map, or for a map with coordinates of its own. Only meshes whose
+/// material needs it have these.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TangentVertex {
+    pub tangent: [i8; 4],
+    pub second_uv: [f32; 2],
+}
+
+impl TangentVertex {
+    pub fn of(mesh: &Mesh, vertex: usize) -> Self {
+        let tangent = mesh.tangents.get(vertex).copied().unwrap_or_default();
+        Self {
+            tangent: tangent.to_array().map(|value| (value * 127.0).round() as i8),
+            second_uv: mesh.second_uvs.get(vertex).copied().unwrap_or_default().into(),
+        }
+    }
 }
 
 /// How one morph moves one vertex.
@@ -195,6 +216,7 @@ pub(crate) struct PackedBatch<'a> {
     pub mesh_ranges: &'a [MeshRange],
     pub vertices: &'a [PackedVertex],
     pub wide_vertices: &'a [WideVertex],
+    pub tangent_vertices: &'a [TangentVertex],
     pub morph_deltas: &'a [PackedDelta],
     pub indices: &'a [u32],
 }
@@ -245,7 +267,7 @@ impl Packed {
         }
         let (mut ranges, mut indices) = (&self.mesh_ranges[..], &self.indices[..]);
         let (mut vertices, mut wide) = (&self.vertices[..], &self.wide_vertices[..]);
-        let mut deltas = &self.morph_deltas[..];
+        let (mut tangents, mut deltas) = (&self.tangent_vertices[..], &self.morph_deltas[..]);
         self.batches.iter().map(move |header| PackedBatch {
             level: header.level as usize,
             material: header.material as usize,
@@ -256,6 +278,7 @@ impl Packed {
             mesh_ranges: take(&mut ranges, header.mesh_ranges),
             vertices: take(&mut vertices, header.vertices),
             wide_vertices: take(&mut wide, header.wide_vertices),
+            tangent_vertices: take(&mut tangents, header.tangent_vertices),
             morph_deltas: take(&mut deltas, header.morph_deltas),
             indices: take(&mut indices, header.indices),
         })
@@ -326,6 +349,7 @@ impl Packed {
         let is_whole = fills(|header| header.mesh_ranges, self.mesh_ranges.len())
             && fills(|header| header.vertices, self.vertices.len())
             && fills(|header| header.wide_vertices, self.wide_vertices.len())
+            && fills(|header| header.tangent_vertices, self.tangent_vertices.len())
             && fills(|header| header.morph_deltas, self.morph_deltas.len())
             && fills(|header| header.indices, self.indices.len());
         ensure(is_whole, "the batches' counts do not add up to their arrays")?;
@@ -382,6 +406,9 @@ impl PackedBatch<'_> {
         ensure(in_range, "an index is past its vertices")?;
         self.check_mesh_ranges(rig)?;
         self.check_vertices(rig)?;
+        let is_whole = [0, self.vertices.len()].contains(&self.tangent_vertices.len());
+        ensure(is_whole, "only some of its vertices have tangents")?;
+        ensure(self.tangent_vertices.iter().all(|own| are_finite(&own.second_uv)), NOT_FINITE)?;
         self.check_wide_vertices(rig)
     }
 

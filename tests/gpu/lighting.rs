@@ -74,3 +74,29 @@ fn a_point_is_shadowed_by_the_first_cascade_that_holds_it() {
         assert_eq!(is_lit, [true, false, true, false, false, true], "{poses:?}");
     }
 }
+
+#[test]
+fn a_hosts_shader_calls_the_built_in_lighting_and_adds_to_it() {
+    let lamp = include_bytes!("../host/shaders/compiled/lamp.frag.spv");
+    let lamp = FragmentShader::from_spirv("lamp", lamp).unwrap();
+    // Only its own tangents lean it towards the lamp.
+    let leaning = panel(|builder, material, mesh| {
+        material.normal_texture = paint(builder, [1, 1], |_, _| [128, 218, 218, 255]);
+        mesh.tangents = vec![Vec4::new(0.0, -1.0, 0.0, 1.0); mesh.positions.len()];
+    });
+    let mut studio = Studio::new();
+    studio.look = Look::default();
+    studio.look.fog = Some(Fog::linear(Vec3::X, 0.0, 20.0));
+    let [leaning, plain] = [leaning, plain_card()].map(|rig| studio.add(rig));
+    let frame =
+        Frame::from_iter([leaning.with_position(Vec3::NEG_X), plain.with_position(Vec3::X)]);
+    let own = studio.pipeline(PipelineDesc::opaque(hdr()).with_fragment_shader(lamp));
+    for poses in BOTH {
+        let (built_in, mut target) =
+            (studio.shoot(poses, &frame, front()), studio.target(&front(), hdr()));
+        studio.submit(poses, &frame, &[front()], &mut target, &[(0, &own)]);
+        for (x, added) in [(-1.0, 0.717 / 2.0), (1.0, 0.0)] {
+            Shot::of(&target).expect(x, 0.0, built_in.at(x, 0.0).truncate() + Vec3::Z * added);
+        }
+    }
+}

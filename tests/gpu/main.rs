@@ -2,13 +2,20 @@
 //! of its messages stop the run.
 
 mod appearance;
+mod blending;
 mod crowd;
 mod culling;
 mod detail;
 mod effects;
+#[cfg(feature = "fbx")]
+#[path = "../common/fbx_file.rs"]
+mod fbx_file;
+#[cfg(feature = "fbx")]
+mod fbx_materials;
 mod frames;
 #[path = "../common/gltf_file.rs"]
 mod gltf_file;
+mod gltf_materials;
 mod lighting;
 mod maps;
 mod overrides;

@@ -1,17 +1,14 @@
 //! Normal, occlusion and emissive maps, each with coordinates of its own.
 
-use serde_json::json;
-use throng::glam::{Affine2, Vec2, Vec3};
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use throng::glam::{Affine2, Quat, Vec2, Vec3};
 use throng::*;
 
-use crate::gltf_file::{F32, Gltf, U32};
 use crate::panel::*;
 use crate::studio::*;
 
-const RIGHT: [u8; 4] = [218, 128, 218, 255];
 const UP: [u8; 4] = [128, 218, 218, 255];
-/// A white surface that leans 45° towards a grazing sun.
-const LEANING: Vec3 = Vec3::splat(0.707 + 0.01);
 
 fn tilted(tilt: [u8; 4], change: impl FnOnce(&mut Material, &mut Mesh)) -> Rig {
     panel(|builder, material, mesh| {
@@ -35,6 +32,43 @@ fn a_normal_map_follows_sheared_and_mirrored_coordinates() {
         shot.expect(-0.1, 0.0, LEANING);
         shot.expect(0.1, 0.0, Vec3::ZERO);
     }
+}
+
+#[test]
+fn a_normal_map_follows_the_meshs_own_tangents_as_it_turns_and_mirrors() {
+    // They run up the panel, where its coordinates run across it.
+    let given = |tilt, side| {
+        tilted(tilt, |material, mesh| {
+            mesh.tangents = vec![Vec3::Y.extend(side); mesh.positions.len()];
+            material.double_sided = true;
+        })
+    };
+    let (quarter, half) = (Quat::from_rotation_z(FRAC_PI_2), Quat::from_rotation_y(PI));
+    for (rig, rotation, scale, leans) in [
+        (given(RIGHT, 1.0), Quat::IDENTITY, 1.0, Vec3::Y),
+        (given(UP, 1.0), Quat::IDENTITY, 1.0, Vec3::NEG_X),
+        (given(UP, -1.0), Quat::IDENTITY, 1.0, Vec3::X),
+        (given(RIGHT, 1.0), quarter, 1.0, Vec3::NEG_X),
+        (given(UP, 1.0), Quat::IDENTITY, -1.0, Vec3::X),
+        // From behind, the whole normal is reversed.
+        (given(UP, 1.0), half, 1.0, Vec3::NEG_X),
+    ] {
+        let placed = |own: CharacterState| {
+            own.with_rotation(rotation).with_scale(Vec3::new(scale, 1.0, 1.0))
+        };
+        for shot in every_way(&rig, &sun_from(leans), placed) {
+            shot.expect(0.0, 0.0, LEANING);
+        }
+    }
+}
+
+#[test]
+fn a_flat_shaded_mesh_takes_its_faces_tangents() {
+    let rig = tilted(RIGHT, |_, mesh| {
+        mesh.normals.clear();
+        mesh.uvs.iter_mut().for_each(|uv| uv.x = uv.y - uv.x);
+    });
+    expect_every_way(&rig, &sun_from(Vec3::NEG_X), 0.0, LEANING);
 }
 
 #[test]
@@ -90,19 +124,32 @@ fn a_map_has_a_transform_of_its_own() {
 }
 
 #[test]
-fn a_morph_that_brings_no_normals_turns_them() {
-    let (mesh, mut file) = (sheet(0.0), Gltf::rigid());
-    let rows = |each: &dyn Fn(Vec3) -> Vec3| {
-        Vec::from_iter(mesh.positions.iter().map(|&p| each(p).to_array()))
-    };
-    file.attribute("POSITION", F32, &rows(&|position| position));
-    file.attribute("NORMAL", F32, &rows(&|_| Vec3::Z));
-    let indices = file.accessor::<u32, 1>(U32, bytemuck::cast_slice(&mesh.indices));
-    let target = file.accessor(F32, &rows(&|position| Vec3::NEG_Z * position.x));
-    file.primitive()["indices"] = indices.into();
-    file.primitive()["targets"] = json!([{"POSITION": target}]);
-    file.primitive()["material"] = 0.into();
-    file.json["materials"] = json!([{"pbrMetallicRoughness": {"metallicFactor": 0}}]);
-    file.json["meshes"][0]["weights"] = json!([1]);
-    expect_every_way(&file.load(), &sun_from(Vec3::X), 0.0, LEANING);
+fn a_map_takes_the_second_coordinates() {
+    let rig = glowing(|mapping, mesh| {
+        mapping.second_uvs = true;
+        mesh.second_uvs = mesh.uvs.iter().map(|&uv| uv * 0.2 + 0.6).collect();
+    });
+    expect_every_way(&rig, &sun_from(Vec3::NEG_Z), -0.5, Vec3::Y);
+}
+
+#[test]
+fn a_hosts_shader_gets_tangents_and_second_coordinates_or_else_zero() {
+    let shader = include_bytes!("../host/shaders/compiled/tangents.frag.spv");
+    let shader = FragmentShader::from_spirv("tangents", shader).unwrap();
+    let mapped = tilted(UP, |material, mesh| {
+        material.normal_mapping.second_uvs = true;
+        mesh.second_uvs = vec![Vec2::splat(0.25); mesh.positions.len()];
+        mesh.tangents = vec![Vec3::Y.extend(1.0); mesh.positions.len()];
+    });
+    let mut studio = Studio::new();
+    let [mapped, plain] = [mapped, plain_card()].map(|rig| studio.add(rig));
+    let frame = Frame::from_iter([mapped.with_position(Vec3::NEG_X), plain.with_position(Vec3::X)]);
+    let own = studio.pipeline(PipelineDesc::opaque(hdr()).with_fragment_shader(shader));
+    for poses in BOTH {
+        let mut target = studio.target(&front(), hdr());
+        studio.submit(poses, &frame, &[front()], &mut target, &[(0, &own)]);
+        let shot = Shot::of(&target);
+        shot.expect(-1.0, 0.0, Vec3::new(0.0, 1.0, 0.25));
+        assert_eq!(shot.at(1.25, 0.25), Vec3::ZERO.extend(1.0));
+    }
 }

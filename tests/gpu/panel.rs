@@ -6,6 +6,10 @@ use throng::*;
 use crate::studio::*;
 
 const CELLS: u32 = 6;
+/// A normal map's texel that leans 45° along U.
+pub const RIGHT: [u8; 4] = [218, 128, 218, 255];
+/// A white surface that leans 45° towards a grazing sun.
+pub const LEANING: Vec3 = Vec3::splat(0.707 + 0.01);
 
 /// As [`square`], but 2 m wide at a height of `z`, and with triangles to spare.
 pub fn sheet(z: f32) -> Mesh {
@@ -38,6 +42,14 @@ pub fn paint(
 ) -> Option<TextureId> {
     let texels = (0..size[0] * size[1]).flat_map(|at| texel(at % size[0], at / size[0]));
     Some(builder.add_texture(Texture::new(size[0], size[1], texels.collect())))
+}
+
+/// A PNG file of one colour.
+pub fn png(texel: [u8; 4]) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let picture = image::RgbaImage::from_pixel(4, 4, texel.into());
+    picture.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
 }
 
 /// Posed on the CPU, on the GPU, and at its coarsest level; all after a trip through a cooked file.

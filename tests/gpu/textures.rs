@@ -20,12 +20,20 @@ fn a_picture_of_any_shape_shows_its_mean_from_afar() {
 }
 
 #[test]
-fn a_tiled_picture_has_mipmaps_to_its_last_texel() {
+fn a_tiled_picture_has_mipmaps_to_its_last_texel_in_any_texture_set() {
     let rig = panel(|builder, material, mesh| {
-        material.base_color_texture = paint(builder, [16; 2], |x, _| [255 * (x / 8) as u8; 4]);
+        let [own, other] =
+            [(); 2].map(|()| paint(builder, [16; 2], |x, _| [255 * (x / 8) as u8; 4]));
+        (material.name, material.base_color_texture) = ("cloth".into(), own);
+        builder.add_texture_set("other", [("cloth", other.unwrap())], 1.0);
         mesh.uvs.iter_mut().for_each(|uv| *uv *= 101.3);
     });
-    for shot in &every_way(&rig, &even_light(), |state| state)[..2] {
+    let (mut studio, plain) =
+        (Studio::with(options(|options| options.level_error = 0.0)), rig.appearance());
+    let mut frame = Frame::from_iter([studio.add(rig)]);
+    for (set, poses) in [0, 1].into_iter().flat_map(|set| BOTH.map(|poses| (set, poses))) {
+        frame.set_appearance(0, plain.with_texture_set(TextureSetId::new(set)));
+        let shot = studio.shoot(poses, &frame, front());
         [-0.4, 0.1, 0.3].into_iter().for_each(|x| shot.expect(x, 0.0, Vec3::splat(0.5 + SHEEN)));
     }
 }

@@ -101,7 +101,7 @@ fn inputs_must_be_the_vertex_shaders() {
     let moved = |to| changed(spirv!("lower_half"), LOCATION, 2, to);
     assert_refused(&moved(0), "the vec2 at input location 0 must be v_position, a vec3");
     assert_refused(&moved(5), "the vec2 at input location 5 must be v_flags, a uint");
-    assert_refused(&moved(9), "at input location 9 is not among the vertex shader's, 0 to 8");
+    assert_refused(&moved(11), "at input location 11 is not among the vertex shader's, 0 to 10");
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Loading rigs, through the public API, from small files that the tests write.
 
+#[cfg(feature = "fbx")]
+#[path = "../common/fbx_file.rs"]
+mod fbx_file;
 #[path = "../common/gltf_file.rs"]
 mod gltf_file;
 #[path = "../common/heap.rs"]
@@ -22,8 +25,6 @@ mod curves;
 mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
-#[cfg(feature = "fbx")]
-mod fbx_file;
 #[cfg(feature = "fbx")]
 mod fbx_materials;
 mod files;

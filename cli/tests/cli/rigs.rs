@@ -224,6 +224,26 @@ fn a_cooked_rig_gives_the_same_pictures_and_the_same_bytes() {
 }
 
 #[test]
+fn cook_compresses_the_textures_that_it_is_told_to() {
+    let mut builder = throng::RigBuilder::mannequin();
+    builder.options_mut().levels_of_detail = false;
+    for (width, height) in [(8, 8), (1028, 1024)] {
+        let pixels = std::iter::repeat_with(|| fastrand::u8(..)).take(4 * width * height);
+        builder.add_texture(throng::Texture::new(width as u32, height as u32, pixels.collect()));
+    }
+    let (desk, rig) = (Desk::new(), builder.build().unwrap());
+    desk.write("a.rig", rig.to_bytes());
+    for (flag, expected) in
+        [("--compress none", [false; 2]), ("", [false, true]), ("--compress all", [true; 2])]
+    {
+        desk.run(format!("cook a.rig --out b.rig {flag}").trim_end(), 0);
+        let cooked = throng::Rig::from_bytes("b.rig", &desk.read("b.rig")).unwrap();
+        // Noise does not survive compression.
+        assert_eq!([0, 1].map(|at| cooked.textures()[at] != rig.textures()[at]), expected);
+    }
+}
+
+#[test]
 fn cook_never_replaces_its_input() {
     let desk = desk();
     desk.run("cook a.glb --out a.rig", 0);

@@ -212,7 +212,7 @@ impl Directory {
         lists.push(Cost { characters: 1, ..nothing });
         lists.resize(first_list as usize + conditions.len(), nothing);
         for (draw, own) in draws.iter().enumerate() {
-            if resident.materials[own.material].is_blended() {
+            if resident.materials[own.material].solid_part().is_none() {
                 continue;
             }
             let (mesh, list) = (&resident.levels.meshes[own.mesh], first_list + own.list as u32);
@@ -249,7 +249,8 @@ impl Directory {
         let mut draws = std::mem::take(&mut self.opaque_draws);
         draws.sort_unstable_by_key(|draw| {
             let Drawable { mesh, material, draw: own, level, .. } = self.drawable(draw);
-            let pipeline = (material.surface, mesh.is_wide(), material.double_sided);
+            let surface = material.solid_part().map(|solid| solid.surface);
+            let pipeline = (surface, mesh.is_wide(), mesh.has_tangents, material.double_sided);
             (draw.is_far, pipeline, draw.rig, own.material, level.header.number, draw.command)
         });
         self.opaque_draws = draws;

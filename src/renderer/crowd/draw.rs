@@ -56,9 +56,10 @@ impl Crowd {
                 if own.level.header.number > 0 && plan.level_error <= 0.0 {
                     continue;
                 }
+                let Some(material) = painter.solid_part(own.material) else { continue };
                 let draw = draw_of(plan, &own, 2 * (side * plan.lists_per_side + opaque.list));
                 let command = Plan::command_offset(side * plan.batches + opaque.command);
-                let pass = painter.set_up(own.mesh, own.material, outside, &draw)?;
+                let pass = painter.set_up(own.mesh, material, outside, &draw)?;
                 pass.draw_indirect(self.passes.commands.buffer(), command);
             }
         }

@@ -101,6 +101,7 @@ fn mesh_data(batch: PackedBatch<'_>) -> MeshData<'_> {
         copies: batch.copies,
         streams: vec![borrowed(batch.vertices)],
         wide_vertices: borrowed(batch.wide_vertices),
+        tangent_vertices: borrowed(batch.tangent_vertices),
         morph_deltas: borrowed(batch.morph_deltas),
         indices: batch.indices,
     }

@@ -7,13 +7,14 @@ use sdl3::gpu::TextureFormat;
 use super::FragmentShader;
 use super::variable::Number::{Float, Int, Uint};
 use super::variable::{Kind, Number, Place, Variable};
+use crate::renderer::built_in::Varyings;
 use crate::renderer::look::Scene;
 use crate::renderer::materials::Material;
 use crate::renderer::sdl::Resources;
 use crate::renderer::{Phase, PipelineDesc};
 
 /// By location, as in `shaders/include/varyings.glsl`.
-const VARYINGS: [(&str, Kind); 9] = [
+const VARYINGS: [(&str, Kind); 11] = [
     ("v_position", Kind::Numbers(Float, 3)),
     ("v_normal", Kind::Numbers(Float, 3)),
     ("v_uv", Kind::Numbers(Float, 2)),
@@ -23,9 +24,13 @@ const VARYINGS: [(&str, Kind); 9] = [
     ("v_user_data", Kind::Numbers(Float, 4)),
     ("v_clip", Kind::Numbers(Float, 4)),
     ("v_previous_clip", Kind::Numbers(Float, 4)),
+    ("v_tangent", Kind::Numbers(Float, 4)),
+    ("v_second_uv", Kind::Numbers(Float, 2)),
 ];
 /// Those from here on need the vertex shader's `HOST` variant.
 const FIRST_HOST_VARYING: u32 = 6;
+/// And from here on, `TANGENTS` too.
+const FIRST_TANGENT_VARYING: u32 = 9;
 
 const TEXTURE_SET: u32 = 2;
 const UNIFORM_SET: u32 = 3;
@@ -35,9 +40,9 @@ const MAX_UNIFORMS: u32 = 4;
 const MAX_UNIFORM_BYTES: u32 = 4096;
 const OWN_SAMPLERS: u32 = FragmentShader::FIRST_SAMPLER;
 
-/// Checks the inputs, and says whether any needs the vertex shader's `HOST` variant.
-pub fn inputs(variables: &[Variable]) -> Result<bool, String> {
-    let mut needs_host = false;
+/// Checks the inputs, and says which vertex shader they need.
+pub fn inputs(variables: &[Variable]) -> Result<Varyings, String> {
+    let mut highest = None;
     for variable in variables {
         let Place::Input { location } = variable.place else { continue };
         match location.and_then(|at| VARYINGS.get(at as usize)) {
@@ -48,9 +53,13 @@ pub fn inputs(variables: &[Variable]) -> Result<bool, String> {
                 return Err(format!("{variable} is not among the vertex shader's, 0 to {last}"));
             }
         }
-        needs_host |= location >= Some(FIRST_HOST_VARYING);
+        highest = highest.max(location);
     }
-    Ok(needs_host)
+    Ok(match highest {
+        Some(FIRST_TANGENT_VARYING..) => Varyings::HostAndTangents,
+        Some(FIRST_HOST_VARYING..) => Varyings::Host,
+        _ => Varyings::Usual,
+    })
 }
 
 /// Checks the bindings, and counts them as SDL does: a slot that is skipped still counts.

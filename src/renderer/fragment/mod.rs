@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use sdl3::gpu::TextureFormat;
 
+use super::built_in::Varyings;
 use super::sdl::{Code, Resources};
 use super::{PipelineDesc, RenderError};
 use variable::{Number, Variable};
@@ -33,8 +34,7 @@ pub struct FragmentShader {
     dxil: Option<Arc<[u8]>>,
     variables: Arc<[Variable]>,
     resources: Resources,
-    /// Whether it reads user data or motion.
-    pub(super) needs_host_varyings: bool,
+    pub(super) varyings: Varyings,
 }
 
 impl FragmentShader {
@@ -49,7 +49,7 @@ impl FragmentShader {
         let misfit = |cause| RenderError::Shader { name: name.into(), cause };
         let variables = spirv::variables(spirv).map_err(misfit)?;
         Ok(Self {
-            needs_host_varyings: fit::inputs(&variables).map_err(misfit)?,
+            varyings: fit::inputs(&variables).map_err(misfit)?,
             resources: fit::resources(&variables).map_err(misfit)?,
             name: name.into(),
             spirv: spirv.into(),
@@ -68,8 +68,9 @@ impl FragmentShader {
     /// With the same shader for Direct3D 12: a signed DXIL container, which goes to the driver unchecked.
     ///
     /// Direct3D links stages by register, so it must declare inputs 0 to 5, used or not, in order, as
-    /// `TEXCOORD0` to `TEXCOORD5`; then 6 to 8, if and only if the SPIR-V declares any of them; and only
-    /// then `SV_Position` and `SV_IsFrontFace`. A binding's set is its register space.
+    /// `TEXCOORD0` to `TEXCOORD5`; then 6 to 8, if and only if the SPIR-V declares any from 6 up; then 9
+    /// and 10, if and only if it declares either; and only then `SV_Position` and `SV_IsFrontFace`. A
+    /// binding's set is its register space.
     #[must_use]
     pub fn with_dxil(self, container: &[u8]) -> Self {
         Self { dxil: Some(container.into()), ..self }

@@ -126,6 +126,11 @@ pub struct VertexInput {
     pub attributes: &'static [(SDL_GPUVertexElementFormat, usize)],
 }
 
+impl VertexInput {
+    /// As a stride: these are more attributes of the input before.
+    pub const SAME_BUFFER: usize = 0;
+}
+
 /// A graphics pipeline's fixed state.
 pub struct Raster<'a> {
     pub targets: &'a Targets,
@@ -236,17 +241,16 @@ fn describe_vertices(
     inputs: &[VertexInput],
 ) -> (Vec<SDL_GPUVertexBufferDescription>, Vec<SDL_GPUVertexAttribute>) {
     let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
-    for (slot, input) in (0..).zip(inputs) {
-        buffers.push(SDL_GPUVertexBufferDescription {
-            slot,
-            pitch: input.stride as u32,
-            ..Default::default()
-        });
+    for input in inputs {
+        if input.stride != VertexInput::SAME_BUFFER {
+            let (slot, pitch) = (buffers.len() as u32, input.stride as u32);
+            buffers.push(SDL_GPUVertexBufferDescription { slot, pitch, ..Default::default() });
+        }
         for &(format, offset) in input.attributes {
             let location = attributes.len() as u32;
             attributes.push(SDL_GPUVertexAttribute {
                 location,
-                buffer_slot: slot,
+                buffer_slot: buffers.len() as u32 - 1,
                 format,
                 offset: offset as u32,
             });

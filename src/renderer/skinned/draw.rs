@@ -40,7 +40,7 @@ pub(super) struct Drawing<'a> {
     pub painter: Painter<'a>,
 }
 
-impl Drawing<'_> {
+impl<'a> Drawing<'a> {
     fn sees(&self, instance: usize) -> bool {
         self.frame.views.get(instance).unwrap_or(&u16::MAX) & self.view.mask != 0
     }
@@ -57,7 +57,7 @@ impl Drawing<'_> {
                 } else {
                     (start..end).find(|&i| !self.sees(i)).unwrap_or(end)
                 };
-                self.run(start..next, GHOST, |material| !material.is_blended())?;
+                self.run(start..next, GHOST, Painter::solid_part)?;
                 drawn += next - start;
             }
         }
@@ -80,7 +80,9 @@ impl Drawing<'_> {
         order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         order.iter().try_for_each(|&(_, index)| {
             let ghost = self.frame.instances[index].is_ghost();
-            self.run(index..index + 1, 0, |material| ghost || material.is_blended())
+            self.run(index..index + 1, 0, |_, material| {
+                (ghost || material.is_blended()).then_some(material)
+            })
         })
     }
 
@@ -89,7 +91,7 @@ impl Drawing<'_> {
         &mut self,
         instances: Range<usize>,
         skipped: u32,
-        wanted: impl Fn(&GpuMaterial) -> bool,
+        wanted: impl Fn(&Painter<'a>, &'a GpuMaterial) -> Option<&'a GpuMaterial>,
     ) -> Result<(), RenderError> {
         let Self { rig, frame, .. } = *self;
         let (page, first, count) =
@@ -97,7 +99,9 @@ impl Drawing<'_> {
         let outside = if frame.any_mirrored { Sides::Both } else { Sides::Front };
         for own in &rig.draws {
             let (mesh, material) = (&rig.meshes[own.mesh as usize], &rig.materials[own.material]);
-            if wanted(material) && frame.in_use.is_none_or(|used| used.may_meet(own.condition)) {
+            if let Some(material) = wanted(&self.painter, material)
+                && frame.in_use.is_none_or(|used| used.may_meet(own.condition))
+            {
                 let draw = Draw {
                     first: (instances.start - first) as u32,
                     mesh: own.mesh,

@@ -13,7 +13,7 @@ use crate::renderer::upload::{Upload, owned};
 use crate::renderer::vertices::VertexKind;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
 use crate::rig::layering::Layering;
-use crate::rig::packed::{BatchHeader, WideVertex};
+use crate::rig::packed::{BatchHeader, TangentVertex, WideVertex};
 use crate::rig::{Mesh, Rig, RigId};
 
 pub(super) struct Installed {
@@ -47,7 +47,7 @@ impl Installed {
         let (mut upload, mut heaps) = (Upload::new(gpu), MeshHeaps::new());
         let mut samplers = SamplerCache::new(&mut upload)?;
         let materials = samplers.materials(&mut upload, rig)?;
-        let meshes = rig.meshes().iter().map(|mesh| heaps.add(&mut upload, mesh_data(mesh)));
+        let meshes = rig.meshes().iter().map(|mesh| heaps.add(&mut upload, mesh_data(rig, mesh)));
         let meshes = meshes.collect::<Result<_, _>>()?;
         upload.submit()?;
 
@@ -109,9 +109,11 @@ fn draws(rig: &Rig) -> Vec<MeshDraw> {
     draws
 }
 
-fn mesh_data(mesh: &Mesh) -> MeshData<'_> {
+fn mesh_data<'a>(rig: &Rig, mesh: &'a Mesh) -> MeshData<'a> {
     let each_vertex = 0..mesh.positions.len();
     let vertices = Vec::from_iter(each_vertex.clone().map(|v| ModelVertex::of(mesh, v)));
+    let has_tangents = rig.material_of(mesh).needs_tangent_vertices();
+    let tangents = each_vertex.clone().filter(|_| has_tangents).map(|v| TangentVertex::of(mesh, v));
     let influences = Vec::from_iter(each_vertex.map(|v| BoneInfluence::of(mesh, v)));
     let mut morph_deltas = Vec::new();
     let wide = WideVertex::is_needed(mesh).then(|| WideVertex::all_of(mesh, &mut morph_deltas));
@@ -121,6 +123,7 @@ fn mesh_data(mesh: &Mesh) -> MeshData<'_> {
         copies: 1,
         streams: vec![owned(&vertices), owned(&influences)],
         wide_vertices: owned(&wide.unwrap_or_default()),
+        tangent_vertices: owned(&Vec::from_iter(tangents)),
         morph_deltas: owned(&morph_deltas),
         indices: &mesh.indices,
     }

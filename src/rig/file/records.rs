@@ -8,7 +8,7 @@ use crate::rig::customization::Customization;
 use crate::rig::keys::Target;
 use crate::rig::packed::{
     BatchHeader, ClipSharing, JointReach, LevelHeader, MeshRange, Packed, PackedDelta,
-    PackedVertex, WideVertex,
+    PackedVertex, TangentVertex, WideVertex,
 };
 use crate::rig::regions::Region;
 use crate::rig::table::{Slot, Timeline};
@@ -127,6 +127,7 @@ plain!(
     MeshRange,
     PackedVertex,
     WideVertex,
+    TangentVertex,
     PackedDelta,
     ClipSharing,
     JointReach
@@ -146,6 +147,7 @@ record!(Packed {
     mesh_ranges,
     vertices,
     wide_vertices,
+    tangent_vertices,
     morph_deltas,
     indices,
     vertex_map,

@@ -38,16 +38,26 @@ pub struct Variant {
 /// A file's variants: one choice of macros from each axis.
 type Axes = &'static [&'static [&'static [&'static str]]];
 
-const SURFACES: &[&[&str]] =
-    &[&[], &["TEXTURED"], &["TEXTURED", "MAPPED"], &["TEXTURED", "MAPPED", "MASKED"]];
+const SURFACES: &[&[&str]] = &[
+    &[],
+    &["TEXTURED"],
+    &["TEXTURED", "MAPPED"],
+    &["TEXTURED", "MAPPED", "MASKED"],
+    &["TEXTURED", "MAPPED", "TANGENTS"],
+    &["TEXTURED", "MAPPED", "MASKED", "TANGENTS"],
+];
 const HOLES: &[&[&str]] = &[&[], &["TEXTURED", "MASKED"]];
 const VERTEX_USES: &[&[&str]] = &[
     &[],
     &["HOST"],
     &["DEPTH"],
+    &["TANGENTS"],
+    &["TANGENTS", "HOST"],
     &["PLAIN"],
     &["PLAIN", "HOST"],
     &["PLAIN", "DEPTH"],
+    &["PLAIN", "TANGENTS"],
+    &["PLAIN", "TANGENTS", "HOST"],
     &["READBACK"],
 ];
 const FRAMES: &[&[&str]] = &[&[], &["PLAIN"]];

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: afcbeef372d7257afff8064cfa8ac2977fe08180e9adfde2b77695fa18c2a013
+// Written by `cargo shaders`. Digest: 50bbe5a3655e2431f4a8aab34ac3a41b28f159e725a36fbe62deff7ece120774
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

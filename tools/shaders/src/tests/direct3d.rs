@@ -157,7 +157,11 @@ fn with_varyings() -> impl Iterator<Item = &'static Shader> {
 fn fragment_shaders_link_with_their_vertex_shaders() {
     for fragment in of_stage(ShaderKind::Fragment) {
         let file = partner(&fragment.file);
-        let partners: Vec<_> = with_varyings().filter(|shader| shader.file == file).collect();
+        let has_tangents = fragment.name.contains("_tangents");
+        let is_partner = |shader: &&Shader| {
+            shader.file == file && (!has_tangents || shader.name.ends_with("_tangents"))
+        };
+        let partners: Vec<_> = with_varyings().filter(is_partner).collect();
         assert!(!partners.is_empty(), "{} has no vertex shader", fragment.name);
         let inputs =
             fragment.dxil.inputs.iter().filter(|input| input.semantic != "SV_ISFRONTFACE0");
@@ -183,7 +187,9 @@ fn a_hosts_fragment_shader_finds_its_inputs_in_order() {
     let characters: Vec<_> = with_varyings().filter(|s| s.file == "character.vert").collect();
     assert!(characters.iter().any(|shader| shader.name.ends_with("_host")));
     for Shader { name, dxil, .. } in characters {
-        let count = if name.ends_with("_host") { 9 } else { 6 };
+        let mut varyings = varyings[..if name.ends_with("_host") { 9 } else { 6 }].to_vec();
+        varyings.extend([vec4, vec2].into_iter().filter(|_| name.contains("_tangents")));
+        let count = varyings.len() as u32;
         let varying = |(at, kind)| element(format!("TEXCOORD{at}"), kind, at);
         let position = element("SV_POSITION0".into(), vec4, count);
         let expected: Vec<_> = (0..count).zip(varyings).map(varying).chain([position]).collect();

@@ -1,5 +1,7 @@
 //! Writes small ASCII FBX files.
 
+#![allow(dead_code, reason = "each binary uses a part")]
+
 use std::fmt::Display;
 
 use throng::Rig;
