@@ -1,6 +1,7 @@
 //! Humanoids of many builds, each of which can act out the same clip. What one of them does by itself
 //! is what retargeting must make of another's clip.
 
+use std::f32::consts::PI;
 use std::fmt::Write;
 
 use fastrand::Rng;
@@ -48,6 +49,8 @@ pub struct Build {
     pub clip_only: Option<f32>,
     /// Metres that the clip goes forward. Without any, the left foot is planted.
     pub travel: f32,
+    /// Turns once round, and stands straight only halfway.
+    pub spins: bool,
 }
 
 impl Default for Build {
@@ -73,6 +76,7 @@ impl Default for Build {
             rest_noise: 0.0,
             clip_only: None,
             travel: 0.0,
+            spins: false,
         }
     }
 }
@@ -172,12 +176,13 @@ impl Build {
 
     /// A bone's turn on its carrier, at a time in the clip: a squat, a twist of the trunk and a reach.
     fn turn(&self, bone: &Bone, time: f32) -> Quat {
-        let wave = (time * std::f32::consts::PI).sin().powi(2);
+        let (phase, spin) = if self.spins { (0.5, 2.0 * PI * time) } else { (0.0, 0.0) };
+        let wave = ((time + phase) * PI).sin().powi(2);
         let sign = if bone.side == "r" { -1.0 } else { 1.0 };
         // The two sides differ, so that a mix-up shows.
         let own = wave * if bone.side == "r" { 0.6 } else { 1.0 };
         let [y, z, x] = match &*bone.part {
-            "hips" => [0.3 * wave, 0.0, 0.0],
+            "hips" => [0.3 * wave + spin, 0.0, 0.0],
             "head" => [-0.5 * wave, 0.0, 0.2 * wave],
             "upper_leg" => [-0.3 * wave, 0.0, -0.7 * wave],
             "lower_leg" => [0.0, 0.0, 1.4 * wave],

@@ -104,6 +104,22 @@ fn a_file_without_a_skin_may_rest_in_mid_motion() {
 }
 
 #[test]
+fn a_clip_keeps_its_facing_though_it_stands_straight_only_with_its_back_turned() {
+    let source = Build { clip_only: Some(0.0), spins: true, ..other() }.builder();
+    let rig = retargeted(&source, Build::default().builder(), &Retarget::default());
+    let across = place(&rig, "upper_leg.l", 0.0) - place(&rig, "upper_leg.r", 0.0);
+    assert!(across.normalize().x > 0.9, "{across}");
+}
+
+#[test]
+fn a_skeleton_that_is_nearly_the_same_keeps_its_own_lengths() {
+    let source = Build { clip_only: Some(0.0), shin: 0.44, ..Build::default() }.builder();
+    let rig = retargeted(&source, Build::default().builder(), &Retarget::default());
+    let shin = place(&rig, "lower_leg.l", 0.5).distance(place(&rig, "foot.l", 0.5));
+    assert!((shin - Build::default().shin).abs() < 1e-4, "{shin}");
+}
+
+#[test]
 fn bvh_in_centimetres_is_retargeted() {
     let text = other().bvh();
     let source = RigBuilder::from_bytes("act.bvh", text.as_bytes(), &LoadOptions::default());

@@ -1,4 +1,4 @@
-//! The pose that stands for "at ease" on each side, the way it faces, and where the ground is.
+//! The pose that two skeletons are compared in, the way it faces, and where the ground is.
 
 use glam::{Quat, Vec3};
 
@@ -7,7 +7,7 @@ use super::roles::{Role, Roles, SIDES};
 use super::skeleton::{Placed, Skeleton};
 use crate::rig::{Clip, Transform};
 
-/// The most poses that are looked at, of each kind: first frames, and frames throughout.
+/// The most frames of a file's clips that are looked at.
 const SAMPLES: usize = 256;
 /// In legs: how far a joint may be from its twin's mirror image, in a pose that is symmetric.
 const SYMMETRIC: f32 = 0.08;
@@ -149,7 +149,10 @@ impl Reference {
 
         let chosen = Stance(roles, &own.pose);
         let upright = Vec::from_iter((0..poses.len()).filter(|&i| stance(i).up() == Vec3::Y));
-        if !chosen.is_neutral() || chosen.up() != Vec3::Y && 2 * upright.len() > poses.len() {
+        // A frame from the middle of a clip may face anywhere.
+        let is_midway = frame.is_some() && opening.is_none();
+        let is_lying = chosen.up() != Vec3::Y && 2 * upright.len() > poses.len();
+        if is_midway || is_lying || !chosen.is_neutral() {
             let first = Some(rest).filter(|rest| rest.up() == Vec3::Y && rest.splay() < STANDING);
             let first = first.or(upright.first().map(|&index| stance(index)));
             // A boxer stands half turned, so it takes more than that to face another way.

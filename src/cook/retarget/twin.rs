@@ -7,6 +7,7 @@ use super::body::Body;
 use super::skeleton::Skeleton;
 use crate::cook::RigBuilder;
 use crate::cook::transfer::clips::{Conversion, Link, Transfer};
+use crate::cook::transfer::fit::Bone;
 use crate::rig::geometry::invert;
 use crate::rig::keys::Target;
 use crate::rig::{Aabb, JointId};
@@ -26,8 +27,8 @@ pub(super) fn by_place(source: &Body, target: &Body) -> Vec<Link> {
     let Some(change) = invert(&space(source)).map(|inverse| space(target) * inverse) else {
         return links;
     };
-    let tolerance =
-        SAME_PLACE * Aabb::around(target.pose.iter().map(|p| p.position())).size().length();
+    let body = to.bones().filter(|&node| to.deforms[node]).map(|n| target.pose[n].position());
+    let tolerance = SAME_PLACE * Aabb::around(body).size().length();
     let is_together = |theirs: usize, own: usize| {
         let theirs = change.transform_point3(source.pose[theirs].position());
         theirs.distance(target.pose[own].position()) <= tolerance
@@ -83,12 +84,14 @@ fn trunks(
 /// file that has no skin to show its bind pose.
 pub(super) fn has_same_bones(transfer: &Transfer, to: &Skeleton) -> bool {
     let Some(centre) = to.centre() else { return false };
-    let bones = transfer.bones().filter(|bone| !to.holds(bone.joint, centre));
-    let errors =
-        Vec::from_iter(bones.map(|bone| bone.theirs.distance(bone.own) / bone.own.length()));
-    // Biped moves its thighs and clavicles a little as it walks.
-    let close = errors.iter().filter(|&&error| error < 0.005).count();
-    errors.len() > 2 && errors.iter().all(|&error| error < 0.1) && 4 * close >= 3 * errors.len()
+    let bones = Vec::from_iter(transfer.bones().filter(|bone| !to.holds(bone.joint, centre)));
+    let is_same = |bone: &Bone| {
+        let error = bone.theirs.distance(bone.own) / bone.own.length();
+        // Biped moves its thighs and clavicles a little as it walks.
+        let moves = || transfer.from.clips.iter().any(|clip| transfer.moves(clip, bone.joint));
+        error < 0.005 || error < 0.1 && moves()
+    };
+    bones.len() > 2 && bones.iter().all(is_same)
 }
 
 /// Whether links reach all that deforms the target, and leave out no motion on the way there.
