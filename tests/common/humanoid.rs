@@ -49,7 +49,7 @@ pub struct Build {
     pub clip_only: Option<f32>,
     /// Metres that the clip goes forward. Without any, the left foot is planted.
     pub travel: f32,
-    /// Turns once round, and stands straight only halfway.
+    /// Turns once round, and stands straight only halfway, with its arms straight and turned out.
     pub spins: bool,
 }
 
@@ -187,7 +187,9 @@ impl Build {
             "upper_leg" => [-0.3 * wave, 0.0, -0.7 * wave],
             "lower_leg" => [0.0, 0.0, 1.4 * wave],
             "foot" => [0.0, 0.0, -0.7 * wave],
+            "upper_arm" if self.spins => [0.7 * sign, -1.5 * sign, 0.0],
             "upper_arm" => [-0.6 * own * sign, (0.9 * own - 1.2) * sign, 0.5 * own],
+            "lower_arm" if self.spins => [-1.5 * own * sign, 0.0, 0.0],
             "lower_arm" => [-(0.5 + own) * sign, 0.0, 0.0],
             "hand" => [0.0, 0.4 * own * sign, -0.8 * own],
             part if part.starts_with("spine") => {

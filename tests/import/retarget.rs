@@ -104,11 +104,18 @@ fn a_file_without_a_skin_may_rest_in_mid_motion() {
 }
 
 #[test]
-fn a_clip_keeps_its_facing_though_it_stands_straight_only_with_its_back_turned() {
+fn a_clip_may_stand_straight_only_with_its_back_turned_and_its_arms_twisted() {
     let source = Build { clip_only: Some(0.0), spins: true, ..other() }.builder();
-    let rig = retargeted(&source, Build::default().builder(), &Retarget::default());
-    let across = place(&rig, "upper_leg.l", 0.0) - place(&rig, "upper_leg.r", 0.0);
-    assert!(across.normalize().x > 0.9, "{across}");
+    let rig = retargeted(
+        &source,
+        Build { spins: true, ..Build::default() }.builder(),
+        &Retarget::default(),
+    );
+    let [own, found] = [0, 1].map(|clip| joints(&rig, clip, 0.0));
+    for name in ["hips", "upper_arm.l", "lower_arm.r"] {
+        let joint = rig.joint(name).unwrap().index();
+        assert!(own[joint].matrix3.abs_diff_eq(found[joint].matrix3, 0.05), "{name}");
+    }
 }
 
 #[test]

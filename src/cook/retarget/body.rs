@@ -52,7 +52,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn humanoid(skeleton: &'a Skeleton, humanoid: &Humanoid, reference: Reference) -> Self {
-        let Reference { locals, pose, flat, axes, origin } = reference;
+        let Reference { locals, pose, flat, folded, axes, origin } = reference;
         let roles = &humanoid.roles;
         let stance = Stance(roles, &pose);
         let (facing, size) = (stance.facing(), stance.leg_length());
@@ -76,9 +76,9 @@ impl<'a> Body<'a> {
             let role = |role: Role| roles[role.on(side)];
             role(Role::SHOULDER).inspect(|&shoulder| body.set(shoulder, chest));
             let outward = if side == 0 { Vec3::X } else { Vec3::NEG_X };
-            let forearm = body.limb(Role::ARM.map(role), chest, outward, Vec3::Z);
+            let forearm = body.limb(Role::ARM.map(role), chest, [outward, Vec3::Z], folded[side]);
             body.hand(role(Role::HAND), &humanoid.fingers[side], forearm, outward);
-            body.limb(Role::LEG.map(role), hips, Vec3::NEG_Y, Vec3::NEG_Z);
+            body.limb(Role::LEG.map(role), hips, [Vec3::NEG_Y, Vec3::NEG_Z], None);
             body.foot(humanoid, side, &flat[side]);
         }
         body
@@ -125,7 +125,13 @@ impl<'a> Body<'a> {
 
     /// In a T-pose the limb lies `along` an axis, and `folds` towards another. Returns the lower
     /// bone's frame.
-    fn limb(&mut self, joints: [Option<usize>; 3], above: Quat, along: Vec3, folds: Vec3) -> Quat {
+    fn limb(
+        &mut self,
+        joints: [Option<usize>; 3],
+        above: Quat,
+        [along, folds]: [Vec3; 2],
+        folded: Option<Vec3>,
+    ) -> Quat {
         let [Some(upper), Some(lower), end] = joints else { return above };
         let children = self.skeleton.children[lower].iter().map(|&child| self.at(child));
         let tip = end.map(|end| self.at(end)).or_else(|| mean(children));
@@ -133,11 +139,12 @@ impl<'a> Body<'a> {
         let second = tip.map_or(first, |tip| tip - self.at(lower));
 
         let straight = aim(above, along, first);
-        let hinged = roll(straight, along, folds, second);
+        let folded = folded.unwrap_or(second);
+        let hinged = roll(straight, along, folds, folded);
         // A bird's leg bends the other way, and must not be turned round for it.
         let is_usual =
             (hinged * folds).dot(straight * folds) > if along.y < 0.0 { 0.0 } else { -0.7 };
-        let trust = if is_usual { smoothstep(BENT[0], BENT[1], angle(first, second)) } else { 0.0 };
+        let trust = if is_usual { smoothstep(BENT[0], BENT[1], angle(first, folded)) } else { 0.0 };
         let upper_frame = straight.slerp(hinged, trust);
         let lower_frame = aim(upper_frame, along, second);
 

@@ -1,5 +1,7 @@
 //! The pose that two skeletons are compared in, the way it faces, and where the ground is.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Quat, Vec3};
 
 use super::math::{aim, angle, least, nearest_axis, roll, squared_up};
@@ -23,6 +25,8 @@ pub(super) struct Reference {
     pub pose: Vec<Placed>,
     /// For each foot, a pose in which it is flat on the ground.
     pub flat: [Vec<Placed>; 2],
+    /// For each arm, the way that its forearm would point if the elbow were bent, where a clip shows it.
+    pub folded: [Option<Vec3>; 2],
     /// From a body's space, which has X to its left, Y up and Z ahead, to model space.
     pub axes: Quat,
     /// In model space: under the hips, at the height of the ankles when they stand.
@@ -107,7 +111,7 @@ impl Reference {
         let stance = Stance(roles, &pose);
         let (axes, up) = (squared_up(stance.facing()), stance.up());
         let origin = stance.middle(Role::UPPER_LEG).reject_from(up) + up * stance.lower_ankle(up);
-        Self { locals, flat: [pose.clone(), pose.clone()], pose, axes, origin }
+        Self { locals, flat: [pose.clone(), pose.clone()], folded: [None; 2], pose, axes, origin }
     }
 
     /// For a file without a skin, whose default pose may be a T-pose, any frame, or no pose that a
@@ -162,6 +166,20 @@ impl Reference {
         let (up, leg) = (own.axes * Vec3::Y, chosen.leg_length());
         let stands = chosen.is_neutral() && chosen.up() == up;
 
+        // An arm that hangs straight may be turned any way about itself.
+        own.folded = SIDES.map(|side| {
+            let [upper, lower, hand] = Role::ARM.map(|role| landmarks[role.on(side)]);
+            let (upper, lower, hand) = (upper?, lower?, hand.filter(|_| is_midway)?);
+            let bone = |pose: &[Placed], from: usize, to: usize| {
+                pose[to].position() - pose[from].position()
+            };
+            let off_square = |pose: &&Vec<Placed>| {
+                (angle(bone(pose, upper, lower), bone(pose, lower, hand)) - FRAC_PI_2).abs()
+            };
+            let bent = least(&poses, off_square)?;
+            let carried = poses[frame?][upper].rotation * bent[upper].rotation.inverse();
+            Some(carried * bone(bent, lower, hand))
+        });
         let is_flat_footed = chosen.is_neutral() && chosen.splay() < LEGS_TOGETHER;
         if !is_flat_footed && !upright.is_empty() {
             own.flat = SIDES.map(|side| {

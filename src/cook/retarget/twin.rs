@@ -87,9 +87,11 @@ pub(super) fn has_same_bones(transfer: &Transfer, to: &Skeleton) -> bool {
     let bones = Vec::from_iter(transfer.bones().filter(|bone| !to.holds(bone.joint, centre)));
     let is_same = |bone: &Bone| {
         let error = bone.theirs.distance(bone.own) / bone.own.length();
-        // Biped moves its thighs and clavicles a little as it walks.
-        let moves = || transfer.from.clips.iter().any(|clip| transfer.moves(clip, bone.joint));
-        error < 0.005 || error < 0.1 && moves()
+        // Biped shifts its thighs and clavicles a little from one pose to the next.
+        let siblings = to.parent(bone.joint).into_iter().flat_map(|parent| &to.children[parent]);
+        let branches = siblings.filter(|&&sibling| !to.children[sibling].is_empty());
+        let is_branch = branches.take(2).count() == 2;
+        error < if is_branch { 0.1 } else { 0.005 }
     };
     bones.len() > 2 && bones.iter().all(is_same)
 }
