@@ -50,7 +50,12 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // The error quotes an argument as it is, and a wildcard makes one of any file's name.
+        let words = std::env::args_os().map(|word| output::printable(&word.to_string_lossy()));
+        let escaped = Cli::try_parse_from(words).err().filter(|own| own.kind() == error.kind());
+        escaped.unwrap_or(error).exit()
+    });
     rigs::configure(cli.allow_outside_folder);
     match cli.command.run(cli.poses) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,

@@ -1,4 +1,4 @@
-//! Writing results without ever leaving half of one.
+//! Writing results without ever leaving half of one, and printing them safely.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -89,9 +89,24 @@ pub fn write_qoi(path: &Path, picture: &Picture) -> Result<()> {
     })
 }
 
+/// Prints one line, [`printable`] whatever names are in it.
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(&line.to_string()))
+}
+
+/// Prints text that is laid out already, so a line break in a name must have been escaped.
+pub fn print_lines(text: impl Display) -> io::Result<()> {
+    text.to_string().lines().try_for_each(print)
+}
+
 /// Prints one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+    Ok(print(json_text(value)?)?)
+}
+
+/// One line that is [`printable`] as it stands, and reads back to the same names.
+pub fn json_text(value: &impl serde::Serialize) -> Result<String> {
+    Ok(escaped(&serde_json::to_string(value)?, |c| format!("\\u{:04x}", u32::from(c))))
 }
 
 /// For JSON: through its shortest decimal, so that 0.1 does not print as 0.10000000149.
@@ -117,12 +132,20 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
             .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Text from a user's file, with control characters escaped so that it cannot drive the terminal or
-/// start a new line of an OBJ file.
+/// Text from a user's file, escaped so that it cannot drive a terminal, start a line, or reorder
+/// what stands beside it.
 pub fn printable(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
+    escaped(text, |c| c.escape_default().to_string())
+}
+
+fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
+    let is_layout = |c: char| {
+        // Unicode's `Bidi_Control`, and its two line breaks that are not controls.
+        matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .map(|c| if c.is_control() || is_layout(c) { escape(c) } else { c.into() })
+        .collect()
 }
 
 /// With a comma between thousands.

@@ -1,7 +1,7 @@
 //! `throng check`
 
 use std::collections::HashMap;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +11,7 @@ use throng::check::{Check, Report, Severity};
 
 use crate::Outcome;
 use crate::args::Poses;
+use crate::output::{json_text, print_lines};
 use crate::sheet::Sheet;
 
 /// Loads rigs, draws every clip without a window, and reports what is wrong with them.
@@ -132,7 +133,9 @@ pub fn run(args: &Args, poses: Poses) -> Result<Outcome> {
 
     if args.json {
         let adapter = gpu.as_ref().map(Headless::adapter);
-        say(json!({"passed": failed == 0, "adapter": adapter, "poses": poses, "files": files}))?;
+        let all =
+            json!({"passed": failed == 0, "adapter": adapter, "poses": poses, "files": files});
+        say(json_text(&all)?)?;
     } else if args.rigs.len() > 1 {
         say(format_args!("{} passed, {failed} failed", args.rigs.len() - failed))?;
     }
@@ -159,9 +162,9 @@ fn describe(path: &Path, report: &Report) -> Value {
     })
 }
 
-/// Prints a line. The exit status still counts when nobody reads on, as after `| head`.
-fn say(line: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{line}") {
+/// The exit status still counts when nobody reads on, as after `| head`.
+fn say(text: impl std::fmt::Display) -> Result<()> {
+    match print_lines(text) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

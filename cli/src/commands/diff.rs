@@ -1,13 +1,12 @@
 //! `throng diff`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 use throng::replay::{self, Diff, Precision, Tolerance};
 
-use crate::output::{is_closed_pipe, print_json, printable};
+use crate::output::{is_closed_pipe, print, print_json};
 use crate::{Outcome, recordings};
 
 /// Finds the first frame, character and field in which two recordings differ.
@@ -69,7 +68,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
             summary.largest = summary.largest.to_degrees();
         }
     }
-    let printed = if args.json { print_json(&describe(&diff)) } else { print(&diff, tolerance) };
+    let printed =
+        if args.json { print_json(&describe(&diff)) } else { print_text(&diff, tolerance) };
     match printed {
         // The status must hold even if nobody reads the rest.
         Err(error) if !is_closed_pipe(&error) => Err(error),
@@ -94,25 +94,24 @@ fn describe(diff: &Diff) -> serde_json::Value {
     })
 }
 
-fn print(diff: &Diff, tolerance: Tolerance) -> Result<()> {
-    let (mut out, [a, b]) = (std::io::stdout().lock(), diff.frame_counts);
+fn print_text(diff: &Diff, tolerance: Tolerance) -> Result<()> {
+    let [a, b] = diff.frame_counts;
     let Some(first) = &diff.first else {
         let how = if tolerance == Tolerance::EXACT { "exactly" } else { "within the tolerance" };
-        return Ok(writeln!(out, "the same in all {a} frames, {how}")?);
+        return Ok(print(format_args!("the same in all {a} frames, {how}"))?);
     };
-    writeln!(out, "first difference: {}", printable(&first.to_string()))?;
-    writeln!(out, "frames that differ: {} of {}", diff.frames_differing, a.min(b))?;
-    writeln!(out, "characters that differ: {}", diff.characters_differing)?;
-    writeln!(out, "{:<22}{:>10}{:>14}", "field", "count", "largest")?;
+    print(format_args!("first difference: {first}"))?;
+    print(format_args!("frames that differ: {} of {}", diff.frames_differing, a.min(b)))?;
+    print(format_args!("characters that differ: {}", diff.characters_differing))?;
+    print(format_args!("{:<22}{:>10}{:>14}", "field", "count", "largest"))?;
     for each in &diff.fields {
         let largest = each.largest.is_finite().then(|| format!("{:.3e}", each.largest));
-        writeln!(
-            out,
+        print(format_args!(
             "{:<22}{:>10}{:>14}",
             each.field,
             each.count,
             largest.as_deref().unwrap_or("-")
-        )?;
+        ))?;
     }
     Ok(())
 }

@@ -1,13 +1,12 @@
 //! `throng inspect`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 use throng::{Clip, MeshId, PartId, Rig, RigBuilder};
 
-use crate::output::{print_json, printable, short};
+use crate::output::{json_text, print, print_json, short};
 use crate::{recordings, rigs};
 
 /// Describes a rig, a file of clips or a recording.
@@ -90,84 +89,82 @@ fn describe(rig: &Rig, roles: &Roles) -> Value {
 }
 
 fn print_skeleton(name: &str, builder: &RigBuilder, roles: &Roles) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    let (name, joints) = (printable(name), builder.joint_names().len());
-    writeln!(out, "{name}: {joints} joints and no mesh; a manifest can add its clips to a model")?;
-    print_motion(&mut out, builder.clips(), roles)
+    let joints = builder.joint_names().len();
+    print(format_args!(
+        "{name}: {joints} joints and no mesh; a manifest can add its clips to a model"
+    ))?;
+    print_motion(builder.clips(), roles)
 }
 
-fn print_motion(out: &mut impl Write, clips: &[Clip], roles: &Roles) -> Result<()> {
+fn print_motion(clips: &[Clip], roles: &Roles) -> Result<()> {
     if !roles.is_empty() {
-        writeln!(out, "roles:")?;
+        print("roles:")?;
     }
     for (role, joint) in roles {
         // As a line of a manifest: TOML reads a JSON string.
-        writeln!(out, "  {role} = {}", printable(&json!(joint).to_string()))?;
+        print(format_args!("  {role} = {}", json_text(joint)?))?;
     }
-    writeln!(out, "clips:{}", if clips.is_empty() { " none" } else { "" })?;
+    print(format_args!("clips:{}", if clips.is_empty() { " none" } else { "" }))?;
     for (index, clip) in clips.iter().enumerate() {
-        writeln!(out, "  {index:>3} {:>8.3} s  {}", clip.duration(), printable(clip.name()))?;
+        print(format_args!("  {index:>3} {:>8.3} s  {}", clip.duration(), clip.name()))?;
     }
     Ok(())
 }
 
 fn print_rig(rig: &Rig, roles: &Roles) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    writeln!(
-        out,
+    print(format_args!(
         "{}: {} joints, {} triangles",
-        printable(rig.name()),
+        rig.name(),
         rig.joints().len(),
         rig.triangle_count()
-    )?;
-    writeln!(out, "levels of detail: {:?} triangles", rig.level_triangle_counts())?;
-    writeln!(out, "meshes:")?;
+    ))?;
+    print(format_args!("levels of detail: {:?} triangles", rig.level_triangle_counts()))?;
+    print("meshes:")?;
     for mesh in rig.meshes() {
-        writeln!(out, "  {:>7} triangles  {}", mesh.triangle_count(), printable(&mesh.name))?;
+        print(format_args!("  {:>7} triangles  {}", mesh.triangle_count(), mesh.name))?;
     }
-    print_appearances(&mut out, rig)?;
+    print_appearances(rig)?;
     if !rig.morphs().is_empty() {
-        writeln!(
-            out,
+        print(format_args!(
             "morphs: {:?}",
             Vec::from_iter(rig.morphs().iter().map(|morph| &morph.name))
-        )?;
+        ))?;
     }
-    print_motion(&mut out, rig.clips(), roles)?;
+    print_motion(rig.clips(), roles)?;
     for warning in rig.warnings() {
-        writeln!(out, "warning: {}", printable(&warning.to_string()))?;
+        print(format_args!("warning: {warning}"))?;
     }
     Ok(())
 }
 
-fn print_appearances(out: &mut impl Write, rig: &Rig) -> Result<()> {
+fn print_appearances(rig: &Rig) -> Result<()> {
     if !rig.parts().is_empty() {
-        writeln!(out, "parts:")?;
+        print("parts:")?;
     }
     for (index, part) in rig.parts().iter().enumerate() {
-        writeln!(out, "  {}: {:?}", printable(&part.name), part_meshes(rig, PartId::new(index)))?;
+        print(format_args!("  {}: {:?}", part.name, part_meshes(rig, PartId::new(index))))?;
     }
     if !rig.slots().is_empty() {
-        writeln!(out, "slots:")?;
+        print("slots:")?;
     }
     for slot in rig.slots() {
         let name =
             |part: Option<PartId>| part.map_or("nothing", |id| &rig.parts()[id.index()].name);
         let choices = slot.choices.iter().map(|&(part, weight)| (name(part), weight));
-        writeln!(out, "  {}: {}", printable(&slot.name), weighted(choices))?;
+        print(format_args!("  {}: {}", slot.name, weighted(choices)))?;
     }
     if !rig.colors().is_empty() {
-        writeln!(out, "colours: {:?}", Vec::from_iter(rig.colors().iter().map(|c| &c.name)))?;
+        print(format_args!("colours: {:?}", Vec::from_iter(rig.colors().iter().map(|c| &c.name))))?;
     }
     if !rig.texture_sets().is_empty() {
         let sets = rig.texture_sets().iter().map(|set| (&*set.name, set.weight));
-        writeln!(out, "texture sets: {}", weighted(sets))?;
+        print(format_args!("texture sets: {}", weighted(sets)))?;
     }
     Ok(())
 }
 
 fn weighted<'a>(choices: impl Iterator<Item = (&'a str, f32)>) -> String {
-    let describe = |(name, weight)| format!("{} ({weight})", printable(name));
+    let describe = |(name, weight)| format!("{name} ({weight})");
     Vec::from_iter(choices.map(describe)).join(", ")
 }
 

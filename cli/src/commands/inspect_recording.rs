@@ -1,13 +1,12 @@
 //! `throng inspect`, of a recording.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
 use throng::replay::{Precision, Recording, ReplayError};
 
-use crate::output::{print_json, printable};
+use crate::output::{print, print_json};
 
 pub fn run(path: &Path, json: bool) -> Result<()> {
     let mut recording = Recording::open(path)?;
@@ -15,7 +14,7 @@ pub fn run(path: &Path, json: bool) -> Result<()> {
     if json {
         print_json(&describe(&recording, events, &damage))
     } else {
-        print(&recording, events, &damage)
+        print_text(&recording, events, &damage)
     }
 }
 
@@ -52,28 +51,27 @@ fn describe(recording: &Recording, events: usize, damage: &[ReplayError]) -> ser
     })
 }
 
-fn print(recording: &Recording, events: usize, damage: &[ReplayError]) -> Result<()> {
-    let mut out = std::io::stdout().lock();
+fn print_text(recording: &Recording, events: usize, damage: &[ReplayError]) -> Result<()> {
     let (frames, fps) = (recording.frame_count(), recording.fps());
     let (start, end) = (recording.start_time(), recording.end_time());
-    writeln!(out, "frames: {frames} at {fps} fps, from {start:.3} s to {end:.3} s")?;
-    writeln!(out, "characters: {} at most", recording.max_characters())?;
-    writeln!(out, "events: {events}")?;
-    writeln!(out, "precision: {}", precision(recording))?;
+    print(format_args!("frames: {frames} at {fps} fps, from {start:.3} s to {end:.3} s"))?;
+    print(format_args!("characters: {} at most", recording.max_characters()))?;
+    print(format_args!("events: {events}"))?;
+    print(format_args!("precision: {}", precision(recording)))?;
     if !recording.metadata().is_empty() {
-        writeln!(out, "metadata: {:?}", recording.metadata())?;
+        print(format_args!("metadata: {:?}", recording.metadata()))?;
     }
-    writeln!(out, "rigs:{}", if recording.rigs().is_empty() { " none" } else { "" })?;
+    print(format_args!("rigs:{}", if recording.rigs().is_empty() { " none" } else { "" }))?;
     for (index, rig) in recording.rigs().iter().enumerate() {
         let path = rig.path().map(|path| format!("  {}", path.display())).unwrap_or_default();
         let embedded = if rig.is_embedded() { "  (embedded)" } else { "" };
-        writeln!(out, "  {index:>3}  {}{}{embedded}", printable(rig.name()), printable(&path))?;
+        print(format_args!("  {index:>3}  {}{path}{embedded}", rig.name()))?;
     }
     for warning in recording.warnings() {
-        writeln!(out, "warning: {}", printable(&warning.to_string()))?;
+        print(format_args!("warning: {warning}"))?;
     }
     for error in damage {
-        writeln!(out, "warning: {}: {} [damaged]", error.place(), error.cause())?;
+        print(format_args!("warning: {}: {} [damaged]", error.place(), error.cause()))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod check;
 #[path = "../../../tests/common/gltf_file.rs"]
 mod gltf_file;
 mod live;
+mod output;
 mod profile;
 mod recordings;
 mod replay;
