@@ -77,6 +77,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         ARM.replace("rotation", "ROTATION")
             .replace("End Site", "end site")
             .replace("MOTION", "Motion"),
+        ARM.replace("Frames: 2", "Frames: 1"),
         format!("\u{feff}\n{}", ARM.trim_end()),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -90,8 +91,8 @@ fn a_fault_is_refused_by_its_line() {
         ("Frames: 2", "Frames: 3", "line 17: it promises 3 frames, but has 2"),
         (
             "Frames: 2",
-            "Frames: 1",
-            "line 17: it promises 1 frames, but has 2; if the file is whole, write `Frames: 2`",
+            "Frames: 0",
+            "line 17: it promises 0 frames, but has 2; if the file is whole, write `Frames: 2`",
         ),
         ("Frames: 2", "Frames: 99999999999999", "line 17: it promises"),
         ("Frames: 2", "Frames: -2", "line 17: expected a number of frames, not \"-2\""),

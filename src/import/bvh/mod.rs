@@ -105,22 +105,23 @@ fn motion(
     text.expect("MOTION")?;
     text.expect("Frames")?;
     text.accept(":");
-    let frames: usize = text.value("a number of frames", |_| true)?;
+    let promised: usize = text.value("a number of frames", |_| true)?;
     let promise = text.clone();
     text.expect("Frame")?;
     text.expect("Time")?;
     text.accept(":");
+    let mut ahead = text.clone();
+    ahead.word();
+    let frames = std::iter::from_fn(|| ahead.line()).count();
     let is_sound = |&step: &f64| {
         (step > 0.0 || step == 0.0 && frames < 2) && ((step * frames as f64) as f32).is_finite()
     };
     let step = text.value("a number of seconds above zero", is_sound)?;
 
-    // A count that is wrong may mean a file that is cut short, or two run together.
-    let mut ahead = text.clone();
-    let found = std::iter::from_fn(|| ahead.line()).count();
-    if found != frames {
+    // Some exporters write the last frame's index. Any other count may mean a file that is cut short.
+    if !matches!(frames.checked_sub(promised), Some(0 | 1)) {
         return Err(promise.error(format_args!(
-            "it promises {frames} frames, but has {found}; if the file is whole, write `Frames: {found}`"
+            "it promises {promised} frames, but has {frames}; if the file is whole, write `Frames: {frames}`"
         )));
     }
     let kinds = |own: &Columns| {
