@@ -1,8 +1,8 @@
 //! Which joint is which.
 
 use serde_json::json;
-use throng::glam::Quat;
-use throng::{JointId, LoadOptions, RigBuilder, Transform};
+use throng::glam::{Quat, Vec3};
+use throng::{JointId, LoadOptions, Mesh, RigBuilder, Transform};
 
 use crate::assert_refused;
 use crate::humanoid::{Build, FINGERS, Naming};
@@ -126,6 +126,28 @@ fn the_shape_alone_shows_the_roles() {
         assert!(build.builder().roles().is_ok(), "case {case}");
         assert_eq!(found(&build.builder()), expected(build), "case {case}");
     }
+}
+
+#[test]
+fn bent_knees_show_the_facing_though_a_foots_control_points_back() {
+    let build = Build { naming: None, ..Build::default() };
+    let (rig, mut builder) = (build.builder().build().unwrap(), RigBuilder::new("toeless"));
+    for (joint, bone) in rig.joints().iter().zip(build.bones()) {
+        let step = match &*bone.part {
+            "lower_leg" => 0.1,
+            "foot" => -0.1,
+            "toes" => -0.4,
+            _ => 0.0,
+        };
+        let rest = Transform::from_translation(joint.rest.translation + Vec3::Z * step);
+        let joint = builder.add_joint(&joint.name, joint.parent, rest);
+        if bone.part != "toes" {
+            builder.attach_mesh(Mesh::new("part", Vec3::AXES.to_vec(), vec![0, 1, 2]), joint);
+        }
+    }
+    let left_leg =
+        |roles: Vec<(String, String)>| roles.into_iter().find(|r| r.0 == "left_upper_leg");
+    assert_eq!(left_leg(found(&builder)), left_leg(expected(&build)));
 }
 
 #[test]

@@ -6,9 +6,10 @@
 use glam::{Quat, Vec3};
 
 use super::math::{aim, angle, mean, roll, smoothstep, swing};
-use super::reference::{Reference, Stance};
+use super::reference::Reference;
 use super::roles::{Humanoid, Role, SIDES};
 use super::skeleton::{Placed, Skeleton};
+use super::stance::Stance;
 use crate::rig::Transform;
 
 /// In radians. A limb that is bent less is straight, and one that is bent more shows its hinge.

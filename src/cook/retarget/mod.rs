@@ -14,6 +14,7 @@ mod reference;
 mod roles;
 mod skeleton;
 mod solve;
+mod stance;
 mod subject;
 mod twin;
 

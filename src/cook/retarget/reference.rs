@@ -1,24 +1,22 @@
 //! The pose that two skeletons are compared in, the way it faces, and where the ground is.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::math::{aim, angle, least, nearest_axis, roll, squared_up};
+use super::math::{angle, least, squared_up};
 use super::roles::{Role, Roles, SIDES};
 use super::skeleton::{Placed, Skeleton};
+use super::stance::{STANDING, Stance};
 use crate::rig::{Clip, Transform};
 
 /// The most frames of a file's clips that are looked at.
 const SAMPLES: usize = 256;
-/// In legs: how far a joint may be from its twin's mirror image, in a pose that is symmetric.
-const SYMMETRIC: f32 = 0.08;
 /// In radians: legs that spread further have tipped their feet, or may have.
 const LEGS_TOGETHER: f32 = 0.2;
-/// In radians: legs that are further from the trunk's line do not stand under it.
-const STANDING: f32 = 0.6;
 /// In legs: how high an ankle may be above the floor at zero. Cartoons have large feet.
-const ANKLE_HEIGHT: std::ops::Range<f32> = -0.05..0.5;
+const ANKLE_HEIGHT: Range<f32> = -0.05..0.5;
 
 pub(super) struct Reference {
     pub locals: Vec<Transform>,
@@ -31,77 +29,6 @@ pub(super) struct Reference {
     pub axes: Quat,
     /// In model space: under the hips, at the height of the ankles when they stand.
     pub origin: Vec3,
-}
-
-/// The landmarks of a humanoid in one pose.
-#[derive(Clone, Copy)]
-pub(super) struct Stance<'a>(pub &'a Roles, pub &'a [Placed]);
-
-impl Stance<'_> {
-    pub fn pair(self, role: Role) -> [Vec3; 2] {
-        self.0.pair(role).map(|node| self.1[node].position())
-    }
-
-    pub fn middle(self, role: Role) -> Vec3 {
-        let [left, right] = self.pair(role);
-        left.midpoint(right)
-    }
-
-    /// From the right one to the left one.
-    pub fn across(self, role: Role) -> Vec3 {
-        let [left, right] = self.pair(role);
-        (left - right).normalize_or_zero()
-    }
-
-    pub fn trunk(self) -> Vec3 {
-        self.middle(Role::UPPER_ARM) - self.middle(Role::UPPER_LEG)
-    }
-
-    /// The thighs, then the shins, each from the top down.
-    fn leg_bones(self) -> [Vec3; 4] {
-        let [hips, knees, ankles] = Role::LEG.map(|role| self.pair(role));
-        [knees[0] - hips[0], knees[1] - hips[1], ankles[0] - knees[0], ankles[1] - knees[1]]
-    }
-
-    pub fn leg_length(self) -> f32 {
-        self.leg_bones().iter().map(|bone| bone.length()).sum::<f32>() / 2.0
-    }
-
-    /// The axis that it stands along.
-    fn up(self) -> Vec3 {
-        nearest_axis(self.middle(Role::UPPER_ARM) - self.middle(Role::FOOT))
-    }
-
-    /// The way that it faces. In a stride, the hips and the shoulders turn against each other.
-    pub fn facing(self) -> Quat {
-        let left = self.across(Role::UPPER_LEG) + self.across(Role::UPPER_ARM);
-        roll(aim(Quat::IDENTITY, Vec3::Y, self.up()), Vec3::Y, Vec3::X, left)
-    }
-
-    /// The mean angle between its legs' bones and the way down.
-    fn splay(self) -> f32 {
-        let down = -nearest_axis(self.trunk());
-        self.leg_bones().iter().map(|&bone| angle(bone, down)).sum::<f32>() / 4.0
-    }
-
-    /// In legs.
-    fn asymmetry(self) -> f32 {
-        let (normal, middle) = (self.facing() * Vec3::X, self.middle(Role::UPPER_LEG));
-        let apart = [Role::UPPER_ARM, Role::LOWER_ARM, Role::LOWER_LEG, Role::FOOT].map(|role| {
-            let [left, right] = self.pair(role);
-            (left - middle).reflect(normal).distance(right - middle)
-        });
-        apart.into_iter().fold(0.0, f32::max) / self.leg_length()
-    }
-
-    pub fn is_neutral(self) -> bool {
-        self.asymmetry() < SYMMETRIC && self.splay() < STANDING
-    }
-
-    fn lower_ankle(self, up: Vec3) -> f32 {
-        let [left, right] = self.pair(Role::FOOT);
-        left.dot(up).min(right.dot(up))
-    }
 }
 
 impl Reference {
@@ -123,86 +50,116 @@ impl Reference {
         clips: &[&Clip],
     ) -> Self {
         let clips = &clips[..clips.len().min(SAMPLES)];
-        let per_clip = SAMPLES / clips.len().max(1);
-        let moments = (0..per_clip).flat_map(|step| clips.iter().map(move |&clip| (clip, step)));
-        let sample = |(clip, step): (&Clip, usize)| {
-            skeleton.sample(clip, clip.duration * (step as f32 / per_clip as f32))
-        };
-        // First frames come first. Only the landmarks are kept, since a skeleton may be huge.
-        let moments = Vec::from_iter(moments);
-        let (landmarks, pick) = roles.compact();
-        let place = |locals: &[Transform]| pick(&skeleton.place(locals));
-        let poses = Vec::from_iter(moments.iter().map(|&moment| place(&sample(moment))));
-        let stance = |index: usize| Stance(&landmarks, &poses[index]);
-        let rest = place(&skeleton.rest());
-        let rest = Stance(&landmarks, &rest);
+        let samples = Samples::new(skeleton, roles, clips);
+        let rest = skeleton.place(&skeleton.rest());
+        let rest = Stance(roles, &rest);
 
         // Motion capture often opens with a T-pose.
-        let openings = (0..clips.len()).filter(|&first| stance(first).is_neutral());
-        let opening = least(openings, |&first| stance(first).splay()).filter(|&first| {
-            !rest.is_neutral() || rest.splay() > stance(first).splay().max(LEGS_TOGETHER)
-        });
-        let calmest = least(0..poses.len(), |&i| stance(i).splay() + stance(i).asymmetry());
+        let openings = (0..clips.len()).filter(|&first| samples.stance(first).is_neutral());
+        let splay = |&index: &usize| samples.stance(index).splay();
+        let opening = least(openings, splay)
+            .filter(|first| !rest.is_neutral() || rest.splay() > splay(first).max(LEGS_TOGETHER));
+        let calmest = least(samples.all(), |i| splay(i) + samples.stance(*i).asymmetry());
         let frame = opening.or(calmest.filter(|_| !rest.is_neutral())).filter(|_| named.is_none());
         let is_rest = named.is_none() && frame.is_none();
-        let locals = named.or(frame.map(|index| sample(moments[index])));
+        let locals = named.or(frame.map(|index| samples.locals(index)));
         let mut own = Self::trusted(skeleton, roles, locals.unwrap_or_else(|| skeleton.rest()));
-        if poses.is_empty() {
+        if clips.is_empty() {
             return own;
         }
 
         let chosen = Stance(roles, &own.pose);
-        let upright = Vec::from_iter((0..poses.len()).filter(|&i| stance(i).up() == Vec3::Y));
+        let upright = Vec::from_iter(samples.all().filter(|&i| samples.stance(i).up() == Vec3::Y));
         // A frame from the middle of a clip may face anywhere.
-        let is_midway = frame.is_some() && opening.is_none();
-        let is_lying = chosen.up() != Vec3::Y && 2 * upright.len() > poses.len();
-        if is_midway || is_lying || !chosen.is_neutral() {
+        let midway = frame.filter(|_| opening.is_none());
+        let is_lying = chosen.up() != Vec3::Y && 2 * upright.len() > samples.all().len();
+        if midway.is_some() || is_lying || !chosen.is_neutral() {
             let first = Some(rest).filter(|rest| rest.up() == Vec3::Y && rest.splay() < STANDING);
-            let first = first.or(upright.first().map(|&index| stance(index)));
+            let first = first.or(upright.first().map(|&index| samples.stance(index)));
             // A boxer stands half turned, so it takes more than that to face another way.
             let turned = first.map(Stance::facing).filter(|&facing| (facing * Vec3::Z).z < 0.5);
             own.axes = turned.map_or(Quat::IDENTITY, squared_up);
         }
         let (up, leg) = (own.axes * Vec3::Y, chosen.leg_length());
-        let stands = chosen.is_neutral() && chosen.up() == up;
 
-        // An arm that hangs straight may be turned any way about itself.
-        own.folded = SIDES.map(|side| {
-            let [upper, lower, hand] = Role::ARM.map(|role| landmarks[role.on(side)]);
-            let (upper, lower, hand) = (upper?, lower?, hand.filter(|_| is_midway)?);
-            let bone = |pose: &[Placed], from: usize, to: usize| {
-                pose[to].position() - pose[from].position()
-            };
-            let off_square = |pose: &&Vec<Placed>| {
-                (angle(bone(pose, upper, lower), bone(pose, lower, hand)) - FRAC_PI_2).abs()
-            };
-            let bent = least(&poses, off_square)?;
-            let carried = poses[frame?][upper].rotation * bent[upper].rotation.inverse();
-            Some(carried * bone(bent, lower, hand))
-        });
+        own.folded = SIDES.map(|side| samples.folded(midway?, side));
         let is_flat_footed = chosen.is_neutral() && chosen.splay() < LEGS_TOGETHER;
-        if !is_flat_footed && !upright.is_empty() {
-            own.flat = SIDES.map(|side| {
-                let ends = [Role::FOOT, Role::TOES].map(|role| landmarks[role.on(side)]);
-                let cost = |&index: &usize| {
-                    let heights =
-                        ends.iter().flatten().map(|&end| poses[index][end].position().dot(up));
-                    heights.sum::<f32>() / leg
-                        + 0.1 * angle(stance(index).leg_bones()[2 + side], -up)
-                };
-                let index = least(upright.iter().copied(), cost).unwrap_or_default();
-                skeleton.place(&sample(moments[index]))
-            });
+        for side in SIDES.into_iter().filter(|_| !is_flat_footed) {
+            let cost = |&index: &usize| samples.foot_lift(index, side, up, leg);
+            if let Some(index) = least(upright.iter().copied(), cost) {
+                own.flat[side] = skeleton.place(&samples.locals(index));
+            }
         }
+        let stands = chosen.is_neutral() && chosen.up() == up;
         if !(is_rest && stands && ANKLE_HEIGHT.contains(&(chosen.lower_ankle(up) / leg))) {
-            let mut ankles = Vec::from_iter((0..poses.len()).map(|i| stance(i).lower_ankle(up)));
-            ankles.sort_by(f32::total_cmp);
-            // Not the very lowest, which is noise. A clip that never comes down has no floor to show.
-            let standing =
-                Some(ankles[ankles.len() / 10]).filter(|&low| low < ANKLE_HEIGHT.end * leg);
-            let start = stance(0).middle(Role::UPPER_LEG).reject_from(up);
-            own.origin = start + up * standing.unwrap_or(0.1 * leg);
+            own.origin = samples.origin(up, leg);
         }
         own
+    }
+}
+
+/// Frames spread over a file's clips, the first of each first.
+struct Samples<'a> {
+    skeleton: &'a Skeleton<'a>,
+    moments: Vec<(&'a Clip, f32)>,
+    /// Of the `landmarks` alone, since a skeleton may be huge.
+    poses: Vec<Vec<Placed>>,
+    landmarks: Roles,
+}
+
+impl<'a> Samples<'a> {
+    fn new(skeleton: &'a Skeleton, roles: &Roles, clips: &[&'a Clip]) -> Self {
+        let per_clip = SAMPLES / clips.len().max(1);
+        let shares = (0..per_clip).map(|step| step as f32 / per_clip as f32);
+        let moments = shares.flat_map(|share| clips.iter().map(move |&c| (c, c.duration * share)));
+        let moments = Vec::from_iter(moments);
+        let (landmarks, pick) = roles.compact();
+        let place =
+            |&(clip, time): &(&Clip, f32)| pick(&skeleton.place(&skeleton.sample(clip, time)));
+        Self { skeleton, poses: moments.iter().map(place).collect(), moments, landmarks }
+    }
+
+    fn all(&self) -> Range<usize> {
+        0..self.poses.len()
+    }
+
+    fn stance(&self, index: usize) -> Stance<'_> {
+        Stance(&self.landmarks, &self.poses[index])
+    }
+
+    fn locals(&self, index: usize) -> Vec<Transform> {
+        let (clip, time) = self.moments[index];
+        self.skeleton.sample(clip, time)
+    }
+
+    /// Where a forearm would point in one frame, if its elbow were bent as in another. An arm that
+    /// hangs straight may be turned any way about itself.
+    fn folded(&self, index: usize, side: usize) -> Option<Vec3> {
+        let [upper, lower, hand] = Role::ARM.map(|role| self.landmarks[role.on(side)]);
+        let (upper, lower, hand) = (upper?, lower?, hand?);
+        let bone =
+            |pose: &[Placed], from: usize, to: usize| pose[to].position() - pose[from].position();
+        let off_square = |pose: &&Vec<Placed>| {
+            (angle(bone(pose, upper, lower), bone(pose, lower, hand)) - FRAC_PI_2).abs()
+        };
+        let bent = least(&self.poses, off_square)?;
+        let carried = self.poses[index][upper].rotation * bent[upper].rotation.inverse();
+        Some(carried * bone(bent, lower, hand))
+    }
+
+    /// Least where a foot is flat on the ground, under an upright shin.
+    fn foot_lift(&self, index: usize, side: usize, up: Vec3, leg: f32) -> f32 {
+        let ends = [Role::FOOT, Role::TOES].map(|role| self.landmarks[role.on(side)]);
+        let heights = ends.iter().flatten().map(|&end| self.poses[index][end].position().dot(up));
+        heights.sum::<f32>() / leg + 0.1 * angle(self.stance(index).leg_bones()[2 + side], -up)
+    }
+
+    /// Under the hips of the first frame, at the height of the ankles when they stand.
+    fn origin(&self, up: Vec3, leg: f32) -> Vec3 {
+        let mut ankles = Vec::from_iter(self.all().map(|i| self.stance(i).lower_ankle(up)));
+        ankles.sort_by(f32::total_cmp);
+        // Not the very lowest, which is noise. A clip that never comes down has no floor to show.
+        let standing = Some(ankles[ankles.len() / 10]).filter(|&low| low < ANKLE_HEIGHT.end * leg);
+        self.stance(0).middle(Role::UPPER_LEG).reject_from(up) + up * standing.unwrap_or(0.1 * leg)
     }
 }

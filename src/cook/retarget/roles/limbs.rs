@@ -58,12 +58,10 @@ impl Search<'_> {
         let legs = [self.leg(&pair[0], &pair[1], up), self.leg(&pair[1], &pair[0], up)];
         let [Some(first), Some(second)] = legs else { return roles };
 
-        // Toes point forward. Without any, a character faces as glTF says.
+        // With nothing to show which way it faces, a character faces as glTF says.
         let across = nearest_axis(self.at[first[0]] - self.at[second[0]]);
-        let toes: Vec3 =
-            [first[2], second[2]].map(|foot| self.tip(foot) - self.at[foot]).iter().sum();
-        let forward = toes.dot(across.cross(up));
-        let is_left = if forward.abs() > 0.05 * drop(&pair[0]) { forward } else { across.x } >= 0.0;
+        let ahead = across.cross(up) / drop(&pair[0]);
+        let is_left = self.forwardness([first, second], ahead).unwrap_or(across.x) >= 0.0;
         let left = if is_left { across } else { -across };
         for (side, leg) in
             SIDES.into_iter().zip(if is_left { [first, second] } else { [second, first] })
@@ -93,6 +91,20 @@ impl Search<'_> {
             }
         }
         roles
+    }
+
+    /// Above zero if the legs face `ahead`, which is divided by their height. Toes show that best, and
+    /// then knees. A joint that only ends a foot comes last, since an IK control's may point back.
+    fn forwardness(&self, legs: [[usize; 3]; 2], ahead: Vec3) -> Option<f32> {
+        let (at, deforms) = (&self.at, &self.skeleton.deforms);
+        let toes = legs.map(|[.., foot]| {
+            at[self.chain(foot).into_iter().rfind(|&node| deforms[node]).unwrap_or(foot)] - at[foot]
+        });
+        let knees = legs.map(|[hip, knee, foot]| at[knee] - at[hip].midpoint(at[foot]));
+        let ends = legs.map(|[.., foot]| self.tip(foot) - at[foot]);
+        [(toes, 0.05), (knees, 0.1), (ends, 0.05)].into_iter().find_map(|([a, b], clear)| {
+            Some((a + b).dot(ahead)).filter(|forward| forward.abs() > clear)
+        })
     }
 
     fn pairs(&self) -> Vec<Pair> {
