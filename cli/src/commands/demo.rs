@@ -1,6 +1,5 @@
 //! `throng demo`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,7 +9,7 @@ use throng::sdl3::keyboard::Keycode;
 use throng::{Headless, MAX_CHARACTERS, RenderError};
 
 use crate::args::{self, Poses, Size};
-use crate::output::{check_name, grouped, tell, write_png};
+use crate::output::{check_name, grouped, print, tell, write_png};
 use crate::wander::{Reloader, Wander};
 use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
 
@@ -62,10 +61,9 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     }
     let Some(mut window) = Window::open("throng", args.size.map(|size| size.0))? else {
         photograph(args, poses, crowd, Path::new(FALLBACK_PICTURE))?;
-        return Ok(writeln!(
-            io::stdout(),
+        return Ok(print(format_args!(
             "There is no display, so the demo wrote {FALLBACK_PICTURE}"
-        )?);
+        ))?);
     };
     let count = args.characters.unwrap_or_else(|| live_count(window.gpu(), poses));
     let mut demo = Demo::new(&window, poses, crowd, count)?;
@@ -74,7 +72,7 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
         demo.show(&mut window)?;
         frames += 1;
     }
-    Ok(writeln!(io::stdout(), "{frames} frames; at the end, {}", demo.summary())?)
+    Ok(print(format_args!("{frames} frames; at the end, {}", demo.summary()))?)
 }
 
 /// A crowd that stays interactive.

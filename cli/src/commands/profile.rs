@@ -1,6 +1,6 @@
 //! `throng profile`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::Outcome;
-use crate::output::{ensure_distinct, print_json, write_file};
+use crate::output::{ensure_distinct, print_json, print_lines, write_file};
 use crate::profile::output::{html, terminal, trace};
 use crate::profile::{Baseline, Limits, Subject, Sweep, TuningArgs};
 use crate::scene::SceneArgs;
@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let printed = if args.json {
         print_json(&report)
     } else {
-        io::stdout().write_all(terminal::text(&report).as_bytes()).map_err(Into::into)
+        print_lines(terminal::text(&report)).map_err(Into::into)
     };
     if let Some(path) = &args.html {
         write_file(path, |file| Ok(file.write_all(html::page(&report).as_bytes())?))?;

@@ -1,6 +1,5 @@
 //! `throng serve`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,7 +9,7 @@ use throng::replay::ReplayFault;
 use throng::replay::live::{Publisher, PublisherOptions};
 use throng::{Frame, Rigs};
 
-use crate::output::warn;
+use crate::output::{print, warn};
 use crate::recordings::Playable;
 use crate::wander::Wander;
 use crate::{args, recordings};
@@ -120,7 +119,7 @@ fn listen(args: &Args, options: PublisherOptions) -> Result<(Publisher, Instant)
         .map_err(|error| anyhow::anyhow!("{}", error.cause()))
         .with_context(|| format!("cannot listen at {}", args.listen))?;
     // The stream goes on if nobody reads this.
-    _ = writeln!(io::stdout(), "ws://{}", publisher.address());
+    _ = print(format_args!("ws://{}", publisher.address()));
     let since = Instant::now();
     while publisher.watcher_count() == 0 && since.elapsed().as_secs_f64() < args.wait {
         thread::sleep(Duration::from_millis(10));

@@ -15,7 +15,10 @@ fn no_name_drives_the_terminal_reorders_text_or_starts_a_line() {
     let clip = format!("[[clips]]\nclip = 'run'\nname = {name}");
     desk.write("a.toml", format!("name = {name}\nmodel = 'a.glb'\n{renamed}\n{clip}"));
     desk.write("bad.toml", format!("model = {name}"));
-    desk.write("b.jsonl", json!({"throng": 1, "fps": 60, "rigs": [{"name": NAME, "path": NAME}]}).to_string());
+    desk.write(
+        "b.jsonl",
+        json!({"throng": 1, "fps": 60, "rigs": [{"name": NAME, "path": NAME}]}).to_string(),
+    );
 
     for (line, status) in [
         ("inspect a.toml", 0),
