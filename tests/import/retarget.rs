@@ -119,6 +119,18 @@ fn a_clip_may_stand_straight_only_with_its_back_turned_and_its_arms_twisted() {
 }
 
 #[test]
+fn a_head_that_is_never_level_keeps_its_nod() {
+    let mut source = Build { clip_only: Some(0.5), ..other() }.builder();
+    source.retain_clips(|_| false);
+    let hold = Track::scale(JointId::new(0), Keys::linear([(0.0, Vec3::ONE)]));
+    source.add_clip(Clip::new("crouch", [hold]));
+    let rig = retargeted(&source, Build::default().builder(), &Retarget::default());
+    let head = rig.joint("head").unwrap().index();
+    let [own, found] = [0, 1].map(|clip| joints(&rig, clip, 0.5)[head].matrix3);
+    assert!(own.y_axis.y < 0.95 && own.abs_diff_eq(found, 0.01), "{own}, {found}");
+}
+
+#[test]
 fn a_skeleton_that_is_nearly_the_same_keeps_its_own_lengths() {
     let source = Build { clip_only: Some(0.0), shin: 0.44, ..Build::default() }.builder();
     let rig = retargeted(&source, Build::default().builder(), &Retarget::default());

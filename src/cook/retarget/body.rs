@@ -5,9 +5,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::math::{aim, angle, mean, roll, smoothstep, swing};
+use super::math::{aim, angle, mean, roll, smoothstep, squared_up, swing, turn};
 use super::reference::Reference;
-use super::roles::{Humanoid, Role, SIDES};
+use super::roles::{Humanoid, Role, Roles, SIDES};
 use super::skeleton::{Placed, Skeleton};
 use super::stance::Stance;
 use crate::rig::Transform;
@@ -16,6 +16,10 @@ use crate::rig::Transform;
 const BENT: [f32; 2] = [0.17, 0.35];
 /// In radians. No trunk leans further at ease.
 const LEAN: f32 = 0.25;
+/// In radians. A joint whose axes are this near to the body's was built along them.
+const BUILT_ALONG: f32 = 0.5;
+/// In radians. A head whose axes are further from its chest's was not built like it.
+const MOST_NOD: f32 = 1.1;
 
 pub(super) struct Body<'a> {
     pub skeleton: &'a Skeleton<'a>,
@@ -53,7 +57,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn humanoid(skeleton: &'a Skeleton, humanoid: &Humanoid, reference: Reference) -> Self {
-        let Reference { locals, pose, flat, folded, axes, origin } = reference;
+        let Reference { locals, pose, flat, folded, is_midway, axes, origin } = reference;
         let roles = &humanoid.roles;
         let stance = Stance(roles, &pose);
         let (facing, size) = (stance.facing(), stance.leg_length());
@@ -72,6 +76,9 @@ impl<'a> Body<'a> {
         }
         let [left, right] = roles.pair(Role::UPPER_LEG);
         body.aims[spine[0]] = Some((Vec3::X, [right, left]));
+        if is_midway {
+            body.head(roles, spine[spine.len() - 1], chest);
+        }
 
         for side in SIDES {
             let role = |role: Role| roles[role.on(side)];
@@ -122,6 +129,23 @@ impl<'a> Body<'a> {
     /// Gives a joint the frame that is `frame` in model space, in the reference pose.
     fn set(&mut self, node: usize, frame: Quat) {
         self.frames[node] = self.pose[node].rotation.inverse() * frame;
+    }
+
+    /// In a frame of a clip the head may look anywhere. Most rigs give it the axes of the `chest`,
+    /// along the spine, and then those show where. `frame` is the chest's.
+    fn head(&mut self, roles: &Roles, chest: usize, frame: Quat) {
+        let Some(head) = roles[Role::HEAD] else { return };
+        let built = squared_up(self.frames[chest]);
+        let looks = self.pose[head].rotation * built;
+        if angle(self.locals[head].translation, built * Vec3::Y) < BUILT_ALONG
+            && turn(built, self.frames[chest]) < BUILT_ALONG
+            && turn(looks, frame) < MOST_NOD
+        {
+            let neck = self.skeleton.path(roles[Role::NECK].unwrap_or(head), head);
+            for (step, &node) in neck.iter().enumerate() {
+                self.set(node, frame.slerp(looks, (step + 1) as f32 / neck.len() as f32));
+            }
+        }
     }
 
     /// In a T-pose the limb lies `along` an axis, and `folds` towards another. Returns the lower

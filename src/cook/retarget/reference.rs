@@ -25,6 +25,8 @@ pub(super) struct Reference {
     pub flat: [Vec<Placed>; 2],
     /// For each arm, the way that its forearm would point if the elbow were bent, where a clip shows it.
     pub folded: [Option<Vec3>; 2],
+    /// Whether it is only the calmest frame of a clip, and no pose made to stand in.
+    pub is_midway: bool,
     /// From a body's space, which has X to its left, Y up and Z ahead, to model space.
     pub axes: Quat,
     /// In model space: under the hips, at the height of the ankles when they stand.
@@ -38,7 +40,8 @@ impl Reference {
         let stance = Stance(roles, &pose);
         let (axes, up) = (squared_up(stance.facing()), stance.up());
         let origin = stance.middle(Role::UPPER_LEG).reject_from(up) + up * stance.lower_ankle(up);
-        Self { locals, flat: [pose.clone(), pose.clone()], folded: [None; 2], pose, axes, origin }
+        let flat = [pose.clone(), pose.clone()];
+        Self { locals, flat, folded: [None; 2], is_midway: false, pose, axes, origin }
     }
 
     /// For a file without a skin, whose default pose may be a T-pose, any frame, or no pose that a
@@ -82,6 +85,7 @@ impl Reference {
         }
         let (up, leg) = (own.axes * Vec3::Y, chosen.leg_length());
 
+        own.is_midway = midway.is_some();
         own.folded = SIDES.map(|side| samples.folded(midway?, side));
         let is_flat_footed = chosen.is_neutral() && chosen.splay() < LEGS_TOGETHER;
         for side in SIDES.into_iter().filter(|_| !is_flat_footed) {
