@@ -66,3 +66,24 @@ fn where_a_blended_texture_is_solid_it_hides_what_is_drawn_later() {
         assert_eq!((whole, faded), ([100.0, 50.0], [50.0, 25.0]));
     }
 }
+
+#[test]
+fn only_the_built_in_shaders_put_its_solid_places_in_the_depth_phase() {
+    let own = include_bytes!("../host/shaders/compiled/tangents.frag.spv");
+    let own = FragmentShader::from_spirv("tangents", own).unwrap();
+    let mut studio = Studio::new();
+    let (hair, veil) = (studio.add(half_solid()), studio.add(layers(&[(-1.0, 0, Vec3::Y)], true)));
+    let frame = Frame::from_iter([hair.with_views(1), veil.with_views(2)]);
+    let views = [1, 2].map(|mask| front().with_mask(mask));
+    let (depth, blended) =
+        (PipelineDesc::depth(hdr()), studio.pipeline(PipelineDesc::blended(hdr())));
+    for (desc, is_hidden) in [(depth.clone(), true), (depth.with_fragment_shader(own), false)] {
+        let depth = studio.pipeline(desc);
+        for poses in BOTH {
+            let mut target = studio.target(&front(), hdr());
+            studio.submit(poses, &frame, &views, &mut target, &[(0, &depth), (1, &blended)]);
+            let shot = Shot::of(&target);
+            assert_eq!([-0.5, 0.5].map(|x| shot.at(x, 0.0).y < 0.25), [is_hidden, false]);
+        }
+    }
+}
