@@ -18,8 +18,8 @@ pub(super) fn make_solid_ones_opaque(rig: &mut Rig, loaded: &[Material]) {
             || mesh.colors.iter().all(|color| color.w >= Material::SOLID);
     }
     let own = rig.materials.iter().map(|material| material.base_color_texture).enumerate();
-    let swaps = rig.customization.texture_sets.iter().flat_map(|set| &set.swaps);
-    let swaps = swaps.map(|&(material, texture)| (material.index(), Some(texture)));
+    let swaps =
+        rig.customization.swaps().map(|(material, texture)| (material.index(), Some(texture)));
     let mut known = HashMap::new();
     for (material, texture) in own.chain(swaps) {
         let Some(id) = texture.filter(|_| is_solid[material]) else { continue };

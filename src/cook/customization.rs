@@ -198,7 +198,7 @@ impl PendingCustomization {
 
         // So that one shader serves a material in every set.
         let mut white = None;
-        for &(material, _) in all.texture_sets.iter().flat_map(|set| &set.swaps) {
+        for (material, _) in all.swaps() {
             rig.materials[material.index()].base_color_texture.get_or_insert_with(|| {
                 *white.get_or_insert_with(|| {
                     rig.textures.push(Texture::new(1, 1, vec![255; 4]));

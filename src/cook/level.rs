@@ -72,11 +72,11 @@ impl Variation {
     /// For `mesh`, which is `source` or stands for it.
     pub fn of(rig: &Rig, source: Option<MeshId>, mesh: &Mesh) -> Self {
         let customization = &rig.customization;
-        let mut swaps = customization.texture_sets.iter().flat_map(|set| &set.swaps);
+        let mut swaps = customization.swaps();
         let color = source.and_then(|id| customization.mesh_colors[id.index()]);
         Self {
             part: source.and_then(|id| customization.mesh_parts[id.index()]),
-            is_retextured: swaps.any(|&(material, _)| mesh.material == Some(material)),
+            is_retextured: swaps.any(|(material, _)| mesh.material == Some(material)),
             coloring: color.map_or(Coloring::None, Coloring::Whole),
             ..Self::default()
         }

@@ -71,6 +71,11 @@ impl PartSlot {
 }
 
 impl Customization {
+    /// Those of every texture set.
+    pub fn swaps(&self) -> impl Iterator<Item = (MaterialId, TextureId)> {
+        self.texture_sets.iter().flat_map(|set| set.swaps.iter().copied())
+    }
+
     /// For a rig that declares no slots: each attached mesh is a part, if there is a skinned body to
     /// carry it. Those past the limit stay with the body.
     pub fn infer_parts(&mut self, meshes: &[Mesh]) {

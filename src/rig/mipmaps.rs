@@ -84,8 +84,7 @@ impl Material {
 impl Rig {
     /// All that its materials bind, in any texture set.
     pub(crate) fn image_keys(&self) -> BTreeSet<ImageKey> {
-        let swaps = self.customization.texture_sets.iter().flat_map(|set| &set.swaps);
-        let swapped = swaps.map(|&(material, texture)| ImageKey {
+        let swapped = self.customization.swaps().map(|(material, texture)| ImageKey {
             texture,
             role: self.materials[material.index()].base_color_role(),
         });

@@ -107,9 +107,8 @@ fn tiled_textures(rig: &Rig) -> BTreeSet<TextureId> {
         let mappings = [plain, factors, normal, emissive, plain, occlusion];
         let each = material.textures().into_iter().zip(mappings);
         tiled.extend(each.filter_map(|(id, mapping)| id.filter(|_| spans(mesh, mapping))));
-        let swaps = rig.customization.texture_sets.iter().flat_map(|set| &set.swaps);
-        let swaps = swaps.filter(|swap| Some(swap.0) == mesh.material && spans(mesh, plain));
-        tiled.extend(swaps.map(|swap| swap.1));
+        let own = rig.customization.swaps().filter(|&(id, _)| Some(id) == mesh.material);
+        tiled.extend(own.filter(|_| spans(mesh, plain)).map(|(_, texture)| texture));
     }
     tiled
 }

@@ -74,8 +74,8 @@ impl Reader<'_, '_> {
     fn is_inverted(&self, source: &ufbx::Material, map: &ufbx::Texture) -> bool {
         let is_maya = self.scene.metadata.original_application.name.contains("Maya");
         let props = &map.element.props;
-        let is_flagged = ["Invert", "invert"].iter().filter_map(|name| props.find_prop(name));
-        let is_flagged = is_flagged.into_iter().any(|prop| prop.value_int != 0);
+        let mut flags = ["Invert", "invert"].iter().filter_map(|name| props.find_prop(name));
+        let is_flagged = flags.any(|prop| prop.value_int != 0);
         (is_maya && picture(&source.pbr.opacity).is_none()) != is_flagged
     }
 }

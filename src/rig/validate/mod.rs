@@ -4,6 +4,7 @@
 pub(crate) mod customization;
 mod derived;
 pub(crate) mod magnitude;
+mod packed;
 mod sources;
 
 use std::fmt::Display;
