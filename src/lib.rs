@@ -10,6 +10,7 @@
 //! | Cook it offline, so that it opens fast | [`Rig::to_bytes`] |
 //! | Fill a frame | [`ecs::animate`], or your own loop with an [`Animator`] for each [`CharacterState`] |
 //! | Draw it, posed and culled on the GPU | [`Crowd`] |
+//! | Keep a crowd on the GPU, and upload only its changes | [`Population`], [`Prepare`] |
 //! | Draw your own palettes | [`SkinnedRenderer`] |
 //! | Pose it without a GPU | [`Palettes`], [`Pose`] |
 //! | Record, replay, compare or stream it | [`replay`] |
