@@ -118,8 +118,8 @@ void correct_aggregate(inout ShownAppearance shown, uint rig, vec3 pivot) {
     }
 }
 
-void count(uint list, uint index, uint amount) {
-    atomicAdd(cells[list * plan.blocks + index / plan.block_size], amount);
+void count(uint list, uint band, uint index, uint amount) {
+    atomicAdd(cells[cell_of(list, band, index / plan.block_size)], amount);
 }
 
 // Why a box in the frustum can touch no pixel; or NONE, if it may.
@@ -152,19 +152,25 @@ uint pick_level(uint rig, uvec2 chain, uint usable, float pixels) {
     return level;
 }
 
+// By how much nearer it is than where the next level starts, in thirds of an octave.
+uint pick_band(uint rig, uvec2 chain, uint level, float pixels) {
+    float nearness = level + 1u < chain.y ? rigs[rig].level_errors[level + 1u] * pixels / plan.level_error : 1.0;
+    return BANDS - 1u - uint(clamp(3.0 * log2(nearness), 0.0, float(BANDS - 1u)));
+}
+
 // Counts a character in its level's lists, and returns its key.
-uint enlist(uint index, Character c, uint view, uint level, uvec2 choices) {
+uint enlist(uint index, Character c, uint view, uint level, uint band, uvec2 choices) {
     bvec3 flipped = lessThan(c.scale, vec3(0.0));
     uint rig = rig_of(c.head), side = flipped.x != flipped.y != flipped.z ? plan.lists_per_side : 0u;
     uint list = view * plan.lists_per_view + side + rigs[rig].level_lists[level];
-    count(list, index, 1u);
+    count(list, band, index, 1u);
     if (IS_PLAIN || (rigs[rig].levels_with_parts >> level & 1u) == 0u) {
-        return list;
+        return list * BANDS + band;
     }
     for (uint part = next_list(list, choices); part != NONE; part = next_list(part, choices)) {
-        count(part, index, 1u);
+        count(part, band, index, 1u);
     }
-    return list | KEY_HAS_PARTS;
+    return list * BANDS + band | KEY_HAS_PARTS;
 }
 
 // Writes its instance, with the nearest shared pose, and returns its key for a pose of its own.
@@ -187,8 +193,8 @@ uint write_instance(uint index, Character c, float pixels) {
             // Classes are half an octave apart, from about a thousand pixels across down to six.
             float across = 2.0 * length(c.typical.half_size) * pixels;
             uint size_class = uint(clamp(20.0 - 2.0 * log2(max(across, 1.0)), 0.0, float(POSE_CLASSES - 1u)));
-            count(first_pose_list() + size_class, index, 1u);
-            count(first_rows_list() + size_class, index, rows);
+            count(first_pose_list() + size_class, 0u, index, 1u);
+            count(first_rows_list() + size_class, 0u, index, rows);
             key = rows * POSE_CLASSES + size_class;
         }
     }
@@ -255,13 +261,13 @@ void main() {
                 cause = CULLED_TOO_SMALL;
             } else {
                 largest = max(largest, pixels);
-                key = present && !is_ghost ? enlist(index, c, view, level, choices) : NONE;
+                key = present && !is_ghost ? enlist(index, c, view, level, pick_band(rig, chain, level, pixels), choices) : NONE;
             }
         }
         if (present) {
             keys[view * plan.characters + index] = key;
             if (cause != NONE) {
-                count(first_culled_list() + view * CULL_CAUSES + cause, index, 1u);
+                count(first_culled_list() + view * CULL_CAUSES + cause, 0u, index, 1u);
             }
         }
     }

@@ -22,7 +22,7 @@ layout(set = 1, binding = 2, std430) writeonly buffer Tally { uint tally[]; };
 
 #include "include/cells.glsl"
 
-uint entries_before(uint list) { return sum_before(list * plan.blocks); }
+uint entries_before(uint list) { return sum_before(cell_of(list, 0u, 0u)); }
 
 // Its start and length, as far as there is room for it.
 uvec2 range_of(uint list) {

@@ -18,15 +18,14 @@ layout(set = 1, binding = 3, std430) buffer Tally { uint tally[]; };
 #include "include/cells.glsl"
 
 // No other thread touches this block's cells, so they serve as its cursors.
-uint take(uint list, uint block, uint count) {
-    uint cell = list * plan.blocks + block;
+uint take(uint cell, uint count) {
     uint place = sum_before(cell);
     cells[cell] = saturating_add(cells[cell], count);
     return place;
 }
 
-void append(uint list, uint block, uint character) {
-    uint place = take(list, block, 1u);
+void append(uint cell, uint character) {
+    uint place = take(cell, 1u);
     if (place < plan.view_entries) {
         lists[first_view_entry() + place] = character;
     }
@@ -42,12 +41,12 @@ void main() {
         if (key == NONE) {
             continue;
         }
-        uint list = key & ~KEY_HAS_PARTS;
-        append(list, block, index);
-        if (!IS_PLAIN && list != key) {
+        uint list = (key & ~KEY_HAS_PARTS) / BANDS, band = key % BANDS;
+        append(cell_of(list, band, block), index);
+        if (!IS_PLAIN && key >= KEY_HAS_PARTS) {
             uvec2 choices = uvec2(shown_appearances[index].choices[0], shown_appearances[index].choices[1]);
             for (list = next_list(list, choices); list != NONE; list = next_list(list, choices)) {
-                append(list, block, index);
+                append(cell_of(list, band, block), index);
             }
         }
     }
@@ -60,9 +59,9 @@ void main() {
             continue;
         }
         uint size_class = key % POSE_CLASSES, rows = key / POSE_CLASSES;
-        uint row = take(first_rows_list() + size_class, block, rows) - rows_before;
+        uint row = take(cell_of(first_rows_list() + size_class, 0u, block), rows) - rows_before;
         bool fits = row + rows <= plan.own_rows;
-        lists[plan.first_entry + take(first_pose_list() + size_class, block, 1u) - entries_before] = fits ? index : NONE;
+        lists[plan.first_entry + take(cell_of(first_pose_list() + size_class, 0u, block), 1u) - entries_before] = fits ? index : NONE;
         keys[view * plan.characters + index] = plan.first_own_row + row;
         refused += uint(!fits);
     }

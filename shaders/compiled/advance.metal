@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: dfe176a3d7d1f4008a8d6b7dcd2e73e580d2e35815010670da65432a13d820f0
+// Written by `cargo shaders`. Digest: 3d1b1ce4435ca582ad427b8ebcdbecfc032304a27970e6dc025951c3c000591f
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

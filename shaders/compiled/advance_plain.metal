@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 1b03cf88e1536c47e39792ca80fbfd7fea81df844e040f22ca4a45678859adfb
+// Written by `cargo shaders`. Digest: afabbc7a029c26d58d608fd7ca2c6b29586c3c33eba51efd332d10d7b3f2c2bf
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4470bc6389f66d4ea172cf971da732964b295e518ee53e7f8d1205b8160eb634
+// Written by `cargo shaders`. Digest: c24c947f7c48867d3b79094c4f2709c002dd9af5328788f56257a7b0ffa3d9ad
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -288,12 +288,12 @@ struct Shown
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-constant spvUnsafeArray<float, 3> _2167 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
+constant spvUnsafeArray<float, 3> _2197 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
 
 static inline __attribute__((always_inline))
-float3 scale_of(thread const uint& index, const device States& v_1059)
+float3 scale_of(thread const uint& index, const device States& v_1089)
 {
-    return float3(v_1059.states[index].scale[0], v_1059.states[index].scale[1], v_1059.states[index].scale[2]);
+    return float3(v_1089.states[index].scale[0], v_1089.states[index].scale[1], v_1089.states[index].scale[2]);
 }
 
 static inline __attribute__((always_inline))
@@ -317,82 +317,82 @@ uint rig_of(thread const uint& head)
 static inline __attribute__((always_inline))
 bool is_framed(thread const uint& index, constant Plan& plan)
 {
-    uint _997;
+    uint _1027;
     if (index < plan.characters)
     {
-        _997 = index;
+        _1027 = index;
     }
     else
     {
-        _997 = index - plan.characters;
+        _1027 = index - plan.characters;
     }
-    return _997 < plan.framed;
+    return _1027 < plan.framed;
 }
 
 static inline __attribute__((always_inline))
 uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint _1016;
+    uint _1046;
     if (index < plan.characters)
     {
-        _1016 = index / 4096u;
+        _1046 = index / 4096u;
     }
     else
     {
-        _1016 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _1046 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
     }
-    return _1016;
+    return _1046;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089)
 {
-    uint4 own = uint4(v_1059.states[index].layers[0], v_1059.states[index].layers[1], v_1059.states[index].layers[2], v_1059.states[index].layers[3]);
+    uint4 own = uint4(v_1089.states[index].layers[0], v_1089.states[index].layers[1], v_1089.states[index].layers[2], v_1089.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    bool _1095;
+    bool _1125;
     if (true)
     {
-        _1095 = (head & 2147483648u) != 0u;
+        _1125 = (head & 2147483648u) != 0u;
     }
     else
     {
-        _1095 = true;
+        _1125 = true;
     }
-    if (_1095)
+    if (_1125)
     {
         uint param = index;
-        uint _1102;
+        uint _1132;
         if (is_framed(param, plan))
         {
             uint param_1 = index;
-            _1102 = v_1037.extensions[chunk_of(param_1, plan)];
+            _1132 = v_1067.extensions[chunk_of(param_1, plan)];
         }
         else
         {
-            _1102 = 0u;
+            _1132 = 0u;
         }
-        uint at = _1102 + (own.w >> 2u);
+        uint at = _1132 + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_1037.extensions[at];
+        modes = v_1067.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_1037.extensions[at + 1u];
-            times.y = v_1037.extensions[at + 2u];
+            choices.y = v_1067.extensions[at + 1u];
+            times.y = v_1067.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_1037.extensions[at + 3u];
-            times.z = v_1037.extensions[at + 4u];
+            choices.z = v_1067.extensions[at + 3u];
+            times.z = v_1067.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_1037.extensions[at + 5u];
-            times.w = v_1037.extensions[at + 6u];
+            choices.w = v_1067.extensions[at + 5u];
+            times.w = v_1067.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -402,10 +402,10 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_1037)
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_1067)
 {
     uint param = index;
-    return v_1037.extensions[plan.chunks + chunk_of(param, plan)];
+    return v_1067.extensions[plan.chunks + chunk_of(param, plan)];
 }
 
 static inline __attribute__((always_inline))
@@ -422,23 +422,23 @@ float3 vector_in_row(thread const uint& row, texture2d<uint> poses)
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1286, texture2d<uint> poses, const device Clips& v_1951)
+Character read_character(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1316, texture2d<uint> poses, const device Clips& v_1981)
 {
     Character c;
     c.head = head;
     uint param = index;
-    c.scale = scale_of(param, v_1059);
-    float3 param_1 = float3(v_1059.states[index].position[0], v_1059.states[index].position[1], v_1059.states[index].position[2]);
-    float4 param_2 = float4(unpack_snorm2x16_to_float(v_1059.states[index].rotation[0]), unpack_snorm2x16_to_float(v_1059.states[index].rotation[1]));
+    c.scale = scale_of(param, v_1089);
+    float3 param_1 = float3(v_1089.states[index].position[0], v_1089.states[index].position[1], v_1089.states[index].position[2]);
+    float4 param_2 = float4(unpack_snorm2x16_to_float(v_1089.states[index].rotation[0]), unpack_snorm2x16_to_float(v_1089.states[index].rotation[1]));
     float3 param_3 = c.scale;
     c.world = affine(param_1, param_2, param_3);
     uint param_4 = head;
     uint rig = rig_of(param_4);
     uint param_5 = index;
     uint param_6 = head;
-    Layers _1882 = layers_of(param_5, param_6, plan, v_1037, v_1059);
-    c.layers = _1882;
-    Layers layers = _1882;
+    Layers _1912 = layers_of(param_5, param_6, plan, v_1067, v_1089);
+    c.layers = _1912;
+    Layers layers = _1912;
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
     float weight = 0.0;
     c.clip = 4294967295u;
@@ -452,126 +452,126 @@ Character read_character(thread const uint& index, thread const uint& head, cons
             c.time = layers.times[i];
         }
     }
-    bool _1930;
+    bool _1960;
     if (true)
     {
-        _1930 = c.clip == 4294967295u;
+        _1960 = c.clip == 4294967295u;
     }
     else
     {
-        _1930 = true;
+        _1960 = true;
     }
-    if (_1930)
+    if (_1960)
     {
-        c.clip = v_1286.rigs[rig].rest_clip;
+        c.clip = v_1316.rigs[rig].rest_clip;
     }
-    c.clip += v_1286.rigs[rig].first_clip;
-    uint _1953 = c.clip;
-    uint _1958 = c.clip;
-    Box _1961 = Box{ float3(v_1951.clips[_1953].center), float3(v_1951.clips[_1958].half_size) };
-    c.bounds = _1961;
-    c.typical = _1961;
+    c.clip += v_1316.rigs[rig].first_clip;
+    uint _1983 = c.clip;
+    uint _1988 = c.clip;
+    Box _1991 = Box{ float3(v_1981.clips[_1983].center), float3(v_1981.clips[_1988].half_size) };
+    c.bounds = _1991;
+    c.typical = _1991;
     float others = dot(layers.weights, float4(1.0)) - weight;
-    bool _1977;
+    bool _2007;
     if (true)
     {
-        _1977 = (layers.flags & 64u) != 0u;
+        _2007 = (layers.flags & 64u) != 0u;
     }
     else
     {
-        _1977 = true;
+        _2007 = true;
     }
-    bool has_overrides = _1977;
+    bool has_overrides = _2007;
     c.pose_error = 0.0;
-    bool _1980 = others <= 0.0;
-    bool _1987;
-    if (_1980)
+    bool _2010 = others <= 0.0;
+    bool _2017;
+    if (_2010)
     {
-        _1987 = (layers.flags & 192u) == 0u;
+        _2017 = (layers.flags & 192u) == 0u;
     }
     else
     {
-        _1987 = _1980;
+        _2017 = _2010;
     }
-    c.plays_one_clip = short(_1987);
+    c.plays_one_clip = short(_2017);
     if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_1286.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        float reach = v_1316.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
         c.pose_error = (2.0 * reach) * fast::min(others, 1.0);
         if (has_overrides)
         {
-            float growth = as_type<float>(v_1037.extensions[layers.end + 1u]);
+            float growth = as_type<float>(v_1067.extensions[layers.end + 1u]);
             reach += growth;
             c.typical.half_size += float3(growth);
-            c.pose_error += as_type<float>(v_1037.extensions[layers.end + 2u]);
+            c.pose_error += as_type<float>(v_1067.extensions[layers.end + 2u]);
         }
         c.bounds = Box{ float3(0.0), float3(reach) };
     }
     c.cpu_pose = 4294967295u;
-    bool _2065;
+    bool _2095;
     if (true)
     {
-        _2065 = (layers.flags & 128u) != 0u;
+        _2095 = (layers.flags & 128u) != 0u;
     }
     else
     {
-        _2065 = true;
+        _2095 = true;
     }
-    bool _2073;
-    if (_2065)
+    bool _2103;
+    if (_2095)
     {
-        _2073 = v_1037.extensions[layers.end] != 4294967295u;
+        _2103 = v_1067.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _2073 = _2065;
+        _2103 = _2095;
     }
-    if (_2073)
+    if (_2103)
     {
         uint param_7 = index;
-        uint row = first_row_of_chunk(param_7, plan, v_1037) + v_1037.extensions[layers.end];
+        uint row = first_row_of_chunk(param_7, plan, v_1067) + v_1067.extensions[layers.end];
         uint param_8 = row;
         uint param_9 = row + 1u;
-        Box _2092 = Box{ vector_in_row(param_8, poses), vector_in_row(param_9, poses) };
-        c.bounds = _2092;
-        c.typical = _2092;
+        Box _2122 = Box{ vector_in_row(param_8, poses), vector_in_row(param_9, poses) };
+        c.bounds = _2122;
+        c.typical = _2122;
         c.cpu_pose = row + 2u;
     }
     return c;
 }
 
 static inline __attribute__((always_inline))
-ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_1286, const device Appearances& v_2111)
+ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_1316, const device Appearances& v_2141)
 {
-    bool _2105 = index < plan.appearances;
-    bool _2119;
-    if (_2105)
+    bool _2135 = index < plan.appearances;
+    bool _2149;
+    if (_2135)
     {
-        _2119 = (v_2111.appearances[(5u * index) + 1u] >> 24u) != 255u;
+        _2149 = (v_2141.appearances[(5u * index) + 1u] >> 24u) != 255u;
     }
     else
     {
-        _2119 = _2105;
+        _2149 = _2135;
     }
-    bool is_own = _2119;
+    bool is_own = _2149;
     spvUnsafeArray<uint, 5> words;
     for (uint i = 0u; i < 5u; i++)
     {
         if (is_own)
         {
-            words[i] = v_2111.appearances[(5u * index) + i];
+            words[i] = v_2141.appearances[(5u * index) + i];
         }
         else
         {
-            words[i] = v_1286.rigs[rig].appearance[i];
+            words[i] = v_1316.rigs[rig].appearance[i];
         }
     }
     uint ones = as_type<uint>(half2(float2(1.0)));
-    spvUnsafeArray<uint, 2> _2156 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
-    spvUnsafeArray<uint, 3> _2163 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
-    spvUnsafeArray<uint, 2> _2166 = spvUnsafeArray<uint, 2>({ ones, ones });
-    return ShownAppearance{ _2156, _2163, _2166, 1.0, _2167 };
+    spvUnsafeArray<uint, 2> _2186 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
+    spvUnsafeArray<uint, 3> _2193 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
+    spvUnsafeArray<uint, 2> _2196 = spvUnsafeArray<uint, 2>({ ones, ones });
+    return ShownAppearance{ _2186, _2193, _2196, 1.0, _2197 };
 }
 
 static inline __attribute__((always_inline))
@@ -611,27 +611,27 @@ bool is_in_frustum(thread const Frustum& frustum, thread const ClipBox& box)
     float4 param_10 = float4(0.0, 0.0, -1.0, 1.0);
     ClipBox param_11 = box;
     float ends = fast::min(furthest_along(param_8, param_9), furthest_along(param_10, param_11));
-    bool _598 = ((frustum.clipped & 1u) == 0u) || (sides >= 0.0);
-    bool _616;
-    if (_598)
+    bool _628 = ((frustum.clipped & 1u) == 0u) || (sides >= 0.0);
+    bool _646;
+    if (_628)
     {
-        bool _604 = (frustum.clipped & 2u) == 0u;
-        bool _615;
-        if (!_604)
+        bool _634 = (frustum.clipped & 2u) == 0u;
+        bool _645;
+        if (!_634)
         {
-            _615 = ends >= ((-9.9999999747524270787835121154785e-07) * abs(box.center.w));
+            _645 = ends >= ((-9.9999999747524270787835121154785e-07) * abs(box.center.w));
         }
         else
         {
-            _615 = _604;
+            _645 = _634;
         }
-        _616 = _615;
+        _646 = _645;
     }
     else
     {
-        _616 = _598;
+        _646 = _628;
     }
-    return _616;
+    return _646;
 }
 
 static inline __attribute__((always_inline))
@@ -645,18 +645,18 @@ float nearest_w(thread const ClipBox& box)
 static inline __attribute__((always_inline))
 bool has_footprint(thread const ClipBox& box)
 {
-    bool _621 = box.center.w > 0.0;
-    bool _632;
-    if (_621)
+    bool _651 = box.center.w > 0.0;
+    bool _662;
+    if (_651)
     {
         ClipBox param = box;
-        _632 = nearest_w(param) > (0.00999999977648258209228515625 * box.center.w);
+        _662 = nearest_w(param) > (0.00999999977648258209228515625 * box.center.w);
     }
     else
     {
-        _632 = _621;
+        _662 = _651;
     }
-    return _632;
+    return _662;
 }
 
 static inline __attribute__((always_inline))
@@ -677,25 +677,25 @@ Footprint footprint(thread const Frustum& frustum, thread const ClipBox& box)
 static inline __attribute__((always_inline))
 uint2 sample_pattern(thread const uint& samples)
 {
-    uint2 _713;
+    uint2 _743;
     if (samples == 1u)
     {
-        _713 = uint2(8u);
+        _743 = uint2(8u);
     }
     else
     {
-        uint2 _721;
+        uint2 _751;
         if (samples == 2u)
         {
-            _721 = uint2(76u);
+            _751 = uint2(76u);
         }
         else
         {
-            _721 = select(uint2(4212350329u, 528300469u), uint2(41702u, 60002u), bool2(samples == 4u));
+            _751 = select(uint2(4212350329u, 528300469u), uint2(41702u, 60002u), bool2(samples == 4u));
         }
-        _713 = _721;
+        _743 = _751;
     }
-    return _713;
+    return _743;
 }
 
 static inline __attribute__((always_inline))
@@ -731,42 +731,42 @@ bool may_hold_a_sample(thread const Footprint& print, thread const bool& is_roun
         float2 place = float2((pattern >> uint2(4u * i)) & uint2(15u)) / float2(16.0);
         float2 first = ceil((print.center.xy - reach) - place);
         float2 last = floor((print.center.xy + reach) - place);
-        bool _945 = !any(first > last);
-        bool _981;
-        if (_945)
+        bool _975 = !any(first > last);
+        bool _1011;
+        if (_975)
         {
-            bool _954 = !(dot(last - first, float2(1.0)) <= 1.0);
-            bool _967;
-            if (!_954)
+            bool _984 = !(dot(last - first, float2(1.0)) <= 1.0);
+            bool _997;
+            if (!_984)
             {
                 Footprint param_1 = print;
                 bool param_2 = is_round;
                 float2 param_3 = first + place;
-                _967 = contains(param_1, param_2, param_3);
+                _997 = contains(param_1, param_2, param_3);
             }
             else
             {
-                _967 = _954;
+                _997 = _984;
             }
-            bool _980;
-            if (!_967)
+            bool _1010;
+            if (!_997)
             {
                 Footprint param_4 = print;
                 bool param_5 = is_round;
                 float2 param_6 = last + place;
-                _980 = contains(param_4, param_5, param_6);
+                _1010 = contains(param_4, param_5, param_6);
             }
             else
             {
-                _980 = _967;
+                _1010 = _997;
             }
-            _981 = _980;
+            _1011 = _1010;
         }
         else
         {
-            _981 = _945;
+            _1011 = _975;
         }
-        found = _981;
+        found = _1011;
     }
     return found;
 }
@@ -778,7 +778,7 @@ uint2 tiles_over(thread const uint2& size)
 }
 
 static inline __attribute__((always_inline))
-bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, const device Pyramid& v_1779)
+bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, const device Pyramid& v_1809)
 {
     float2 reach = print.half_size.xy + float2(1.0);
     uint2 first = uint2(fast::clamp(print.center.xy - reach, float2(0.0), frustum.size - float2(1.0))) / uint2(4u);
@@ -800,30 +800,30 @@ bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, c
     float depth = fast::clamp(print.center.z - (frustum.away * print.half_size.z), 0.0, 1.0);
     float nearest = ((frustum.away * depth) * (1.0 - (frustum.away * 9.9999999747524270787835121154785e-07))) - frustum.depth_step;
     uint2 tile = first;
-    uint2 _1800;
+    uint2 _1830;
     for (;;)
     {
-        bool _1773 = tile.y <= last.y;
-        bool _1794;
-        if (_1773)
+        bool _1803 = tile.y <= last.y;
+        bool _1824;
+        if (_1803)
         {
-            _1794 = v_1779.pyramid[(start + (tile.y * tiles.x)) + tile.x] < nearest;
+            _1824 = v_1809.pyramid[(start + (tile.y * tiles.x)) + tile.x] < nearest;
         }
         else
         {
-            _1794 = _1773;
+            _1824 = _1803;
         }
-        if (_1794)
+        if (_1824)
         {
             if (tile.x < last.x)
             {
-                _1800 = uint2(tile.x + 1u, tile.y);
+                _1830 = uint2(tile.x + 1u, tile.y);
             }
             else
             {
-                _1800 = uint2(first.x, tile.y + 1u);
+                _1830 = uint2(first.x, tile.y + 1u);
             }
-            tile = _1800;
+            tile = _1830;
             continue;
         }
         else
@@ -835,7 +835,7 @@ bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, c
 }
 
 static inline __attribute__((always_inline))
-uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const device Pyramid& v_1779)
+uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const device Pyramid& v_1809)
 {
     ClipBox param = box;
     if (!has_footprint(param))
@@ -845,65 +845,65 @@ uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const 
     Frustum param_1 = frustum;
     ClipBox param_2 = box;
     Footprint print = footprint(param_1, param_2);
-    bool _2254 = frustum.samples != 0u;
-    bool _2265;
-    if (_2254)
+    bool _2284 = frustum.samples != 0u;
+    bool _2295;
+    if (_2284)
     {
         Footprint param_3 = print;
         bool param_4 = false;
         uint param_5 = frustum.samples;
-        _2265 = !may_hold_a_sample(param_3, param_4, param_5);
+        _2295 = !may_hold_a_sample(param_3, param_4, param_5);
     }
     else
     {
-        _2265 = _2254;
+        _2295 = _2284;
     }
-    if (_2265)
+    if (_2295)
     {
         return 0u;
     }
-    bool _2271 = frustum.pyramid != 4294967295u;
-    bool _2279;
-    if (_2271)
+    bool _2301 = frustum.pyramid != 4294967295u;
+    bool _2309;
+    if (_2301)
     {
         Frustum param_6 = frustum;
         Footprint param_7 = print;
-        _2279 = is_occluded(param_6, param_7, v_1779);
+        _2309 = is_occluded(param_6, param_7, v_1809);
     }
     else
     {
-        _2279 = _2271;
+        _2309 = _2301;
     }
-    return _2279 ? 1u : 4294967295u;
+    return _2309 ? 1u : 4294967295u;
 }
 
 static inline __attribute__((always_inline))
-uint pick_level(thread const uint& rig, thread const uint2& chain, thread const uint& usable, thread const float& pixels, constant Plan& plan, const device Rigs& v_1286)
+uint pick_level(thread const uint& rig, thread const uint2& chain, thread const uint& usable, thread const float& pixels, constant Plan& plan, const device Rigs& v_1316)
 {
     uint level0 = chain.y - 1u;
     for (;;)
     {
-        bool _2382 = level0 > chain.x;
-        bool _2405;
-        if (_2382)
+        bool _2412 = level0 > chain.x;
+        bool _2435;
+        if (_2412)
         {
-            bool _2389 = ((usable >> level0) & 1u) != 0u;
-            bool _2403;
-            if (_2389)
+            bool _2419 = ((usable >> level0) & 1u) != 0u;
+            bool _2433;
+            if (_2419)
             {
-                _2403 = (v_1286.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                _2433 = (v_1316.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
             }
             else
             {
-                _2403 = _2389;
+                _2433 = _2419;
             }
-            _2405 = !_2403;
+            _2435 = !_2433;
         }
         else
         {
-            _2405 = _2382;
+            _2435 = _2412;
         }
-        if (_2405)
+        if (_2435)
         {
             level0--;
             continue;
@@ -920,42 +920,42 @@ static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _272 = condition.part == 0u;
-    bool _294;
-    if (!_272)
+    bool _286 = condition.part == 0u;
+    bool _308;
+    if (!_286)
     {
-        uint _279;
+        uint _293;
         if (part < 32u)
         {
-            _279 = choices.x;
+            _293 = choices.x;
         }
         else
         {
-            _279 = choices.y;
+            _293 = choices.y;
         }
-        _294 = ((_279 >> (part & 31u)) & 1u) != 0u;
+        _308 = ((_293 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _294 = _272;
+        _308 = _286;
     }
-    bool shown = _294;
-    bool _309;
+    bool shown = _308;
+    bool _323;
     if (shown)
     {
-        _309 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _323 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _309 = shown;
+        _323 = shown;
     }
-    return _309;
+    return _323;
 }
 
 static inline __attribute__((always_inline))
-Surface surface_of(thread const uint& region, const device Tables& v_1438)
+Surface surface_of(thread const uint& region, const device Tables& v_1468)
 {
-    return Surface{ as_type<float>(((device uint*)&v_1438.tables[region])[3u]), as_type<float4>(v_1438.tables[region + 1u]), as_type<float4>(v_1438.tables[region + 2u]) };
+    return Surface{ as_type<float>(((device uint*)&v_1468.tables[region])[3u]), as_type<float4>(v_1468.tables[region + 1u]), as_type<float4>(v_1468.tables[region + 2u]) };
 }
 
 static inline __attribute__((always_inline))
@@ -964,10 +964,10 @@ float4x3 named_colors(thread const uint3& words)
     float4 a = unpack_unorm4x8_to_float(words.x);
     float4 b = unpack_unorm4x8_to_float(words.y);
     float4 c = unpack_unorm4x8_to_float(words.z);
-    float4 _326 = a * a;
-    float4 _329 = b * b;
-    float4 _332 = c * c;
-    return float4x3(float3(_326.xyz), float3(_326.w, _329.xy), float3(_329.zw, _332.x), float3(_332.yzw));
+    float4 _340 = a * a;
+    float4 _343 = b * b;
+    float4 _346 = c * c;
+    return float4x3(float3(_340.xyz), float3(_340.w, _343.xy), float3(_343.zw, _346.x), float3(_346.yzw));
 }
 
 static inline __attribute__((always_inline))
@@ -992,36 +992,36 @@ float4 mean_color(thread const Surface& surface, thread const float4x3& colors)
 }
 
 static inline __attribute__((always_inline))
-void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_1438)
+void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_1468)
 {
     uint2 choices = uint2(shown.choices[0], shown.choices[1]);
     uint2 parts = choices & uint2(4294967295u, 16777215u);
     Surface own = Surface{ 0.0, float4(0.0), float4(0.0) };
-    uint _1549 = first + 3u;
-    for (uint region = _1549; region < (first + (count * 3u)); region += 3u)
+    uint _1579 = first + 3u;
+    for (uint region = _1579; region < (first + (count * 3u)); region += 3u)
     {
-        uint3 test = v_1438.tables[region].xyz;
-        bool _1572 = all((parts & test.xy) == uint2(0u));
-        bool _1583;
-        if (_1572)
+        uint3 test = v_1468.tables[region].xyz;
+        bool _1602 = all((parts & test.xy) == uint2(0u));
+        bool _1613;
+        if (_1602)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ test.z + 1u, 0u };
-            _1583 = meets(param, param_1);
+            _1613 = meets(param, param_1);
         }
         else
         {
-            _1583 = _1572;
+            _1613 = _1602;
         }
-        if (_1583)
+        if (_1613)
         {
             uint param_2 = region;
-            Surface seen = surface_of(param_2, v_1438);
+            Surface seen = surface_of(param_2, v_1468);
             own = Surface{ own.area + seen.area, own.albedo + seen.albedo, own.color_weights + seen.color_weights };
         }
     }
     uint param_3 = first;
-    Surface mean = surface_of(param_3, v_1438);
+    Surface mean = surface_of(param_3, v_1468);
     uint3 param_4 = uint3(shown.colors[0], shown.colors[1], shown.colors[2]);
     float4x3 colors = named_colors(param_4);
     Surface param_5 = own;
@@ -1029,88 +1029,119 @@ void correct(thread ShownAppearance& shown, thread const uint& first, thread con
     Surface param_7 = mean;
     float4x3 param_8 = colors;
     float4 gain = mean_color(param_5, param_6) / mean_color(param_7, param_8);
-    spvUnsafeArray<uint, 2> _1640 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
-    shown.gain = _1640;
+    spvUnsafeArray<uint, 2> _1670 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
+    shown.gain = _1670;
     shown.scale = sqrt(own.area / fast::max(mean.area, 1.0000000031710768509710513471353e-30));
 }
 
 static inline __attribute__((always_inline))
-void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Rigs& v_1286, const device Tables& v_1438)
+void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Rigs& v_1316, const device Tables& v_1468)
 {
     uint set = shown.choices[1] >> 24u;
-    uint count = v_1286.rigs[rig].regions_per_set;
+    uint count = v_1316.rigs[rig].regions_per_set;
     if (count > 0u)
     {
         ShownAppearance param = shown;
-        uint param_1 = v_1286.rigs[rig].first_region + ((((set < v_1286.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
+        uint param_1 = v_1316.rigs[rig].first_region + ((((set < v_1316.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
         uint param_2 = count;
-        correct(param, param_1, param_2, v_1438);
+        correct(param, param_1, param_2, v_1468);
         shown = param;
-        shown.scale = fast::min(shown.scale, v_1286.rigs[rig].largest_scale);
-        spvUnsafeArray<float, 3> _2220 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
-        shown.pivot = _2220;
+        shown.scale = fast::min(shown.scale, v_1316.rigs[rig].largest_scale);
+        spvUnsafeArray<float, 3> _2249 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
+        shown.pivot = _2249;
     }
 }
 
 static inline __attribute__((always_inline))
-bool is_lump_too_small(thread const Frustum& frustum, thread const float4x4& to_clip, thread const Character& c, thread const bool& is_modular, thread const float& scale, const device Clips& v_1951)
+bool is_lump_too_small(thread const Frustum& frustum, thread const float4x4& to_clip, thread const Character& c, thread const bool& is_modular, thread const float& scale, const device Clips& v_1981)
 {
     uint first = is_modular ? 3u : 0u;
-    float4x3 lump = transpose(float3x4(float4(v_1951.clips[c.clip].far_bounds[first]), float4(v_1951.clips[c.clip].far_bounds[first + 1u]), float4(v_1951.clips[c.clip].far_bounds[first + 2u])));
+    float4x3 lump = transpose(float3x4(float4(v_1981.clips[c.clip].far_bounds[first]), float4(v_1981.clips[c.clip].far_bounds[first + 1u]), float4(v_1981.clips[c.clip].far_bounds[first + 2u])));
     ClipBox box = ClipBox{ to_clip * float4(mix(c.typical.center, lump[3], float3(scale)), 1.0), (float3x4(to_clip[0], to_clip[1], to_clip[2]) * float3x3(lump[0], lump[1], lump[2])) * scale };
     ClipBox param = box;
-    bool _2352 = has_footprint(param);
-    bool _2367;
-    if (_2352)
+    bool _2382 = has_footprint(param);
+    bool _2397;
+    if (_2382)
     {
         Frustum param_1 = frustum;
         ClipBox param_2 = box;
         Footprint param_3 = footprint(param_1, param_2);
         bool param_4 = true;
         uint param_5 = frustum.samples;
-        _2367 = !may_hold_a_sample(param_3, param_4, param_5);
+        _2397 = !may_hold_a_sample(param_3, param_4, param_5);
     }
     else
     {
-        _2367 = _2352;
+        _2397 = _2382;
     }
-    return _2367;
+    return _2397;
 }
 
 static inline __attribute__((always_inline))
-void count(thread const uint& list, thread const uint& index, thread const uint& amount, constant Plan& plan, device Cells& v_2226)
+uint pick_band(thread const uint& rig, thread const uint2& chain, thread const uint& level0, thread const float& pixels, constant Plan& plan, const device Rigs& v_1316)
 {
-    uint _2238 = atomic_fetch_add_explicit((device atomic_uint*)&v_2226.cells[(list * plan.blocks) + (index / plan.block_size)], amount, memory_order_relaxed);
+    float _2447;
+    if ((level0 + 1u) < chain.y)
+    {
+        _2447 = (v_1316.rigs[rig].level_errors[level0 + 1u] * pixels) / plan.level_error;
+    }
+    else
+    {
+        _2447 = 1.0;
+    }
+    float nearness = _2447;
+    return 3u - uint(fast::clamp(3.0 * log2(nearness), 0.0, 3.0));
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_1438)
+uint first_culled_list(constant Plan& plan)
 {
-    uint2 words = v_1438.tables[list % plan.lists_per_side].xy;
+    return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint cell_of(thread const uint& list, thread const uint& band, thread const uint& block, constant Plan& plan)
+{
+    return (((list + (min(list, first_culled_list(plan)) * 3u)) + band) * plan.blocks) + block;
+}
+
+static inline __attribute__((always_inline))
+void count(thread const uint& list, thread const uint& band, thread const uint& index, thread const uint& amount, constant Plan& plan, device Cells& v_2255)
+{
+    uint param = list;
+    uint param_1 = band;
+    uint param_2 = index / plan.block_size;
+    uint _2268 = atomic_fetch_add_explicit((device atomic_uint*)&v_2255.cells[cell_of(param, param_1, param_2, plan)], amount, memory_order_relaxed);
+}
+
+static inline __attribute__((always_inline))
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_1468)
+{
+    uint2 words = v_1468.tables[list % plan.lists_per_side].xy;
     return Condition{ words.x, words.y };
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_1438)
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_1468)
 {
     for (;;)
     {
-        uint _1460 = list;
-        uint _1461 = _1460 + uint(1);
-        list = _1461;
-        uint param = _1461;
-        Condition condition = condition_of(param, plan, v_1438);
-        bool _1466 = condition.part == 0u;
-        bool _1472;
-        if (_1466)
+        uint _1490 = list;
+        uint _1491 = _1490 + uint(1);
+        list = _1491;
+        uint param = _1491;
+        Condition condition = condition_of(param, plan, v_1468);
+        bool _1496 = condition.part == 0u;
+        bool _1502;
+        if (_1496)
         {
-            _1472 = condition.absent_from_sets == 0u;
+            _1502 = condition.absent_from_sets == 0u;
         }
         else
         {
-            _1472 = _1466;
+            _1502 = _1496;
         }
-        if (_1472)
+        if (_1502)
         {
             return 4294967295u;
         }
@@ -1125,59 +1156,55 @@ uint next_list(thread uint& list, thread const uint2& choices, constant Plan& pl
 }
 
 static inline __attribute__((always_inline))
-uint enlist(thread const uint& index, thread const Character& c, thread const uint& view, thread const uint& level0, thread const uint2& choices, constant Plan& plan, const device Rigs& v_1286, const device Tables& v_1438, device Cells& v_2226)
+uint enlist(thread const uint& index, thread const Character& c, thread const uint& view, thread const uint& level0, thread const uint& band, thread const uint2& choices, constant Plan& plan, const device Rigs& v_1316, const device Tables& v_1468, device Cells& v_2255)
 {
     bool3 flipped = c.scale < float3(0.0);
     uint param = c.head;
     uint rig = rig_of(param);
-    uint _2430;
+    uint _2490;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _2430 = plan.lists_per_side;
+        _2490 = plan.lists_per_side;
     }
     else
     {
-        _2430 = 0u;
+        _2490 = 0u;
     }
-    uint side = _2430;
-    uint list = ((view * plan.lists_per_view) + side) + v_1286.rigs[rig].level_lists[level0];
+    uint side = _2490;
+    uint list = ((view * plan.lists_per_view) + side) + v_1316.rigs[rig].level_lists[level0];
     uint param_1 = list;
-    uint param_2 = index;
-    uint param_3 = 1u;
-    count(param_1, param_2, param_3, plan, v_2226);
-    bool _2466;
+    uint param_2 = band;
+    uint param_3 = index;
+    uint param_4 = 1u;
+    count(param_1, param_2, param_3, param_4, plan, v_2255);
+    bool _2528;
     if (!false)
     {
-        _2466 = ((v_1286.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
+        _2528 = ((v_1316.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
     }
     else
     {
-        _2466 = false;
+        _2528 = false;
     }
-    if (_2466)
+    if (_2528)
     {
-        return list;
+        return (list * 4u) + band;
     }
-    uint param_4 = list;
-    uint2 param_5 = choices;
-    uint _2476 = next_list(param_4, param_5, plan, v_1438);
-    uint _2494;
-    uint param_9;
-    uint2 param_10;
-    for (uint part = _2476; part != 4294967295u; param_9 = part, param_10 = choices, _2494 = next_list(param_9, param_10, plan, v_1438), part = _2494)
+    uint param_5 = list;
+    uint2 param_6 = choices;
+    uint _2541 = next_list(param_5, param_6, plan, v_1468);
+    uint _2561;
+    uint param_11;
+    uint2 param_12;
+    for (uint part = _2541; part != 4294967295u; param_11 = part, param_12 = choices, _2561 = next_list(param_11, param_12, plan, v_1468), part = _2561)
     {
-        uint param_6 = part;
-        uint param_7 = index;
-        uint param_8 = 1u;
-        count(param_6, param_7, param_8, plan, v_2226);
+        uint param_7 = part;
+        uint param_8 = band;
+        uint param_9 = index;
+        uint param_10 = 1u;
+        count(param_7, param_8, param_9, param_10, plan, v_2255);
     }
-    return list | 2147483648u;
-}
-
-static inline __attribute__((always_inline))
-uint first_culled_list(constant Plan& plan)
-{
-    return plan.views * plan.lists_per_view;
+    return ((list * 4u) + band) | 2147483648u;
 }
 
 static inline __attribute__((always_inline))
@@ -1199,169 +1226,171 @@ uint first_rows_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1286)
+uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1316)
 {
     uint flags = layers.flags;
-    bool _1223;
+    bool _1253;
     if (true)
     {
-        _1223 = (flags & 8u) != 0u;
+        _1253 = (flags & 8u) != 0u;
     }
     else
     {
-        _1223 = true;
+        _1253 = true;
     }
-    if (_1223)
+    if (_1253)
     {
         uint param = index;
-        flags += (first_row_of_chunk(param, plan, v_1037) << 8u);
+        flags += (first_row_of_chunk(param, plan, v_1067) << 8u);
     }
     flags |= (uint((head & 268435456u) != 0u) | (((head & 536870912u) != 0u) ? 2u : 0u));
-    bool _1249 = (flags & 192u) == 0u;
-    bool _1259;
-    if (_1249)
+    bool _1279 = (flags & 192u) == 0u;
+    bool _1289;
+    if (_1279)
     {
-        _1259 = all(layers.modes < uint4(64u));
+        _1289 = all(layers.modes < uint4(64u));
     }
     else
     {
-        _1259 = _1249;
+        _1289 = _1279;
     }
-    bool keeps_clips_scales = _1259;
-    bool _1266;
+    bool keeps_clips_scales = _1289;
+    bool _1296;
     if (keeps_clips_scales)
     {
-        _1266 = scale.x > 0.0;
+        _1296 = scale.x > 0.0;
     }
     else
     {
-        _1266 = keeps_clips_scales;
+        _1296 = keeps_clips_scales;
     }
-    bool _1274;
-    if (_1266)
+    bool _1304;
+    if (_1296)
     {
-        _1274 = all(scale == scale.xxx);
+        _1304 = all(scale == scale.xxx);
     }
     else
     {
-        _1274 = _1266;
+        _1304 = _1296;
     }
-    bool _1294;
-    if (_1274)
+    bool _1324;
+    if (_1304)
     {
         uint param_1 = head;
-        _1294 = v_1286.rigs[rig_of(param_1)].is_conformal != 0u;
+        _1324 = v_1316.rigs[rig_of(param_1)].is_conformal != 0u;
     }
     else
     {
-        _1294 = _1274;
+        _1324 = _1304;
     }
-    if (_1294)
+    if (_1324)
     {
         flags |= 32u;
     }
-    return uint4(v_1059.states[index].tint[0], v_1059.states[index].tint[1], pose, flags);
+    return uint4(v_1089.states[index].tint[0], v_1089.states[index].tint[1], pose, flags);
 }
 
 static inline __attribute__((always_inline))
-uint write_instance(thread const uint& index, thread const Character& c, thread const float& pixels, constant Plan& plan, const device Extensions& v_1037, const device States& v_1059, const device Rigs& v_1286, const device Clips& v_1951, device Cells& v_2226, texture2d<uint, access::write> instances)
+uint write_instance(thread const uint& index, thread const Character& c, thread const float& pixels, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1316, const device Clips& v_1981, device Cells& v_2255, texture2d<uint, access::write> instances)
 {
     uint param = c.head;
-    uint rows = v_1286.rigs[rig_of(param)].pose_rows;
+    uint rows = v_1316.rigs[rig_of(param)].pose_rows;
     uint pose = c.cpu_pose;
     uint key = 4294967295u;
     if (pose == 4294967295u)
     {
-        uint steps = v_1951.clips[c.clip].steps;
-        float span = v_1951.clips[c.clip].span;
+        uint steps = v_1981.clips[c.clip].steps;
+        float span = v_1981.clips[c.clip].span;
         uint nearest = min(uint(round((fast::clamp(c.time, 0.0, span) / span) * float(steps))), steps);
-        pose = v_1951.clips[c.clip].first_row + (nearest * rows);
-        uint param_1 = v_1951.clips[c.clip].first_pose + nearest;
+        pose = v_1981.clips[c.clip].first_row + (nearest * rows);
+        uint param_1 = v_1981.clips[c.clip].first_pose + nearest;
         uint request = request_cell(param_1, plan);
-        if (v_2226.cells[request] == 0u)
+        if (v_2255.cells[request] == 0u)
         {
-            v_2226.cells[request] = v_1951.clips[c.clip].request;
+            v_2255.cells[request] = v_1981.clips[c.clip].request;
         }
-        bool _2571 = steps > 0u;
-        bool _2585;
-        if (_2571)
+        bool _2641 = steps > 0u;
+        bool _2655;
+        if (_2641)
         {
-            bool _2576 = c.time == 0.0;
-            bool _2584;
-            if (!_2576)
+            bool _2646 = c.time == 0.0;
+            bool _2654;
+            if (!_2646)
             {
-                _2584 = c.time >= span;
+                _2654 = c.time >= span;
             }
             else
             {
-                _2584 = _2576;
+                _2654 = _2646;
             }
-            _2585 = _2584;
+            _2655 = _2654;
         }
         else
         {
-            _2585 = _2571;
+            _2655 = _2641;
         }
-        float _2586;
-        if (_2585)
+        float _2656;
+        if (_2655)
         {
-            _2586 = 0.0;
+            _2656 = 0.0;
         }
         else
         {
-            _2586 = v_1951.clips[c.clip].error;
+            _2656 = v_1981.clips[c.clip].error;
         }
-        float error = c.pose_error + _2586;
-        bool _2597 = pixels >= 0.0;
-        bool _2604;
-        if (_2597)
+        float error = c.pose_error + _2656;
+        bool _2667 = pixels >= 0.0;
+        bool _2674;
+        if (_2667)
         {
-            _2604 = (c.layers.flags & 128u) == 0u;
+            _2674 = (c.layers.flags & 128u) == 0u;
         }
         else
         {
-            _2604 = _2597;
+            _2674 = _2667;
         }
-        bool _2615;
-        if (_2604)
+        bool _2685;
+        if (_2674)
         {
-            _2615 = !((error * pixels) < plan.pose_error);
+            _2685 = !((error * pixels) < plan.pose_error);
         }
         else
         {
-            _2615 = _2604;
+            _2685 = _2674;
         }
-        if (_2615)
+        if (_2685)
         {
             float across = (2.0 * length(c.typical.half_size)) * pixels;
             uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
             uint param_2 = first_pose_list(plan) + size_class;
-            uint param_3 = index;
-            uint param_4 = 1u;
-            count(param_2, param_3, param_4, plan, v_2226);
-            uint param_5 = first_rows_list(plan) + size_class;
-            uint param_6 = index;
-            uint param_7 = rows;
-            count(param_5, param_6, param_7, plan, v_2226);
+            uint param_3 = 0u;
+            uint param_4 = index;
+            uint param_5 = 1u;
+            count(param_2, param_3, param_4, param_5, plan, v_2255);
+            uint param_6 = first_rows_list(plan) + size_class;
+            uint param_7 = 0u;
+            uint param_8 = index;
+            uint param_9 = rows;
+            count(param_6, param_7, param_8, param_9, plan, v_2255);
             key = (rows * 16u) + size_class;
         }
     }
     for (uint row = 0u; row < 3u; row++)
     {
-        uint param_8 = (4u * index) + row;
-        instances.write(as_type<uint4>(c.world[row]), uint2(texel_of(param_8)));
+        uint param_10 = (4u * index) + row;
+        instances.write(as_type<uint4>(c.world[row]), uint2(texel_of(param_10)));
     }
-    uint param_9 = (4u * index) + 3u;
-    uint param_10 = index;
-    uint param_11 = c.head;
-    Layers param_12 = c.layers;
-    float3 param_13 = c.scale;
-    uint param_14 = pose;
-    instances.write(details_of(param_10, param_11, param_12, param_13, param_14, plan, v_1037, v_1059, v_1286), uint2(texel_of(param_9)));
+    uint param_11 = (4u * index) + 3u;
+    uint param_12 = index;
+    uint param_13 = c.head;
+    Layers param_14 = c.layers;
+    float3 param_15 = c.scale;
+    uint param_16 = pose;
+    instances.write(details_of(param_12, param_13, param_14, param_15, param_16, plan, v_1067, v_1089, v_1316), uint2(texel_of(param_11)));
     return key;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buffer(1)]], const device States& v_1059 [[buffer(2)]], const device Extensions& v_1037 [[buffer(3)]], const device Rigs& v_1286 [[buffer(4)]], const device Clips& v_1951 [[buffer(5)]], const device Appearances& v_2111 [[buffer(6)]], const device Tables& v_1438 [[buffer(7)]], const device Pyramid& v_1779 [[buffer(8)]], device Cells& v_2226 [[buffer(9)]], device Keys& _2762 [[buffer(10)]], device Shown& _3172 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buffer(1)]], const device States& v_1089 [[buffer(2)]], const device Extensions& v_1067 [[buffer(3)]], const device Rigs& v_1316 [[buffer(4)]], const device Clips& v_1981 [[buffer(5)]], const device Appearances& v_2141 [[buffer(6)]], const device Tables& v_1468 [[buffer(7)]], const device Pyramid& v_1809 [[buffer(8)]], device Cells& v_2255 [[buffer(9)]], device Keys& _2834 [[buffer(10)]], device Shown& _3255 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -1369,135 +1398,135 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buf
         return;
     }
     bool present = index < plan.characters;
-    uint _2723;
+    uint _2795;
     if (present)
     {
-        _2723 = index;
+        _2795 = index;
     }
     else
     {
-        _2723 = index - plan.characters;
+        _2795 = index - plan.characters;
     }
-    uint judged = _2723;
-    uint head = v_1059.states[judged].head;
+    uint judged = _2795;
+    uint head = v_1089.states[judged].head;
     if (head == 0u)
     {
-        uint _2743;
+        uint _2815;
         if (present)
         {
-            _2743 = 0u;
+            _2815 = 0u;
         }
         else
         {
-            _2743 = plan.views;
+            _2815 = plan.views;
         }
-        for (uint view = _2743; view <= plan.views; view++)
+        for (uint view = _2815; view <= plan.views; view++)
         {
-            _2762.keys[(view * plan.characters) + index] = 4294967295u;
+            _2834.keys[(view * plan.characters) + index] = 4294967295u;
         }
         return;
     }
     uint param = judged;
     uint param_1 = head;
-    Character c = read_character(param, param_1, plan, v_1037, v_1059, v_1286, poses, v_1951);
+    Character c = read_character(param, param_1, plan, v_1067, v_1089, v_1316, poses, v_1981);
     uint param_2 = head;
     uint rig = rig_of(param_2);
-    bool _2790;
+    bool _2862;
     if (true)
     {
-        _2790 = (c.layers.flags & 4u) != 0u;
+        _2862 = (c.layers.flags & 4u) != 0u;
     }
     else
     {
-        _2790 = true;
+        _2862 = true;
     }
-    uint _2791;
-    if (_2790)
+    uint _2863;
+    if (_2862)
     {
-        _2791 = v_1286.rigs[rig].separable_levels;
+        _2863 = v_1316.rigs[rig].separable_levels;
     }
     else
     {
-        _2791 = 4294967295u;
+        _2863 = 4294967295u;
     }
-    uint usable = _2791;
+    uint usable = _2863;
     float3 stretch = abs(c.scale);
-    uint2 chain = uint2(0u, v_1286.rigs[rig].whole_levels);
+    uint2 chain = uint2(0u, v_1316.rigs[rig].whole_levels);
     uint2 choices = uint2(0u);
-    bool _2816;
+    bool _2888;
     if (true)
     {
-        _2816 = v_1286.rigs[rig].uses_appearance != 0u;
+        _2888 = v_1316.rigs[rig].uses_appearance != 0u;
     }
     else
     {
-        _2816 = true;
+        _2888 = true;
     }
-    bool uses_appearance = _2816;
+    bool uses_appearance = _2888;
     ShownAppearance shown;
     if (uses_appearance)
     {
         uint param_3 = judged;
         uint param_4 = rig;
-        shown = read_appearance(param_3, param_4, plan, v_1286, v_2111);
+        shown = read_appearance(param_3, param_4, plan, v_1316, v_2141);
         choices = uint2(shown.choices[0], shown.choices[1]);
-        if (any((uint2(v_1286.rigs[rig].appearance[0], v_1286.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
+        if (any((uint2(v_1316.rigs[rig].appearance[0], v_1316.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
         {
-            chain = uint2(v_1286.rigs[rig].modular_levels[0], v_1286.rigs[rig].modular_levels[1]);
+            chain = uint2(v_1316.rigs[rig].modular_levels[0], v_1316.rigs[rig].modular_levels[1]);
         }
-        float scale = v_1286.rigs[rig].largest_scale;
+        float scale = v_1316.rigs[rig].largest_scale;
         c.bounds = Box{ mix(c.typical.center, c.bounds.center, float3(scale)), c.bounds.half_size * scale };
     }
     float largest = -1.0;
     bool is_blended = (head & 1073741824u) != 0u;
     bool is_corrected = false;
     Frustum frustum;
-    uint _2953;
-    float _3056;
-    uint _3083;
+    uint _3025;
+    float _3128;
+    uint _3155;
     for (uint view_1 = 0u; view_1 < plan.views; view_1++)
     {
-        frustum.to_clip = _2891.frustums[view_1].to_clip;
-        frustum.origin = float3(_2891.frustums[view_1].origin);
-        frustum.pixels_per_metre = _2891.frustums[view_1].pixels_per_metre;
-        frustum.size = _2891.frustums[view_1].size;
-        frustum.mask = _2891.frustums[view_1].mask;
-        frustum.clipped = _2891.frustums[view_1].clipped;
-        frustum.samples = _2891.frustums[view_1].samples;
-        frustum.pyramid = _2891.frustums[view_1].pyramid;
-        frustum.away = _2891.frustums[view_1].away;
-        frustum.depth_step = _2891.frustums[view_1].depth_step;
+        frustum.to_clip = _2963.frustums[view_1].to_clip;
+        frustum.origin = float3(_2963.frustums[view_1].origin);
+        frustum.pixels_per_metre = _2963.frustums[view_1].pixels_per_metre;
+        frustum.size = _2963.frustums[view_1].size;
+        frustum.mask = _2963.frustums[view_1].mask;
+        frustum.clipped = _2963.frustums[view_1].clipped;
+        frustum.samples = _2963.frustums[view_1].samples;
+        frustum.pyramid = _2963.frustums[view_1].pyramid;
+        frustum.away = _2963.frustums[view_1].away;
+        frustum.depth_step = _2963.frustums[view_1].depth_step;
         Frustum param_5 = frustum;
         float3x4 param_6 = c.world;
         float4x4 to_clip = model_to_clip(param_5, param_6);
         float4x4 param_7 = to_clip;
         Box param_8 = c.bounds;
         ClipBox bounds = clip_box(param_7, param_8);
-        bool _2935 = (head & frustum.mask) != 0u;
-        bool _2943;
-        if (_2935)
+        bool _3007 = (head & frustum.mask) != 0u;
+        bool _3015;
+        if (_3007)
         {
             Frustum param_9 = frustum;
             ClipBox param_10 = bounds;
-            _2943 = is_in_frustum(param_9, param_10);
+            _3015 = is_in_frustum(param_9, param_10);
         }
         else
         {
-            _2943 = _2935;
+            _3015 = _3007;
         }
-        bool seen = _2943;
+        bool seen = _3015;
         bool is_ghost = (head & 536870912u) != 0u;
         if (seen && (!is_ghost))
         {
             Frustum param_11 = frustum;
             ClipBox param_12 = bounds;
-            _2953 = cull_cause(param_11, param_12, v_1779);
+            _3025 = cull_cause(param_11, param_12, v_1809);
         }
         else
         {
-            _2953 = 4294967295u;
+            _3025 = 4294967295u;
         }
-        uint cause = _2953;
+        uint cause = _3025;
         uint key = 4294967295u;
         if (seen && (cause == 4294967295u))
         {
@@ -1510,60 +1539,60 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buf
             uint2 param_17 = chain;
             uint param_18 = usable;
             float param_19 = pixels;
-            uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1286);
-            bool _3015;
+            uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1316);
+            bool _3087;
             if (uses_appearance)
             {
-                _3015 = ((v_1286.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
+                _3087 = ((v_1316.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
             }
             else
             {
-                _3015 = uses_appearance;
+                _3087 = uses_appearance;
             }
-            bool is_aggregate = _3015;
+            bool is_aggregate = _3087;
             if (is_aggregate && (!is_corrected))
             {
                 ShownAppearance param_20 = shown;
                 uint param_21 = rig;
                 float3 param_22 = c.typical.center;
-                correct_aggregate(param_20, param_21, param_22, v_1286, v_1438);
+                correct_aggregate(param_20, param_21, param_22, v_1316, v_1468);
                 shown = param_20;
                 is_corrected = true;
             }
-            bool _3034 = frustum.samples != 0u;
-            bool _3042;
-            if (_3034)
+            bool _3106 = frustum.samples != 0u;
+            bool _3114;
+            if (_3106)
             {
-                _3042 = (level0 + 1u) == chain.y;
+                _3114 = (level0 + 1u) == chain.y;
             }
             else
             {
-                _3042 = _3034;
+                _3114 = _3106;
             }
-            bool is_lump = (_3042 && bool(c.plays_one_clip)) && (!is_blended);
-            bool _3072;
+            bool is_lump = (_3114 && bool(c.plays_one_clip)) && (!is_blended);
+            bool _3144;
             if (is_lump)
             {
                 if (is_aggregate)
                 {
-                    _3056 = shown.scale;
+                    _3128 = shown.scale;
                 }
                 else
                 {
-                    _3056 = 1.0;
+                    _3128 = 1.0;
                 }
                 Frustum param_23 = frustum;
                 float4x4 param_24 = to_clip;
                 Character param_25 = c;
                 bool param_26 = chain.x > 0u;
-                float param_27 = _3056;
-                _3072 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1951);
+                float param_27 = _3128;
+                _3144 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1981);
             }
             else
             {
-                _3072 = is_lump;
+                _3144 = is_lump;
             }
-            if (_3072)
+            if (_3144)
             {
                 cause = 0u;
             }
@@ -1572,30 +1601,36 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buf
                 largest = fast::max(largest, pixels);
                 if (present && (!is_ghost))
                 {
-                    uint param_28 = index;
-                    Character param_29 = c;
-                    uint param_30 = view_1;
-                    uint param_31 = level0;
-                    uint2 param_32 = choices;
-                    uint _3096 = enlist(param_28, param_29, param_30, param_31, param_32, plan, v_1286, v_1438, v_2226);
-                    _3083 = _3096;
+                    uint param_28 = rig;
+                    uint2 param_29 = chain;
+                    uint param_30 = level0;
+                    float param_31 = pixels;
+                    uint param_32 = index;
+                    Character param_33 = c;
+                    uint param_34 = view_1;
+                    uint param_35 = level0;
+                    uint param_36 = pick_band(param_28, param_29, param_30, param_31, plan, v_1316);
+                    uint2 param_37 = choices;
+                    uint _3178 = enlist(param_32, param_33, param_34, param_35, param_36, param_37, plan, v_1316, v_1468, v_2255);
+                    _3155 = _3178;
                 }
                 else
                 {
-                    _3083 = 4294967295u;
+                    _3155 = 4294967295u;
                 }
-                key = _3083;
+                key = _3155;
             }
         }
         if (present)
         {
-            _2762.keys[(view_1 * plan.characters) + index] = key;
+            _2834.keys[(view_1 * plan.characters) + index] = key;
             if (cause != 4294967295u)
             {
-                uint param_33 = (first_culled_list(plan) + (view_1 * 2u)) + cause;
-                uint param_34 = index;
-                uint param_35 = 1u;
-                count(param_33, param_34, param_35, plan, v_2226);
+                uint param_38 = (first_culled_list(plan) + (view_1 * 2u)) + cause;
+                uint param_39 = 0u;
+                uint param_40 = index;
+                uint param_41 = 1u;
+                count(param_38, param_39, param_40, param_41, plan, v_2255);
             }
         }
     }
@@ -1604,9 +1639,9 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buf
     {
         if (!present)
         {
-            uint param_36 = index;
-            uint param_37 = v_1059.states[index].head;
-            c = read_character(param_36, param_37, plan, v_1037, v_1059, v_1286, poses, v_1951);
+            uint param_42 = index;
+            uint param_43 = v_1089.states[index].head;
+            c = read_character(param_42, param_43, plan, v_1067, v_1089, v_1316, poses, v_1981);
         }
         else
         {
@@ -1614,30 +1649,30 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2891 [[buf
             {
                 if (is_blended && (!is_corrected))
                 {
-                    ShownAppearance param_38 = shown;
-                    uint param_39 = rig;
-                    float3 param_40 = c.typical.center;
-                    correct_aggregate(param_38, param_39, param_40, v_1286, v_1438);
-                    shown = param_38;
+                    ShownAppearance param_44 = shown;
+                    uint param_45 = rig;
+                    float3 param_46 = c.typical.center;
+                    correct_aggregate(param_44, param_45, param_46, v_1316, v_1468);
+                    shown = param_44;
                 }
-                _3172.shown_appearances[index].choices[0] = shown.choices[0];
-                _3172.shown_appearances[index].choices[1] = shown.choices[1];
-                _3172.shown_appearances[index].colors[0] = shown.colors[0];
-                _3172.shown_appearances[index].colors[1] = shown.colors[1];
-                _3172.shown_appearances[index].colors[2] = shown.colors[2];
-                _3172.shown_appearances[index].gain[0] = shown.gain[0];
-                _3172.shown_appearances[index].gain[1] = shown.gain[1];
-                _3172.shown_appearances[index].scale = shown.scale;
-                _3172.shown_appearances[index].pivot[0] = shown.pivot[0];
-                _3172.shown_appearances[index].pivot[1] = shown.pivot[1];
-                _3172.shown_appearances[index].pivot[2] = shown.pivot[2];
+                _3255.shown_appearances[index].choices[0] = shown.choices[0];
+                _3255.shown_appearances[index].choices[1] = shown.choices[1];
+                _3255.shown_appearances[index].colors[0] = shown.colors[0];
+                _3255.shown_appearances[index].colors[1] = shown.colors[1];
+                _3255.shown_appearances[index].colors[2] = shown.colors[2];
+                _3255.shown_appearances[index].gain[0] = shown.gain[0];
+                _3255.shown_appearances[index].gain[1] = shown.gain[1];
+                _3255.shown_appearances[index].scale = shown.scale;
+                _3255.shown_appearances[index].pivot[0] = shown.pivot[0];
+                _3255.shown_appearances[index].pivot[1] = shown.pivot[1];
+                _3255.shown_appearances[index].pivot[2] = shown.pivot[2];
             }
         }
-        uint param_41 = index;
-        Character param_42 = c;
-        float param_43 = largest;
-        uint _3217 = write_instance(param_41, param_42, param_43, plan, v_1037, v_1059, v_1286, v_1951, v_2226, instances);
-        pose_key = _3217;
+        uint param_47 = index;
+        Character param_48 = c;
+        float param_49 = largest;
+        uint _3300 = write_instance(param_47, param_48, param_49, plan, v_1067, v_1089, v_1316, v_1981, v_2255, instances);
+        pose_key = _3300;
     }
-    _2762.keys[(plan.views * plan.characters) + index] = pose_key;
+    _2834.keys[(plan.views * plan.characters) + index] = pose_key;
 }

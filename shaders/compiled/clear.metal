@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 2891635862177627dcc89b612463e7184e32ec75968265c2771256d70f94873d
+// Written by `cargo shaders`. Digest: 92eeaf85170206c11496199235f60655026dfb8039b5c6d79cfefb2cf669a25a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

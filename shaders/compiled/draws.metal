@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 88a2afac145b6c04994a991f30c6981661d88169e1d343d4d50fd9313bf7bae2
+// Written by `cargo shaders`. Digest: 0ccc3b19b0a2e53e5915e4e8ffc7f299773ec96ad816f6ee97639581c849a8f3
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -83,6 +83,12 @@ uint first_culled_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
+uint cell_of(thread const uint& list, thread const uint& band, thread const uint& block, constant Plan& plan)
+{
+    return (((list + (min(list, first_culled_list(plan)) * 3u)) + band) * plan.blocks) + block;
+}
+
+static inline __attribute__((always_inline))
 uint segment_total(thread const uint& segment, constant Plan& plan)
 {
     return (plan.cells + plan.shared_poses) + (4u * segment);
@@ -95,19 +101,22 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, const device Cells& v_113)
+uint sum_before(thread const uint& cell, constant Plan& plan, const device Cells& v_135)
 {
     uint param = cell / 256u;
-    uint param_1 = v_113.cells[cell];
-    uint param_2 = v_113.cells[segment_total(param, plan)];
+    uint param_1 = v_135.cells[cell];
+    uint param_2 = v_135.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint entries_before(thread const uint& list, constant Plan& plan, const device Cells& v_113)
+uint entries_before(thread const uint& list, constant Plan& plan, const device Cells& v_135)
 {
-    uint param = list * plan.blocks;
-    return sum_before(param, plan, v_113);
+    uint param = list;
+    uint param_1 = 0u;
+    uint param_2 = 0u;
+    uint param_3 = cell_of(param, param_1, param_2, plan);
+    return sum_before(param_3, plan, v_135);
 }
 
 static inline __attribute__((always_inline))
@@ -117,11 +126,11 @@ uint first_view_entry(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-uint2 range_of(thread const uint& list, constant Plan& plan, const device Cells& v_113)
+uint2 range_of(thread const uint& list, constant Plan& plan, const device Cells& v_135)
 {
     uint param = list;
     uint param_1 = list + 1u;
-    uint2 ends = min(uint2(entries_before(param, plan, v_113), entries_before(param_1, plan, v_113)), uint2(plan.view_entries));
+    uint2 ends = min(uint2(entries_before(param, plan, v_135), entries_before(param_1, plan, v_135)), uint2(plan.view_entries));
     return uint2(first_view_entry(plan) + ends.x, ends.y - ends.x);
 }
 
@@ -138,24 +147,24 @@ uint first_pose_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-void write_command(thread const uint& draw, constant Plan& plan, const device Cells& v_113, const device Batches& v_175, device Commands& v_222)
+void write_command(thread const uint& draw, constant Plan& plan, const device Cells& v_135, const device Batches& v_197, device Commands& v_244)
 {
-    uint _180 = draw % plan.batches;
+    uint _202 = draw % plan.batches;
     BatchRecord batch;
-    batch.list = v_175.batches[_180].list;
-    batch.first_index = v_175.batches[_180].first_index;
-    batch.base_vertex = v_175.batches[_180].base_vertex;
-    batch.index_count = v_175.batches[_180].index_count;
-    batch.copies = v_175.batches[_180].copies;
+    batch.list = v_197.batches[_202].list;
+    batch.first_index = v_197.batches[_202].first_index;
+    batch.base_vertex = v_197.batches[_202].base_vertex;
+    batch.index_count = v_197.batches[_202].index_count;
+    batch.copies = v_197.batches[_202].copies;
     uint side = draw / plan.batches;
     uint param = (side * plan.lists_per_side) + batch.list;
-    uint count = range_of(param, plan, v_113).y;
+    uint count = range_of(param, plan, v_135).y;
     uint at = 3u + (5u * draw);
-    v_222.commands[at] = batch.index_count * min(count, batch.copies);
-    v_222.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
-    v_222.commands[at + 2u] = batch.first_index;
-    v_222.commands[at + 3u] = batch.base_vertex;
-    v_222.commands[at + 4u] = 0u;
+    v_244.commands[at] = batch.index_count * min(count, batch.copies);
+    v_244.commands[at + 1u] = ((count + batch.copies) - 1u) / batch.copies;
+    v_244.commands[at + 2u] = batch.first_index;
+    v_244.commands[at + 3u] = batch.base_vertex;
+    v_244.commands[at + 4u] = 0u;
 }
 
 static inline __attribute__((always_inline))
@@ -165,31 +174,31 @@ uint first_rows_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-void write_pose_dispatch(constant Plan& plan, const device Cells& v_113, device Commands& v_222, device Lists& v_267)
+void write_pose_dispatch(constant Plan& plan, const device Cells& v_135, device Commands& v_244, device Lists& v_289)
 {
     uint param = first_pose_list(plan);
-    uint entries = entries_before(param, plan, v_113);
+    uint entries = entries_before(param, plan, v_135);
     uint param_1 = first_rows_list(plan);
-    uint rows = entries_before(param_1, plan, v_113);
-    v_267.lists[2u * first_pose_list(plan)] = plan.first_entry;
-    v_267.lists[(2u * first_pose_list(plan)) + 1u] = rows - entries;
-    v_267.lists[2u * first_rows_list(plan)] = rows;
-    v_267.lists[(2u * first_rows_list(plan)) + 1u] = entries;
-    v_222.commands[0] = ((((plan.shared_poses + rows) - entries) + 64u) - 1u) / 64u;
-    v_222.commands[1] = 1u;
-    v_222.commands[2] = 1u;
+    uint rows = entries_before(param_1, plan, v_135);
+    v_289.lists[2u * first_pose_list(plan)] = plan.first_entry;
+    v_289.lists[(2u * first_pose_list(plan)) + 1u] = rows - entries;
+    v_289.lists[2u * first_rows_list(plan)] = rows;
+    v_289.lists[(2u * first_rows_list(plan)) + 1u] = entries;
+    v_244.commands[0] = ((((plan.shared_poses + rows) - entries) + 64u) - 1u) / 64u;
+    v_244.commands[1] = 1u;
+    v_244.commands[2] = 1u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& v_175 [[buffer(1)]], const device Cells& v_113 [[buffer(2)]], device Lists& v_267 [[buffer(3)]], device Commands& v_222 [[buffer(4)]], device Tally& _333 [[buffer(5)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& v_197 [[buffer(1)]], const device Cells& v_135 [[buffer(2)]], device Lists& v_289 [[buffer(3)]], device Commands& v_244 [[buffer(4)]], device Tally& _355 [[buffer(5)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint thread0 = gl_GlobalInvocationID.x;
     if (thread0 < first_culled_list(plan))
     {
         uint param = thread0;
-        uint2 range = range_of(param, plan, v_113);
-        v_267.lists[2u * thread0] = range.x;
-        v_267.lists[(2u * thread0) + 1u] = range.y;
-        _333.tally[first_list_tally(plan) + thread0] = range.y;
+        uint2 range = range_of(param, plan, v_135);
+        v_289.lists[2u * thread0] = range.x;
+        v_289.lists[(2u * thread0) + 1u] = range.y;
+        _355.tally[first_list_tally(plan) + thread0] = range.y;
     }
     else
     {
@@ -197,16 +206,16 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Batches& v_175
         {
             uint param_1 = thread0 + 1u;
             uint param_2 = thread0;
-            _333.tally[first_list_tally(plan) + thread0] = entries_before(param_1, plan, v_113) - entries_before(param_2, plan, v_113);
+            _355.tally[first_list_tally(plan) + thread0] = entries_before(param_1, plan, v_135) - entries_before(param_2, plan, v_135);
         }
     }
     if (thread0 < ((plan.views * (plan.lists_per_view / plan.lists_per_side)) * plan.batches))
     {
         uint param_3 = thread0;
-        write_command(param_3, plan, v_113, v_175, v_222);
+        write_command(param_3, plan, v_135, v_197, v_244);
     }
     if (thread0 == 0u)
     {
-        write_pose_dispatch(plan, v_113, v_222, v_267);
+        write_pose_dispatch(plan, v_135, v_244, v_289);
     }
 }

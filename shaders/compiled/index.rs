@@ -634,6 +634,7 @@ pub static POSE_OVERRIDES_DEEP: Code = Code {
 #[allow(dead_code)]
 pub mod constants {
     pub const APPEARANCE_WORDS: u32 = 5;
+    pub const BANDS: u32 = 4;
     pub const BODY_HAS_APPEARANCE: u32 = 536870912;
     pub const CHANGE_AIM: u32 = 3;
     pub const CHANGE_AIM_CHAIN: u32 = 4;

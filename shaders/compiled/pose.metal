@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e894c1171ae7d2d6f2ea1d6a7cd21a16c7586df9710d7485d139615ce1142a96
+// Written by `cargo shaders`. Digest: 0e110ecc6ab81abc41719c92318faca29910a885041314ca418cb43e8080b8c6
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

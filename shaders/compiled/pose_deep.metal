@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: b31a8b3e2386b0f3db4fe6b123846b2313b83e5ed3787c9c2a6a5be37bfd7b40
+// Written by `cargo shaders`. Digest: e26aa4dce9d8f8eaa5c4ffc7b8964f787c95fdc34e72de4a0617b0c315416cf7
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

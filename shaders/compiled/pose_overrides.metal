@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9356d73dc9982fc4e86e308ff4305714b432af283294cc99c62c6438310be333
+// Written by `cargo shaders`. Digest: 305137b2f0f2d7507b1bca96d853b0b1022af97c198533cc7ec2dd6bdf44b81a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: cb3b8c06080659b1f53980ac7cd9bf073446a31b0b25d99e5ea58eb9c1f8fdad
+// Written by `cargo shaders`. Digest: ef1f99b5e98a1a4dc1e76c4b9fe86348e3b90701cbe0da216ef1a39ad29b7b74
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d6e3619a58601754e764bcf3447f12f6daca86ad5435b2cf6a3b8309e9509b36
+// Written by `cargo shaders`. Digest: feca2504b186ab33f1b1fff2f0b3dec11da4bf3bc7fc718290ee8de4d7a048c5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

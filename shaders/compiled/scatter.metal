@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 4610f1566dcbbbaa4179b8704bf9feee14ee94c0f569dc76894b3dc4431ad963
+// Written by `cargo shaders`. Digest: 5d1d81edb8a937c1bc06e3dafb27bd264ba58522518ad1801a28633e23e2417e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -81,6 +81,18 @@ struct Tally
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
 static inline __attribute__((always_inline))
+uint first_culled_list(constant Plan& plan)
+{
+    return plan.views * plan.lists_per_view;
+}
+
+static inline __attribute__((always_inline))
+uint cell_of(thread const uint& list, thread const uint& band, thread const uint& block, constant Plan& plan)
+{
+    return (((list + (min(list, first_culled_list(plan)) * 3u)) + band) * plan.blocks) + block;
+}
+
+static inline __attribute__((always_inline))
 uint segment_total(thread const uint& segment, constant Plan& plan)
 {
     return (plan.cells + plan.shared_poses) + (4u * segment);
@@ -93,23 +105,22 @@ uint saturating_add(thread const uint& a, thread const uint& b)
 }
 
 static inline __attribute__((always_inline))
-uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_225)
+uint sum_before(thread const uint& cell, constant Plan& plan, device Cells& v_245)
 {
     uint param = cell / 256u;
-    uint param_1 = v_225.cells[cell];
-    uint param_2 = v_225.cells[segment_total(param, plan)];
+    uint param_1 = v_245.cells[cell];
+    uint param_2 = v_245.cells[segment_total(param, plan)];
     return saturating_add(param_1, param_2);
 }
 
 static inline __attribute__((always_inline))
-uint take(thread const uint& list, thread const uint& block, thread const uint& count, constant Plan& plan, device Cells& v_225)
+uint take(thread const uint& cell, thread const uint& count, constant Plan& plan, device Cells& v_245)
 {
-    uint cell = (list * plan.blocks) + block;
     uint param = cell;
-    uint place = sum_before(param, plan, v_225);
-    uint param_1 = v_225.cells[cell];
+    uint place = sum_before(param, plan, v_245);
+    uint param_1 = v_245.cells[cell];
     uint param_2 = count;
-    v_225.cells[cell] = saturating_add(param_1, param_2);
+    v_245.cells[cell] = saturating_add(param_1, param_2);
     return place;
 }
 
@@ -120,23 +131,22 @@ uint first_view_entry(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-void append(thread const uint& list, thread const uint& block, thread const uint& character, constant Plan& plan, device Cells& v_225, device Lists& v_282)
+void append(thread const uint& cell, thread const uint& character, constant Plan& plan, device Cells& v_245, device Lists& v_292)
 {
-    uint param = list;
-    uint param_1 = block;
-    uint param_2 = 1u;
-    uint _271 = take(param, param_1, param_2, plan, v_225);
-    uint place = _271;
+    uint param = cell;
+    uint param_1 = 1u;
+    uint _281 = take(param, param_1, plan, v_245);
+    uint place = _281;
     if (place < plan.view_entries)
     {
-        v_282.lists[first_view_entry(plan) + place] = character;
+        v_292.lists[first_view_entry(plan) + place] = character;
     }
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_173)
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_193)
 {
-    uint2 words = v_173.tables[list % plan.lists_per_side].xy;
+    uint2 words = v_193.tables[list % plan.lists_per_side].xy;
     return Condition{ words.x, words.y };
 }
 
@@ -144,59 +154,59 @@ static inline __attribute__((always_inline))
 bool meets(thread const uint2& choices, thread const Condition& condition)
 {
     uint part = condition.part - 1u;
-    bool _72 = condition.part == 0u;
-    bool _94;
-    if (!_72)
+    bool _75 = condition.part == 0u;
+    bool _97;
+    if (!_75)
     {
-        uint _79;
+        uint _82;
         if (part < 32u)
         {
-            _79 = choices.x;
+            _82 = choices.x;
         }
         else
         {
-            _79 = choices.y;
+            _82 = choices.y;
         }
-        _94 = ((_79 >> (part & 31u)) & 1u) != 0u;
+        _97 = ((_82 >> (part & 31u)) & 1u) != 0u;
     }
     else
     {
-        _94 = _72;
+        _97 = _75;
     }
-    bool shown = _94;
-    bool _109;
+    bool shown = _97;
+    bool _112;
     if (shown)
     {
-        _109 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
+        _112 = ((condition.absent_from_sets >> ((choices.y >> 24u) & 31u)) & 1u) == 0u;
     }
     else
     {
-        _109 = shown;
+        _112 = shown;
     }
-    return _109;
+    return _112;
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_173)
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_193)
 {
     for (;;)
     {
-        uint _195 = list;
-        uint _196 = _195 + uint(1);
-        list = _196;
-        uint param = _196;
-        Condition condition = condition_of(param, plan, v_173);
-        bool _201 = condition.part == 0u;
-        bool _207;
-        if (_201)
+        uint _215 = list;
+        uint _216 = _215 + uint(1);
+        list = _216;
+        uint param = _216;
+        Condition condition = condition_of(param, plan, v_193);
+        bool _221 = condition.part == 0u;
+        bool _227;
+        if (_221)
         {
-            _207 = condition.absent_from_sets == 0u;
+            _227 = condition.absent_from_sets == 0u;
         }
         else
         {
-            _207 = _201;
+            _227 = _221;
         }
-        if (_207)
+        if (_227)
         {
             return 4294967295u;
         }
@@ -211,12 +221,6 @@ uint next_list(thread uint& list, thread const uint2& choices, constant Plan& pl
 }
 
 static inline __attribute__((always_inline))
-uint first_culled_list(constant Plan& plan)
-{
-    return plan.views * plan.lists_per_view;
-}
-
-static inline __attribute__((always_inline))
 uint first_pose_list(constant Plan& plan)
 {
     return first_culled_list(plan) + (plan.views * 2u);
@@ -228,68 +232,73 @@ uint first_rows_list(constant Plan& plan)
     return first_pose_list(plan) + 16u;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], const device Shown& _384 [[buffer(1)]], const device Tables& v_173 [[buffer(2)]], device Cells& v_225 [[buffer(3)]], device Lists& v_282 [[buffer(4)]], device Keys& _343 [[buffer(5)]], device Tally& _533 [[buffer(6)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], const device Shown& _401 [[buffer(1)]], const device Tables& v_193 [[buffer(2)]], device Cells& v_245 [[buffer(3)]], device Lists& v_292 [[buffer(4)]], device Keys& _353 [[buffer(5)]], device Tally& _560 [[buffer(6)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]], uint3 gl_WorkGroupID [[threadgroup_position_in_grid]])
 {
     uint block = gl_GlobalInvocationID.x;
     uint view = gl_WorkGroupID.y;
     uint first = block * plan.block_size;
-    uint _310;
+    uint _320;
     if (block < plan.blocks)
     {
-        _310 = first + plan.block_size;
+        _320 = first + plan.block_size;
     }
     else
     {
-        _310 = 0u;
+        _320 = 0u;
     }
-    uint end = _310;
-    uint param_8;
-    uint2 param_9;
+    uint end = _320;
+    uint param_12;
+    uint2 param_13;
     uint index = first;
     for (;;)
     {
-        bool _329 = view < plan.views;
-        bool _338;
-        if (_329)
+        bool _339 = view < plan.views;
+        bool _348;
+        if (_339)
         {
-            _338 = index < min(end, plan.characters);
+            _348 = index < min(end, plan.characters);
         }
         else
         {
-            _338 = _329;
+            _348 = _339;
         }
-        if (_338)
+        if (_348)
         {
-            uint key = _343.keys[(view * plan.characters) + index];
+            uint key = _353.keys[(view * plan.characters) + index];
             if (key == 4294967295u)
             {
-                uint _416 = index;
-                index = _416 + uint(1);
+                uint _437 = index;
+                index = _437 + uint(1);
                 continue;
             }
-            uint list = key & 2147483647u;
+            uint list = (key & 2147483647u) / 4u;
+            uint band = key % 4u;
             uint param = list;
-            uint param_1 = block;
-            uint param_2 = index;
-            append(param, param_1, param_2, plan, v_225, v_282);
-            if (true && (list != key))
+            uint param_1 = band;
+            uint param_2 = block;
+            uint param_3 = cell_of(param, param_1, param_2, plan);
+            uint param_4 = index;
+            append(param_3, param_4, plan, v_245, v_292);
+            if (true && (key >= 2147483648u))
             {
-                uint2 choices = uint2(_384.shown_appearances[index].choices[0], _384.shown_appearances[index].choices[1]);
-                uint param_3 = list;
-                uint2 param_4 = choices;
-                uint _396 = next_list(param_3, param_4, plan, v_173);
-                list = _396;
-                uint _415;
-                for (; list != 4294967295u; param_8 = list, param_9 = choices, _415 = next_list(param_8, param_9, plan, v_173), list = _415)
+                uint2 choices = uint2(_401.shown_appearances[index].choices[0], _401.shown_appearances[index].choices[1]);
+                uint param_5 = list;
+                uint2 param_6 = choices;
+                uint _413 = next_list(param_5, param_6, plan, v_193);
+                list = _413;
+                uint _436;
+                for (; list != 4294967295u; param_12 = list, param_13 = choices, _436 = next_list(param_12, param_13, plan, v_193), list = _436)
                 {
-                    uint param_5 = list;
-                    uint param_6 = block;
-                    uint param_7 = index;
-                    append(param_5, param_6, param_7, plan, v_225, v_282);
+                    uint param_7 = list;
+                    uint param_8 = band;
+                    uint param_9 = block;
+                    uint param_10 = cell_of(param_7, param_8, param_9, plan);
+                    uint param_11 = index;
+                    append(param_10, param_11, plan, v_245, v_292);
                 }
             }
-            uint _416 = index;
-            index = _416 + uint(1);
+            uint _437 = index;
+            index = _437 + uint(1);
             continue;
         }
         else
@@ -297,48 +306,52 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Shown& _384 [[
             break;
         }
     }
-    uint rows_before = v_282.lists[2u * first_rows_list(plan)];
-    uint entries_before = v_282.lists[(2u * first_rows_list(plan)) + 1u];
+    uint rows_before = v_292.lists[2u * first_rows_list(plan)];
+    uint entries_before = v_292.lists[(2u * first_rows_list(plan)) + 1u];
     uint refused = 0u;
     uint index_1 = first;
     for (;;)
     {
-        bool _440 = view == plan.views;
-        bool _449;
-        if (_440)
+        bool _461 = view == plan.views;
+        bool _470;
+        if (_461)
         {
-            _449 = index_1 < min(end, plan.states);
+            _470 = index_1 < min(end, plan.states);
         }
         else
         {
-            _449 = _440;
+            _470 = _461;
         }
-        if (_449)
+        if (_470)
         {
-            uint key_1 = _343.keys[(view * plan.characters) + index_1];
+            uint key_1 = _353.keys[(view * plan.characters) + index_1];
             if (key_1 == 4294967295u)
             {
-                uint _524 = index_1;
-                index_1 = _524 + uint(1);
+                uint _551 = index_1;
+                index_1 = _551 + uint(1);
                 continue;
             }
             uint size_class = key_1 % 16u;
             uint rows = key_1 / 16u;
-            uint param_10 = first_rows_list(plan) + size_class;
-            uint param_11 = block;
-            uint param_12 = rows;
-            uint _479 = take(param_10, param_11, param_12, plan, v_225);
-            uint row = _479 - rows_before;
+            uint param_14 = first_rows_list(plan) + size_class;
+            uint param_15 = 0u;
+            uint param_16 = block;
+            uint param_17 = cell_of(param_14, param_15, param_16, plan);
+            uint param_18 = rows;
+            uint _503 = take(param_17, param_18, plan, v_245);
+            uint row = _503 - rows_before;
             bool fits = (row + rows) <= plan.own_rows;
-            uint param_13 = first_pose_list(plan) + size_class;
-            uint param_14 = block;
-            uint param_15 = 1u;
-            uint _499 = take(param_13, param_14, param_15, plan, v_225);
-            v_282.lists[(plan.first_entry + _499) - entries_before] = fits ? index_1 : 4294967295u;
-            _343.keys[(view * plan.characters) + index_1] = plan.first_own_row + row;
+            uint param_19 = first_pose_list(plan) + size_class;
+            uint param_20 = 0u;
+            uint param_21 = block;
+            uint param_22 = cell_of(param_19, param_20, param_21, plan);
+            uint param_23 = 1u;
+            uint _526 = take(param_22, param_23, plan, v_245);
+            v_292.lists[(plan.first_entry + _526) - entries_before] = fits ? index_1 : 4294967295u;
+            _353.keys[(view * plan.characters) + index_1] = plan.first_own_row + row;
             refused += uint(!fits);
-            uint _524 = index_1;
-            index_1 = _524 + uint(1);
+            uint _551 = index_1;
+            index_1 = _551 + uint(1);
             continue;
         }
         else
@@ -348,6 +361,6 @@ kernel void main0(constant Plan& plan [[buffer(0)]], const device Shown& _384 [[
     }
     if (refused > 0u)
     {
-        uint _536 = atomic_fetch_add_explicit((device atomic_uint*)&_533.tally[1], refused, memory_order_relaxed);
+        uint _563 = atomic_fetch_add_explicit((device atomic_uint*)&_560.tally[1], refused, memory_order_relaxed);
     }
 }

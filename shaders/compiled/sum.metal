@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 84472bb5d301b5579c61ece2e387927af587f3755af75e2021365de213672694
+// Written by `cargo shaders`. Digest: d3308cadcdc04dada6631986680a04d8205c1122dc999a0ca46229cf2777fafd
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>

@@ -6,7 +6,7 @@
 // A condition for each list of one side of one view. Then the rigs' regions.
 layout(set = 0, binding = TABLES_BINDING, std430) readonly buffer Tables { uvec4 tables[]; };
 
-// Marks a key whose level has such lists.
+// A key is a list times BANDS, plus a band. This marks one whose level has such lists.
 const uint KEY_HAS_PARTS = 1u << 31;
 
 Condition condition_of(uint list) {

@@ -2,10 +2,11 @@
 //
 // Culling is a counting sort. Each character gets a key in each view, naming a *list*: one for each
 // view, handedness, rig and level. It may be in more, for its parts: see `parts.glsl`. Characters are
-// taken in *blocks*, and a *cell* counts one block's members of one list. A prefix sum over the cells
-// then says where each block writes, so every list keeps frame order.
+// taken in *blocks*, and a *cell* counts one block's members of one *band* of depth in one list. A prefix
+// sum over the cells then says where each block writes. So a list runs roughly from the front, which
+// spares the shading of hidden pixels, and within a band it keeps frame order.
 //
-// After those lists come CULL_CAUSES for each view, which only count. Then POSE_CLASSES lists of the
+// The lists after those have one band. CULL_CAUSES for each view only count. Then POSE_CLASSES lists of the
 // characters that need a pose of their own, largest on screen first, and as many again that count those
 // poses' rows and so place them in memory.
 //
@@ -55,6 +56,12 @@ const uint CULL_CAUSES = 2u;
 uint first_culled_list() { return plan.views * plan.lists_per_view; }
 uint first_pose_list() { return first_culled_list() + plan.views * CULL_CAUSES; }
 uint first_rows_list() { return first_pose_list() + POSE_CLASSES; }
+
+const uint BANDS = 4u;
+
+uint cell_of(uint list, uint band, uint block) {
+    return (list + min(list, first_culled_list()) * (BANDS - 1u) + band) * plan.blocks + block;
+}
 
 uint first_view_entry() { return plan.first_entry + plan.states; }
 

@@ -46,14 +46,16 @@ impl Plan {
     /// Fills in the sizes of the counting sort, from the others.
     pub fn with_blocks(self) -> Self {
         let first_rows_list = self.first_pose_list() + POSE_CLASSES;
-        let (lists, states) = (first_rows_list + POSE_CLASSES, self.states as usize);
-        let block_size = (states * lists / Self::CELLS_PER_STEP).isqrt().max(Self::MIN_BLOCK_SIZE);
-        let block_size = block_size.max(states.div_ceil(Self::MAX_CELLS / lists));
+        let further_bands = self.views * self.lists_per_view * (constants::BANDS - 1);
+        let bands = first_rows_list + POSE_CLASSES + further_bands as usize;
+        let states = self.states as usize;
+        let block_size = (states * bands / Self::CELLS_PER_STEP).isqrt().max(Self::MIN_BLOCK_SIZE);
+        let block_size = block_size.max(states.div_ceil((Self::MAX_CELLS / bands).max(1)));
         let blocks = states.div_ceil(block_size);
         Self {
             block_size: block_size as u32,
             blocks: blocks as u32,
-            cells: (lists * blocks).next_multiple_of(SEGMENT) as u32,
+            cells: (bands * blocks).next_multiple_of(SEGMENT) as u32,
             shared_poses: self.shared_poses.next_multiple_of(constants::SEGMENT),
             first_entry: 2 * (first_rows_list as u32 + 1),
             ..self
