@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures throng beside ozz-animation-rs and Bevy, one run after another, and prints Markdown tables.
+"""Measures throng beside ozz-animation-rs, Bevy and its own release, in turns, and prints Markdown tables.
 
 `docs/performance.md` describes the scene and the peers. Run it on an idle machine.
 """
@@ -19,6 +19,8 @@ Row = list[str]
 
 CROWD = 10_000
 ROUNDS = 7
+COMPARED = ["cpu_ms_median", "upload_bytes_per_frame", "frame_ms_median"]
+WALLS_COMPARED = ["drawn", "frame_ms_median"]
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,29 @@ class Contest:
                 figures = [f"{ours['frame_ms_median']:,.0f} ms", f"{ours['triangles']:,} triangles"]
                 yield [f"{characters:,}, {camera}", *figures, f"{ours['peak_rss_mib']} MiB"]
 
+    def release(self) -> Iterator[Row]:
+        def both(characters: int, frames: int, flags: list[object], new_flags: list[object]) -> list[Report]:
+            """The best of three turns each: this build's, then the release's."""
+            scene = ["bench", self.rig, "--characters", characters, "--clip", self.subject.walk, "--frames", frames]
+            commands = [[self.args.throng, *scene, *flags, *new_flags], [self.args.release, *scene, *flags]]
+            turns = [[report_of(*command) for command in commands] for _ in range(3)]
+            return [{key: min(run[key] for run in runs) for key in COMPARED} for runs in zip(*turns, strict=True)]
+
+        def row(name: str, key: str, ours: Report, other: Report) -> Row:
+            return [name, f"{ours[key]:,.1f}", f"{other[key]:,.1f}", f"{other[key] / max(ours[key], 1e-3):.1f}×"]
+
+        if self.subject.name == "Fox":
+            million = both(100 * CROWD, 5, [], ["--retained", "--changing", 0.02])
+            yield from (row(f"1,000,000, 2% changing: {key}", key, *million) for key in COMPARED)
+            yield row("100,000", "frame_ms_median", *both(10 * CROWD, 10, [], []))
+            return
+        street: list[object] = ["--camera", "street"]
+        yield row("10,000", "frame_ms_median", *both(CROWD, 20, [], []))
+        yield row("10,000, street", "frame_ms_median", *both(CROWD, 8, street, []))
+        yield row("1,000, `--no-lod`", "frame_ms_median", *both(CROWD // 10, 3, ["--no-lod"], []))
+        walls = [self.throng(2 * CROWD, 8, *street, "--walls", *flag) for flag in ([], ["--no-occlusion"])]
+        yield from (row(f"20,000, walls, against `--no-occlusion`: {key}", key, *walls) for key in WALLS_COMPARED)
+
     def coverage(self, characters: int, *flags: object) -> tuple[int, list[float]]:
         """Pixels that are not background, and their mean sRGB colour."""
         with tempfile.TemporaryDirectory() as folder:
@@ -133,12 +158,15 @@ class Contest:
 
 
 def main() -> None:
-    tables = {"cpu": Contest.cpu, "bevy": Contest.bevy, "scale": Contest.scale, "detail": Contest.detail}
+    tables = {
+        table.__name__: table for table in (Contest.cpu, Contest.bevy, Contest.release, Contest.scale, Contest.detail)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=list(tables))
     parser.add_argument("--rigs", required=True, help="the folder with Fox.glb and Knight.glb")
     parser.add_argument("--only", choices=[subject.name for subject in SUBJECTS], help="measure one rig")
     parser.add_argument("--throng", default="target/release/throng")
+    parser.add_argument("--release", default="throng", help="an earlier release's command line")
     parser.add_argument("--ozz", default="ozz-crowd", help="the ozz-animation-rs harness")
     parser.add_argument("--ozz-data", default="data", help="the folder with its skeletons and clips")
     parser.add_argument("--bevy", default="bevy-crowd", help="the Bevy harness")

@@ -141,8 +141,7 @@ impl Scene {
         let characters = (0..count).map(|index| {
             let mut character = AnimatedCharacter::new(id);
             for (rank, &clip) in clips.iter().enumerate() {
-                let start = (index as f64 * 0.618034).fract()
-                    * f64::from(rig.clips()[clip.index()].duration());
+                let start = phase(index) * f64::from(rig.clips()[clip.index()].duration());
                 let playback = Playback::looping(clip).at_time(start);
                 if rank == 0 {
                     character.animator.play(playback)
@@ -167,7 +166,7 @@ impl Scene {
     /// Moves everybody into a population, of which each step sets a share anew.
     pub fn retain(&mut self, changing: f64) {
         self.advance(0.0);
-        self.retained = Some(Retained::new(&self.frame, changing));
+        self.retained = Some(Retained::new(&self.frame, phase, changing));
         (self.world, self.frame) = Default::default();
     }
 
@@ -246,6 +245,11 @@ impl Scene {
     fn aspect(&self) -> f32 {
         self.size[0] as f32 / self.size[1] as f32
     }
+}
+
+/// How far through its clips a character starts. Neighbours are out of step.
+fn phase(index: usize) -> f64 {
+    (index as f64 * 0.618034).fract()
 }
 
 /// The scale that makes a rig's body, without its props, 1.8 m along its longest axis.

@@ -73,8 +73,9 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     if args.setting.retained {
         scene.retain(args.changing);
     }
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
+    // The game's thread is one of the pool's, and is the main one, which macOS needs for a device.
+    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+    let pool = pool.num_threads(args.threads.unwrap_or(0).into()).build()?;
     let mut report = pool.install(|| match args.stage {
         _ if args.statues => time_statues(args, &mut scene),
         Part::Pose => time_poses(args, &mut scene),

@@ -90,6 +90,33 @@ fn bench_prints_the_promised_fields() {
 }
 
 #[test]
+fn a_retained_crowd_looks_the_same_and_uploads_only_its_changes() {
+    let desk = desk();
+    let bench = "bench --characters 100 --clip walk --frames 3 --size 160x120";
+    let bytes =
+        |flags| report(&desk, &format!("{bench} {flags}"))["upload_bytes_per_frame"].clone();
+    assert_eq!([bytes("--retained"), bytes("--retained --changing 0.25")], [0, 25 * 96]);
+
+    let render = "render --characters 100 --clip walk --size 160x120";
+    let [framed, retained] =
+        ["", "--retained"].map(|flag| picture(&desk, &format!("{render} {flag}")));
+    let differing = framed.pixels().zip(retained.pixels()).filter(|(a, b)| a != b).count();
+    assert!(differing < 5, "{differing} pixels differ");
+}
+
+#[test]
+fn walls_hide_most_of_the_crowd_and_occlusion_changes_no_pixel() {
+    let desk = desk();
+    let scene = "--characters 2500 --clip walk --size 320x180 --walls --camera street";
+    let [(few, culled), (all, whole)] = ["", "--no-occlusion"].map(|flag| {
+        let drawn = report(&desk, &format!("bench {scene} --frames 1 {flag}"))["drawn"].as_u64();
+        (drawn.unwrap(), picture(&desk, &format!("render {scene} {flag}")))
+    });
+    assert!(few > 0 && 3 * few < all, "{few} of {all} are drawn");
+    assert!(culled == whole);
+}
+
+#[test]
 fn bad_input_exits_with_2_and_says_why() {
     let desk = desk();
     desk.write("cut.glb", &desk.read("a.glb")[..100]);
