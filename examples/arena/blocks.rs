@@ -10,9 +10,19 @@ use crate::level::Block;
 pub const COLOR: TextureFormat = TextureFormat::R8g8b8a8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::D32Float;
 
-const VERTEX: &[u8] = include_bytes!("../shaders/compiled/arena_block.vert.spv");
-const LIT: &[u8] = include_bytes!("../shaders/compiled/arena_block.frag.spv");
-const DEPTH_ONLY: &[u8] = include_bytes!("../shaders/compiled/arena_depth.frag.spv");
+/// A compiled shader, as SPIR-V and as MSL.
+macro_rules! code {
+    ($file:literal) => {
+        [
+            include_bytes!(concat!("../shaders/compiled/", $file, ".spv")),
+            include_bytes!(concat!("../shaders/compiled/", $file, ".metal")),
+        ]
+    };
+}
+
+const VERTEX: [&[u8]; 2] = code!("arena_block.vert");
+const LIT: [&[u8]; 2] = code!("arena_block.frag");
+const DEPTH_ONLY: [&[u8]; 2] = code!("arena_depth.frag");
 
 /// As in `arena_block.vert`.
 #[repr(C)]
@@ -50,10 +60,14 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(device: &Device) -> Result<Self> {
-        let shader = |code, stage, samplers, uniforms| {
-            let builder = device.create_shader().with_code(ShaderFormat::SPIRV, code, stage);
-            builder
-                .with_entrypoint(c"main")
+        let shader = |[spirv, msl]: [&'static [u8]; 2], stage, samplers, uniforms| {
+            let takes_msl = device.get_shader_formats() & ShaderFormat::MSL == ShaderFormat::MSL;
+            let (format, code, entry) = match takes_msl {
+                true => (ShaderFormat::MSL, msl, c"main0"),
+                false => (ShaderFormat::SPIRV, spirv, c"main"),
+            };
+            (device.create_shader().with_code(format, code, stage))
+                .with_entrypoint(entry)
                 .with_samplers(samplers)
                 .with_uniform_buffers(uniforms)
                 .build()

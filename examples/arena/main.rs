@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use throng::Frame;
 use throng::glam::vec3;
-use throng::sdl3::gpu::{Device, ShaderFormat};
+use throng::sdl3::gpu::Device;
 use throng::sdl3::keyboard::{KeyboardState, Scancode};
 use throng::sdl3::{self, event::Event};
 
@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     let sdl = sdl3::init()?;
     let mut window = sdl.video()?.window("arena", 960, 540).resizable().build()?;
     // throng has Metal shaders too, but this game loads only SPIR-V for its own.
-    let device = Device::new(ShaderFormat::SPIRV, false)?.with_window(&window)?;
+    let device = Device::new(throng::SHADER_FORMATS, false)?.with_window(&window)?;
     let mut events = sdl.event_pump()?;
     let mut renderer = Renderer::new(&device)?;
 

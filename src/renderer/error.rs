@@ -39,8 +39,8 @@ pub enum RenderError {
     /// A raw pointer was null.
     #[error("the {0} is null")]
     NullPointer(&'static str),
-    /// The pipeline was made for another device.
-    #[error("the pipeline belongs to another device")]
+    /// A pipeline, a shadow map or occluders were made on another device.
+    #[error("the pipeline, shadow map or occluders belong to another device")]
     OtherDevice,
     /// A call came before the one that it depends on.
     #[error("call `{first}` before `{then}`")]

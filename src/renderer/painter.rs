@@ -136,6 +136,7 @@ impl<'a> Painter<'a> {
         host.commands.fragment_uniform(0, &scene);
         // A depth pass may be drawing into the very shadow map.
         let shadow_map = look.shadow_map.as_ref().filter(|_| pipeline.desc.phase != Phase::Depth);
+        shadow_map.iter().try_for_each(|map| map.texture.claim(gpu))?;
         samplers.bind_shadow_map(host.pass, shadow_map);
         let effects = Effects { shadowed: shadow_map.is_some(), fogged: look.fog.is_some() };
         let clockwise = view.flips_winding();

@@ -18,6 +18,7 @@ mod gltf_file;
 mod gltf_materials;
 mod lighting;
 mod maps;
+mod misuse;
 mod overrides;
 mod panel;
 mod population;

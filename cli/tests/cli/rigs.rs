@@ -97,7 +97,7 @@ fn a_retained_crowd_looks_the_same_and_uploads_only_its_changes() {
         |flags| report(&desk, &format!("{bench} {flags}"))["upload_bytes_per_frame"].clone();
     assert_eq!([bytes("--retained"), bytes("--retained --changing 0.25")], [0, 25 * 96]);
 
-    let render = "render --characters 100 --clip walk --size 160x120";
+    let render = "render --characters 100 --clip walk";
     let [framed, retained] =
         ["", "--retained"].map(|flag| picture(&desk, &format!("{render} {flag}")));
     let differing = framed.pixels().zip(retained.pixels()).filter(|(a, b)| a != b).count();
@@ -107,9 +107,11 @@ fn a_retained_crowd_looks_the_same_and_uploads_only_its_changes() {
 #[test]
 fn walls_hide_most_of_the_crowd_and_occlusion_changes_no_pixel() {
     let desk = desk();
-    let scene = "--characters 2500 --clip walk --size 320x180 --walls --camera street";
+    let scene = "--characters 2500 --clip walk --walls --camera street";
     let [(few, culled), (all, whole)] = ["", "--no-occlusion"].map(|flag| {
-        let drawn = report(&desk, &format!("bench {scene} --frames 1 {flag}"))["drawn"].as_u64();
+        let drawn =
+            report(&desk, &format!("bench {scene} --size 200x120 --frames 1 {flag}"))["drawn"]
+                .as_u64();
         (drawn.unwrap(), picture(&desk, &format!("render {scene} {flag}")))
     });
     assert!(few > 0 && 3 * few < all, "{few} of {all} are drawn");

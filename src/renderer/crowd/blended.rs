@@ -4,6 +4,7 @@ use glam::Affine3A;
 
 use super::CrowdOptions;
 use super::directory::Directory;
+use super::indirect::DrawCommand;
 use super::overrides::Margins;
 use super::pack::Packer;
 use super::resident::{Drawable, Resident};
@@ -23,6 +24,8 @@ pub(super) struct Run {
     pub range: u32,
     pub count: u32,
     pub in_use: InUse,
+    /// Where its draws start in `commands`.
+    pub first_command: u32,
 }
 
 impl Run {
@@ -61,6 +64,7 @@ pub(super) struct Blended {
     pub runs: Vec<Run>,
     /// In the form that the vertex shader reads.
     pub lists: Vec<u32>,
+    pub commands: Vec<DrawCommand>,
     candidates: Vec<Candidate>,
     seen: Vec<(f32, RunKey, u32)>,
     pose: Pose,
@@ -78,6 +82,7 @@ impl Blended {
         let resident = |index: usize| directory.resident(frame.characters()[index].rig);
         self.runs.clear();
         self.lists.clear();
+        self.commands.clear();
         self.candidates.clear();
         self.candidates.extend(packer.blended().map(|index| {
             let (state, rig) = (&frame.characters()[index], &resident(index).rig);
@@ -118,10 +123,16 @@ impl Blended {
             self.sort(options.sorted_blended);
             for run in self.seen.chunk_by(|a, b| a.1 == b.1) {
                 let (range, count) = (self.lists.len() as u32, run.len() as u32);
-                let parts = &directory.resident(run[0].1.rig).parts;
+                let (key, first_command) = (run[0].1, self.commands.len() as u32);
+                let resident @ Resident { parts, .. } = directory.resident(key.rig);
                 let each = run.iter().map(|&(.., index)| parts.resolve(frame, index as usize));
                 let in_use = each.fold(InUse::default(), |all, own| all.with(&own.appearance));
-                self.runs.push(Run { view: number, key: run[0].1, range, count, in_use });
+                let own = Run { view: number, key, range, count, in_use, first_command };
+                self.runs.push(own);
+                self.commands.extend(own.draws(resident).map(|Drawable { mesh, .. }| {
+                    let indices = mesh.index_count * count.min(mesh.copies);
+                    [indices, count.div_ceil(mesh.copies), mesh.first_index(), mesh.base_vertex, 0]
+                }));
                 self.lists.extend(
                     [range + 2, count].into_iter().chain(run.iter().map(|&(.., index)| index)),
                 );

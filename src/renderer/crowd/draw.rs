@@ -60,7 +60,7 @@ impl Crowd {
                 let draw = draw_of(plan, &own, 2 * (side * plan.lists_per_side + opaque.list));
                 let command = Plan::command_offset(side * plan.batches + opaque.command);
                 let pass = painter.set_up(own.mesh, material, outside, &draw)?;
-                pass.draw_indirect(self.passes.commands.buffer(), command);
+                pass.draw_indirect(self.indirect.buffer(), command);
             }
         }
         Ok(())
@@ -74,15 +74,11 @@ impl Crowd {
     ) -> Result<(), RenderError> {
         for run in self.blended.runs.iter().filter(|run| run.view == view) {
             let outside = if run.key.mirrored { Sides::Back } else { Sides::Front };
-            for own in run.draws(self.directory.resident(run.key.rig)) {
-                let (mesh, draw) =
-                    (own.mesh, draw_of(plan, &own, run.range).only_for(own.condition()));
-                let pass = painter.set_up(mesh, own.material, outside, &draw)?;
-                pass.draw(
-                    [mesh.first_index(), mesh.base_vertex],
-                    mesh.index_count * run.count.min(mesh.copies),
-                    run.count.div_ceil(mesh.copies),
-                );
+            let draws = run.draws(self.directory.resident(run.key.rig));
+            for (command, own) in (plan.draws() + run.first_command..).zip(draws) {
+                let draw = draw_of(plan, &own, run.range).only_for(own.condition());
+                let pass = painter.set_up(own.mesh, own.material, outside, &draw)?;
+                pass.draw_indirect(self.indirect.buffer(), Plan::command_offset(command));
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ mod cpu_poses;
 mod directory;
 mod draw;
 mod frames;
+mod indirect;
 mod levels;
 mod library;
 mod occlusion;
@@ -91,6 +92,7 @@ pub struct Crowd {
     extensions: Stream,
     appearances: Stream,
     blended_lists: Stream,
+    indirect: indirect::Indirect,
     /// Shared poses, then the rows that the CPU uploads, then own poses.
     poses: ScratchRows,
     rows_outbox: Outbox,
@@ -147,6 +149,7 @@ impl Crowd {
             extensions: Stream::new(c"throng extensions", shared_with_members),
             appearances: Stream::new(c"throng appearances", shared_with_members),
             blended_lists: Stream::new(c"throng blended lists", Buffer::DRAW_READS),
+            indirect: indirect::Indirect::new(),
             poses: ScratchRows::new(c"throng poses"),
             rows_outbox: Outbox::default(),
             serial: 0,
@@ -270,7 +273,7 @@ impl Crowd {
     }
 
     /// Draws the prepared frame from the view at `view` in the list given to `prepare`. The pass must
-    /// have the pipeline's targets.
+    /// have the pipeline's targets. If that call's command buffer was cancelled, nothing is drawn.
     pub fn draw(
         &self,
         pass: &RenderPass,

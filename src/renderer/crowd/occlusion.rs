@@ -122,6 +122,7 @@ impl Pyramids {
         let (mut from, mut to) = (0, 0);
         for (occluders, frustum) in occluders.iter().zip(frustums) {
             let Some(occluders) = occluders else { continue };
+            occluders.texture.claim(gpu)?;
             (frustum.pyramid, frustum.depth_step) = (to, occluders.depth_step);
             let mut sampled = Some(self.sampler.with_host(&occluders.texture));
             for &[[width, height], [across, down]] in occluders.sizes().array_windows() {

@@ -39,6 +39,7 @@ pub(super) struct Inputs<'a> {
     pub appearances: &'a Buffer,
     pub pyramids: &'a Buffer,
     pub tally: &'a Buffer,
+    pub commands: &'a Buffer,
     pub frustums: &'a [Frustum; MAX_VIEWS],
     pub any_extended: bool,
     pub any_overrides: bool,
@@ -72,7 +73,6 @@ pub(super) struct Passes {
     pub instances: ScratchRows,
     pub appearances: Scratch,
     pub lists: Scratch,
-    pub commands: Scratch,
 }
 
 impl Passes {
@@ -94,10 +94,6 @@ impl Passes {
             instances: ScratchRows::new(c"throng instances"),
             appearances: Scratch::new(c"throng shown appearances", working | Buffer::DRAW_READS),
             lists: Scratch::new(c"throng lists", working | Buffer::DRAW_READS),
-            commands: Scratch::new(
-                c"throng indirect draws",
-                Buffer::COMPUTE_WRITES | Buffer::INDIRECT,
-            ),
         })
     }
 
@@ -131,8 +127,7 @@ impl Passes {
         self.lists
             .reserve(gpu, (plan.first_entry + plan.states + plan.view_entries) as usize * WORD)?;
         let shown = usize::from(directory.uses_appearances) * characters;
-        self.appearances.reserve(gpu, shown * size_of::<ShownAppearance>())?;
-        self.commands.reserve(gpu, Plan::command_offset(plan.draws())).map(drop)
+        self.appearances.reserve(gpu, shown * size_of::<ShownAppearance>()).map(drop)
     }
 
     fn classify(&self, on: Commands, plan: &Plan, inputs: &Inputs) -> Result<(), RenderError> {
@@ -181,7 +176,7 @@ impl Passes {
             &self.draws,
             Bindings::buffers(
                 &[directory.batch_buffer.buffer(), cells],
-                &[lists, self.commands.buffer(), tally],
+                &[lists, inputs.commands, tally],
             ),
             Groups::covering(plan.first_pose_list().max(plan.draws() as usize).max(1), 1),
         )?;
@@ -215,12 +210,7 @@ impl Passes {
                 ..Bindings::default()
             };
             on.compute_uniform(1, &number);
-            on.compute(
-                c"throng: pose",
-                pipeline,
-                bindings,
-                Groups::Indirect(self.commands.buffer()),
-            )?;
+            on.compute(c"throng: pose", pipeline, bindings, Groups::Indirect(inputs.commands))?;
         }
         Ok(())
     }

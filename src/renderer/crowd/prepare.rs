@@ -109,10 +109,12 @@ impl Crowd {
         let settings = (&self.directory, &self.options);
         self.blended.arrange(&self.packer, settings, frames[0], views, &frustums);
         self.blended_lists.outbox.copy_from(&self.gpu, &self.blended.lists)?;
+        self.indirect.blended.copy_from(&self.gpu, &self.blended.commands)?;
         drop(packing);
 
         let _timer = self.gpu.meter().time(Work::Record);
         let plan = self.plan_for(request, frames[0])?;
+        self.indirect.begin(&self.gpu, plan.draws() + self.blended.commands.len() as u32)?;
         self.upload(commands, &plan)?;
         Ok(Some(Uploaded { plan, frustums }))
     }
@@ -248,6 +250,7 @@ impl Crowd {
         let (instants, stride) = (states / characters, characters * size_of::<State>());
         let _group = commands.group(c"throng: upload states");
         let uploads = commands.copy(|pass| {
+            self.indirect.upload_blended(pass, plan);
             Ok::<_, RenderError>(Uploads {
                 palettes: self.rows_outbox.send_rows(pass, self.poses.rows(), first_row),
                 states: self.states.outbox.send_apart(pass, state_buffer, instants, stride)
@@ -274,6 +277,7 @@ impl Crowd {
         let inputs = Inputs {
             pyramids: self.pyramids.record(&self.gpu, commands, &occluders, &mut frustums)?,
             tally: self.counter.tally.reserve(&self.gpu, plan.tally_words() * size_of::<u32>())?,
+            commands: self.indirect.buffer(),
             directory: &self.directory,
             poses: self.poses.rows(),
             states: self.states.buffer(),

@@ -24,7 +24,8 @@ pub const SHADER_FORMATS: ShaderFormat =
 /// A GPU device with no window, and a frame loop that keeps two frames in flight.
 ///
 /// Unless SDL's video subsystem is running, it starts it with the `offscreen` driver and leaves it so
-/// for the rest of the process. Any thread may make one.
+/// for the rest of the process. Any thread may make one. On Apple's systems the driver is Cocoa or UIKit,
+/// and the first must be made on the main thread.
 pub struct Headless {
     /// The fence of the frame submitted last.
     last: Option<Fence>,

@@ -7,18 +7,21 @@ use sdl3::gpu::{
 use sdl3::pixels::Color;
 
 use super::picture::{Layout, Picture};
-use crate::renderer::sdl::{Gpu, Transfer};
+use crate::renderer::sdl::system::LockedDevice;
+use crate::renderer::sdl::{Gpu, HostTexture, Transfer};
 use crate::renderer::{RenderError, Targets};
 
 /// Colour and depth textures in place of a window. With depth alone, it is a shadow map.
 pub struct Offscreen {
     colors: Vec<Attachment>,
     depth: Option<Texture<'static>>,
+    /// Lets a shadow map or occluders made from the depth know their device.
+    _claim: Option<HostTexture>,
     targets: Targets,
     size: [u32; 2],
     background: Color,
     far_depth: f32,
-    device: Device,
+    device: LockedDevice,
 }
 
 struct Attachment {
@@ -32,7 +35,8 @@ impl Offscreen {
 
     /// Textures of `size` pixels, in the formats of `targets`.
     pub fn new(device: &Device, size: [u32; 2], targets: Targets) -> Result<Self, RenderError> {
-        targets.check(&Gpu::new(device))?;
+        let gpu = Gpu::new(device);
+        targets.check(&gpu)?;
         RenderError::within(
             "pixels along a target's side",
             size[0].max(size[1]) as usize,
@@ -62,15 +66,19 @@ impl Offscreen {
         };
         let depth = targets
             .depth
-            .map(|format| make(format, TextureUsage::DEPTH_STENCIL_TARGET, targets.samples));
+            .map(|format| make(format, TextureUsage::DEPTH_STENCIL_TARGET, targets.samples))
+            .transpose()?;
+        let claim = depth.as_ref().map(HostTexture::new);
+        claim.iter().try_for_each(|texture| texture.claim(&gpu))?;
         Ok(Self {
             colors: targets.colors.iter().map(attachment).collect::<Result<_, RenderError>>()?,
-            depth: depth.transpose()?,
+            depth,
+            _claim: claim,
             targets,
             size,
             background: Color::RGBA(0, 0, 0, 0),
             far_depth: 1.0,
-            device: device.clone(),
+            device: device.into(),
         })
     }
 

@@ -9,6 +9,7 @@ use super::Offscreen;
 use crate::animation::{CharacterState, Extras, Frame, PosedMesh, View};
 use crate::renderer::mesh::GpuMesh;
 use crate::renderer::painter::{Camera, Draw, HostPass};
+use crate::renderer::sdl::system::LockedDevice;
 use crate::renderer::sdl::{Gpu, GraphicsPipeline, Raster};
 use crate::renderer::vertices::VertexKind;
 use crate::renderer::{Crowd, CrowdOptions, RenderError, SkinnedRenderer, Targets, shaders};
@@ -37,7 +38,7 @@ pub struct VertexReader {
     /// For plain meshes, and for wide ones.
     pipelines: [GraphicsPipeline; 2],
     target: Offscreen,
-    device: Device,
+    device: LockedDevice,
 }
 
 /// For each of a draw's meshes, where that mesh's vertices are in it.
@@ -113,7 +114,7 @@ impl VertexReader {
         let pipelines = [pipeline(false)?, pipeline(true)?];
         let rows: usize = draws.iter().map(|(count, _)| count.div_ceil(ROW_PIXELS)).sum();
         let target = Offscreen::new(device, [ROW_PIXELS as u32, rows as u32], targets)?;
-        Ok(Self { renderer, rigs, rig: id, draws, pipelines, target, device: device.clone() })
+        Ok(Self { renderer, rigs, rig: id, draws, pipelines, target, device: device.into() })
     }
 
     /// The id that states given to [`read`](Self::read) must use.

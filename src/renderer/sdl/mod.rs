@@ -6,6 +6,7 @@
 mod buffer;
 mod commands;
 mod compute;
+mod host_texture;
 mod pipeline;
 mod rows;
 pub mod system;
@@ -21,9 +22,10 @@ use sdl3_sys::properties::*;
 pub use buffer::{Buffer, Transfer};
 pub use commands::{Commands, CopyPass, DebugGroup, Fence, RenderPass};
 pub use compute::{Bindings, Groups};
+pub use host_texture::HostTexture;
 pub use pipeline::{Code, ComputePipeline, GraphicsPipeline, Raster, Resources, VertexInput};
 pub use rows::Rows;
-pub use texture::{HostTexture, Sampled, Sampler, Sampling, Texture};
+pub use texture::{Sampled, Sampler, Sampling, Texture};
 
 use super::meter::Meter;
 use super::{FrameStats, RenderError};
@@ -34,7 +36,7 @@ pub struct Gpu(Rc<Shared>);
 
 struct Shared {
     raw: *mut SDL_GPUDevice,
-    _owner: Option<sdl3::gpu::Device>,
+    _owner: Option<system::LockedDevice>,
     held: Cell<Held>,
     meter: Rc<Meter>,
 }
@@ -48,7 +50,7 @@ pub struct Held {
 
 impl Gpu {
     pub fn new(device: &sdl3::gpu::Device) -> Self {
-        Self::sharing(device.raw(), Some(device.clone()))
+        Self::sharing(device.raw(), Some(device.into()))
     }
 
     /// # Safety
@@ -57,7 +59,7 @@ impl Gpu {
         Ok(Self::sharing(given(raw, "device")?, None))
     }
 
-    fn sharing(raw: *mut SDL_GPUDevice, owner: Option<sdl3::gpu::Device>) -> Self {
+    fn sharing(raw: *mut SDL_GPUDevice, owner: Option<system::LockedDevice>) -> Self {
         Self(Rc::new(Shared { raw, _owner: owner, held: Cell::default(), meter: Rc::default() }))
     }
 

@@ -17,28 +17,40 @@ fn lock_devices() -> MutexGuard<'static, ()> {
 /// Opens a device with no window. SDL's video subsystem is started if need be, and left running.
 pub fn open_device(formats: ShaderFormat, validate: bool) -> Result<LockedDevice, RenderError> {
     let _lock = lock_devices();
-    // SAFETY: these calls take only constants, and the lock keeps our other threads out.
-    let started = unsafe {
-        SDL_WasInit(SDL_INIT_VIDEO).0 != 0 || {
-            SDL_SetHintWithPriority(
-                SDL_HINT_VIDEO_DRIVER,
-                c"offscreen".as_ptr(),
-                SDL_HINT_OVERRIDE,
-            );
-            SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, c"1".as_ptr());
-            SDL_InitSubSystem(SDL_INIT_VIDEO)
-        }
-    };
-    if !started {
-        return Err(RenderError::NoGpu(sdl3::get_error().to_string()));
-    }
+    start_video()?;
     // SDL reports, harmlessly, that it cannot present without a display.
     let device = quietly(|| Device::new(formats, validate));
     Ok(LockedDevice(Some(device.map_err(|error| RenderError::NoGpu(error.to_string()))?)))
 }
 
-/// A device that is let go of under the lock.
+/// Call it under the lock.
+fn start_video() -> Result<(), RenderError> {
+    // Metal comes only with the system's own driver, which starts only on the main thread.
+    let (hint, value, advice) = match cfg!(target_vendor = "apple") {
+        true => (SDL_HINT_MAC_BACKGROUND_APP, c"1", "; open the first device on the main thread"),
+        false => (SDL_HINT_VIDEO_DRIVER, c"offscreen", ""),
+    };
+    // SAFETY: these calls take only constants, and the lock keeps our other threads out.
+    let started = unsafe {
+        SDL_WasInit(SDL_INIT_VIDEO).0 != 0 || {
+            SDL_SetHintWithPriority(hint, value.as_ptr(), SDL_HINT_OVERRIDE);
+            SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, c"1".as_ptr());
+            SDL_InitSubSystem(SDL_INIT_VIDEO)
+        }
+    };
+    started
+        .then_some(())
+        .ok_or_else(|| RenderError::NoGpu(format!("{}{advice}", sdl3::get_error())))
+}
+
+/// A device that is let go of under the lock, since any holder may be the last.
 pub struct LockedDevice(Option<Device>);
+
+impl From<&Device> for LockedDevice {
+    fn from(device: &Device) -> Self {
+        Self(Some(device.clone()))
+    }
+}
 
 impl std::ops::Deref for LockedDevice {
     type Target = Device;

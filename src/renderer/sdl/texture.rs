@@ -3,7 +3,7 @@
 use sdl3::gpu::{SampleCount, TextureFormat};
 use sdl3_sys::gpu::*;
 
-use super::{Gpu, Held, Owned, given, named};
+use super::{Gpu, Held, HostTexture, Owned, named};
 use crate::renderer::RenderError;
 use crate::rig::Wrap;
 
@@ -83,25 +83,6 @@ fn level_of(size: [u32; 2], format: TextureFormat, level: u32) -> ([u32; 2], usi
     ([width, height], bytes as usize)
 }
 
-/// A texture of the host's that throng samples.
-#[derive(Clone)]
-pub struct HostTexture {
-    raw: *mut SDL_GPUTexture,
-    _owner: Option<sdl3::gpu::Texture<'static>>,
-}
-
-impl HostTexture {
-    pub fn new(texture: &sdl3::gpu::Texture<'static>) -> Self {
-        Self { raw: texture.raw(), _owner: Some(texture.clone()) }
-    }
-
-    /// # Safety
-    /// `raw` is null, or a texture that outlives the result and its clones.
-    pub unsafe fn from_raw(raw: *mut SDL_GPUTexture) -> Result<Self, RenderError> {
-        Ok(Self { raw: given(raw, "texture")?, _owner: None })
-    }
-}
-
 /// How a texture is filtered.
 pub struct Sampler(Owned<SDL_GPUSampler>);
 
@@ -171,7 +152,7 @@ impl Sampler {
     }
 
     pub fn with_host<'a>(&'a self, texture: &'a HostTexture) -> Sampled<'a> {
-        Sampled { texture: texture.raw, sampler: self }
+        Sampled { texture: texture.raw(), sampler: self }
     }
 }
 
