@@ -37,7 +37,6 @@ Instance read_instance(uint character) {
 layout(set = 0, binding = 0, std430) readonly buffer Poses { uvec4 poses[]; };
 layout(set = 0, binding = 1, std430) readonly buffer Instances { Instance instances[]; };
 
-uvec4 pose_row(uint row) { return poses[row]; }
 Instance read_instance(uint character) { return instances[character]; }
 #endif
 layout(set = 0, binding = 2, std430) readonly buffer Appearances { ShownAppearance appearances[]; };
@@ -73,7 +72,13 @@ layout(set = 1, binding = 1, std140) uniform Draw {
     uint color;       // one more than the named colour that applies, or WEIGHTS_IN_UV
     uint is_aggregate;
     uint has_tangents; // TANGENTS: else their inputs hold anything
+    uint last_row;    // without CROWD
 } draw;
+
+#ifndef CROWD
+// After a cancelled upload, an instance may name any row.
+uvec4 pose_row(uint row) { return poses[min(row, draw.last_row)]; }
+#endif
 
 const uint WEIGHTS_IN_UV = 5u;
 #ifdef PLAIN

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 252d6a5d8d8b91ccf005b6393f4955729d05ff0908d1732483042955451cf40c
+// Written by `cargo shaders`. Digest: 6136b0d1c38ee4d1e52e0efa686e9f49f6df1bfe232acd05ec318415d08ee8d8
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: f70e8d733ae0b4fd134b77534a113ceb56d27be096e7a09825d2caff9bed2527
+// Written by `cargo shaders`. Digest: 307ed062f276bdb5238cb6e944563559016cddb9a767bda88b6753ea893675d5
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: d47616aee45803fcf2d54343d0728f4ab7347db4d020f270d9e4d50d20ef6808
+// Written by `cargo shaders`. Digest: e9d841378d4b38067bed7ebe90903aab5b8782b060b96a177692e1e7332b2edc
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 1f745ec1d447523ddd86e8577eda7b7f5bfdc7fa5c2e7470e05fd0a34a981bbb
+// Written by `cargo shaders`. Digest: 87c531e287adc76f5b97d499a6cd6e5f6c9e4ffe9ea732e9897ad4d347d02d30
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 16cf76f4a40af9bbb074ee2229904d3d2d1d0069de11da5b501ee9caa6f9eba7
+// Written by `cargo shaders`. Digest: 535f38297923500b0c80764d28422e718dc834814e2056dae912429bca88e89a
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 6981d77133f1663005cbad66e62062b25455cf1f7e9797ebf8a2d4c204a43935
+// Written by `cargo shaders`. Digest: 4af280aee98f61928d1abe50a77752f89bb3bdeb54c196996fd0df9bfdf700fa
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

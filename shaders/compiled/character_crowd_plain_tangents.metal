@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 782d2fc5bed6662fd835f44321d94ee330882fb4df67a331220e3ebb2933a252
+// Written by `cargo shaders`. Digest: b6e4536481ff0dc72ffe82f1ac1f5103fe11ac8c054b9bffd89a878ce1544248
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 32a1e55002f1c0ffb0a3461916f12ac19d554d60385835cbd7192b8fb552fca1
+// Written by `cargo shaders`. Digest: 6ad40faf9f70dd6d48ebd91a01c3b9e5a0bfe96f1ac6ba890d1e21d4591dea1b
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 67ec80da77c205902ed1271e63e10e176b5f23fe0edfdec68a7483da68a74d5d
+// Written by `cargo shaders`. Digest: f0b57ed4fe8e1ce3b84c3da6895b96cde52fc81c28373ebe856f5303a41c1adc
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 728cf532f0d304d05547e34b44d8042753e1d87e1471b87c478e4beaa2d708d7
+// Written by `cargo shaders`. Digest: 334d9be6d32d9cc55d617cedbc41a547eacb2104abecd8ffbaa3d3b18703414f
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 569de141e251535448e644a907e8f8546c73ef77b0c67634cf4e06177a7492e2
+// Written by `cargo shaders`. Digest: 69c44bb41ff0be53174df8433c2edfe8c261356619f983a9a02e24ca9e418dec
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -88,6 +92,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

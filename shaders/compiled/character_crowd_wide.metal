@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 91c2439b0e255afe53411504d0a4f2a9841a5466eadb67287760373d73193090
+// Written by `cargo shaders`. Digest: e6db48c9cecde146be3674dca8007afc509c8eec46f4c09ccc6a8ea107b62b1b
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

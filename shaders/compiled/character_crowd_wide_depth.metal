@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 166a36f347afbc23f941c94c2ea2ca040c474d6e7a4d0567b559c289dba54420
+// Written by `cargo shaders`. Digest: 2cffe46d4cb755f2e288819195f37fec2d47c9fce54d35be2ddadd99f0710f85
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 611f8b6520fa4d6ef8a881efadddc7fb6a589598bca11d37598555660dec6109
+// Written by `cargo shaders`. Digest: e3948fe9002e651c30e0e7c8e676cd8979df23ec8af99123072a279050cc01a4
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 29eb07a5b6defe1cf83b919770184db6bb7f1cdf0c8412ee184f3fb87b7c456a
+// Written by `cargo shaders`. Digest: e79d9bab3739887082b8f53066b30a18b48a81e5c74da35a0bbc3413e868057d
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

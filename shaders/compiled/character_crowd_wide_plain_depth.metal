@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 35bce7e3cab102b8493504d42d6e120010bcab0432d9e39850bf4488dd03a81f
+// Written by `cargo shaders`. Digest: 1fc93b90c8f347b92130c591d25c3e85ddff14925f5cb51f2626a6ed2563c4db
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: c3b9977e38d6275c8fad5f77fc207b0b2731e16fd01a9846f63839d2e4d7c3ac
+// Written by `cargo shaders`. Digest: 52b52ce35ff24b17705d7761c94b9daefde6da49d7898333a2eac07f2dc0c546
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

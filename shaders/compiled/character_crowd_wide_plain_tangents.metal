@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 77afb35c17661e00ce6ef7389c0b0c9a0b397a48139139dced5597ee045ee134
+// Written by `cargo shaders`. Digest: a7da3e0071e5fcce6c31753604c5f20596704fc98989fa279f0cab78ff3a82aa
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 89a4c8d135d5c91c46fb9e5578121c2d90301cae2897ce47f88d3ca406eb2957
+// Written by `cargo shaders`. Digest: 7f0f681dcfba954dd3510308dea43d38442eab6c24dfdbc0ce24be605e0f88a5
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

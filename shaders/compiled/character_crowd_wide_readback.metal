@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 50ce319a182543145798a96960b9472abc4f21733f99fd8d2dfc6d906835142b
+// Written by `cargo shaders`. Digest: 375b3950cf2a641d8c33ea7a460a00fb6011d2b64a5564f641552c0ca0d6b909
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: fcadaa2b35c4c0f8d726d070924ca22a815ce9f957f74857943ad7fa54b78cd3
+// Written by `cargo shaders`. Digest: f7ab808be230a07fde5d5ba643062d0cb752c432a605ff083a7d970510b3ff51
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

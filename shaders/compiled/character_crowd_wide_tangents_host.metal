@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: c6fa5e0ccbd575775302226adc68351d2b52a14f74537451f86c4560bec81f7d
+// Written by `cargo shaders`. Digest: 7af005c3d0fb09adcf21d85ebb47cff81dad1711c49c6a700f82cda29212483a
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -108,6 +112,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance

@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 911804491388bab1e1cdcfa11534c05149fb6735dabf93e328511daab44fbd6b
+// Written by `cargo shaders`. Digest: a9f28de501f9217f8553a3277701965254a2b5828f75998d5844e4f09a31921a
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -73,11 +77,6 @@ struct Skinned
     float3x3 turn;
 };
 
-struct Poses
-{
-    uint4 poses[1];
-};
-
 struct Instance_1
 {
     float4 world[3];
@@ -87,6 +86,11 @@ struct Instance_1
 struct Instances
 {
     Instance_1 instances[1];
+};
+
+struct Poses
+{
+    uint4 poses[1];
 };
 
 struct Draw
@@ -104,6 +108,7 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
 };
 
 struct ShownAppearance
@@ -154,20 +159,20 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Instance read_instance(thread const uint& character, const device Instances& v_238)
+Instance read_instance(thread const uint& character, const device Instances& v_228)
 {
-    Instance _243;
-    _243.world[0] = v_238.instances[character].world[0];
-    _243.world[1] = v_238.instances[character].world[1];
-    _243.world[2] = v_238.instances[character].world[2];
-    _243.details = v_238.instances[character].details;
-    return _243;
+    Instance _233;
+    _233.world[0] = v_228.instances[character].world[0];
+    _233.world[1] = v_228.instances[character].world[1];
+    _233.world[2] = v_228.instances[character].world[2];
+    _233.details = v_228.instances[character].details;
+    return _233;
 }
 
 static inline __attribute__((always_inline))
-uint4 pose_row(thread const uint& row, const device Poses& v_226)
+uint4 pose_row(thread const uint& row, const device Poses& v_252, constant Draw& draw)
 {
-    return v_226.poses[row];
+    return v_252.poses[min(row, draw.last_row)];
 }
 
 static inline __attribute__((always_inline))
@@ -230,37 +235,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_552, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_556, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _532 = draw.part != 0u;
-    bool _540;
-    if (!_532)
+    bool _536 = draw.part != 0u;
+    bool _544;
+    if (!_536)
     {
-        _540 = draw.absent_from_sets != 0u;
+        _544 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _540 = _532;
+        _544 = _536;
     }
-    if (_540)
+    if (_544)
     {
-        uint2 choices = uint2(v_552.appearances[character].choices[0], v_552.appearances[character].choices[1]);
-        bool _572;
+        uint2 choices = uint2(v_556.appearances[character].choices[0], v_556.appearances[character].choices[1]);
+        bool _576;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _572 = meets(param, param_1);
+            _576 = meets(param, param_1);
         }
         else
         {
-            _572 = shown;
+            _576 = shown;
         }
-        shown = _572;
+        shown = _576;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_552.appearances[character].colors[0], v_552.appearances[character].colors[1], v_552.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_556.appearances[character].colors[0], v_556.appearances[character].colors[1], v_556.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -268,24 +273,24 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _630 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _630.x;
-            v_color.y = _630.y;
-            v_color.z = _630.z;
+            float3 _634 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _634.x;
+            v_color.y = _634.y;
+            v_color.z = _634.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _654 = v_color;
-            float3 _656 = _654.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _656.x;
-            v_color.y = _656.y;
-            v_color.z = _656.z;
+            float4 _658 = v_color;
+            float3 _660 = _658.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _660.x;
+            v_color.y = _660.y;
+            v_color.z = _660.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_552.appearances[character].gain[0])), float2(as_type<half2>(v_552.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_556.appearances[character].gain[0])), float2(as_type<half2>(v_556.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
@@ -302,24 +307,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread f
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_226)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_252, constant Draw& draw)
 {
     uint row = pose + (3u * joint);
     uint param = row;
     uint param_1 = row + 1u;
     uint param_2 = row + 2u;
-    return float3x4(float4(as_type<float4>(pose_row(param, v_226))), float4(as_type<float4>(pose_row(param_1, v_226))), float4(as_type<float4>(pose_row(param_2, v_226))));
+    return float3x4(float4(as_type<float4>(pose_row(param, v_252, draw))), float4(as_type<float4>(pose_row(param_1, v_252, draw))), float4(as_type<float4>(pose_row(param_2, v_252, draw))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_226)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_252, constant Draw& draw)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _312 = joint_matrix(param, param_1, v_226) * weights.x;
-        sum = float3x4(sum[0] + _312[0], sum[1] + _312[1], sum[2] + _312[2]);
+        float3x4 _320 = joint_matrix(param, param_1, v_252, draw) * weights.x;
+        sum = float3x4(sum[0] + _320[0], sum[1] + _320[1], sum[2] + _320[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -327,32 +332,32 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_226)
+Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_252, constant Draw& draw)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_226) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_252, draw) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _365 = add_influences(param_2, param_3, param_4, param_5, v_226);
-    matrix = _365;
+    float3x4 _373 = add_influences(param_2, param_3, param_4, param_5, v_252, draw);
+    matrix = _373;
     float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
     bool mirrored = false;
-    bool _394 = vertex0.weights.y == 0.0;
-    bool _401;
-    if (_394)
+    bool _402 = vertex0.weights.y == 0.0;
+    bool _409;
+    if (_402)
     {
-        _401 = (instance.details.w & 32u) != 0u;
+        _409 = (instance.details.w & 32u) != 0u;
     }
     else
     {
-        _401 = _394;
+        _409 = _402;
     }
     float3 normal;
-    if (_401)
+    if (_409)
     {
         normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
     }
@@ -368,23 +373,23 @@ Skinned skin(thread const Vertex& vertex0, thread const Instance& instance, thre
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_552)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_556)
 {
-    bool _695;
+    bool _699;
     if (!true)
     {
-        _695 = draw.is_aggregate == 0u;
+        _699 = draw.is_aggregate == 0u;
     }
     else
     {
-        _695 = true;
+        _699 = true;
     }
-    if (_695)
+    if (_699)
     {
         return offset;
     }
-    float4 pivot = float4(v_552.appearances[character].pivot[0], v_552.appearances[character].pivot[1], v_552.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_552.appearances[character].scale));
+    float4 pivot = float4(v_556.appearances[character].pivot[0], v_556.appearances[character].pivot[1], v_556.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_556.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -393,7 +398,7 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_226 [[buffer(2)]], const device Instances& v_238 [[buffer(3)]], const device Appearances& v_552 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_252 [[buffer(2)]], const device Instances& v_228 [[buffer(3)]], const device Appearances& v_556 [[buffer(4)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -401,51 +406,51 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     uint param = character;
-    Instance instance = read_instance(param, v_238);
+    Instance instance = read_instance(param, v_228);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _793;
+    bool _797;
     if (shown)
     {
-        _793 = (flags & draw.skipped) == 0u;
+        _797 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _793 = shown;
+        _797 = shown;
     }
-    shown = _793;
+    shown = _797;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
-        uint hidden = pose_row(param_1, v_226)[(mesh / 32u) % 4u];
-        bool _821;
+        uint hidden = pose_row(param_1, v_252, draw)[(mesh / 32u) % 4u];
+        bool _825;
         if (shown)
         {
-            _821 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _825 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _821 = shown;
+            _825 = shown;
         }
-        shown = _821;
+        shown = _825;
     }
     out.v_uv = in.in_uv;
     if (false)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_552, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_556, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
     Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_normal, in.in_weights);
     Vertex param_4 = vertex0;
     Instance param_5 = instance;
     uint param_6 = draw.weights_row;
-    Skinned skinned = skin(param_4, param_5, param_6, v_226);
+    Skinned skinned = skin(param_4, param_5, param_6, v_252, draw);
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_552);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_556);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -456,30 +461,30 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     out.v_normal = skinned.normal;
     out.v_tint = as_type<float4>(uint4(tint.x << 16u, tint.x & 4294901760u, tint.y << 16u, tint.y & 4294901760u));
     out.v_flags = ((flags & 3u) | (bool(skinned.mirrored) ? 16u : 0u)) | (draw.level0 << 8u);
-    float3 _925;
+    float3 _929;
     if (draw.has_tangents != 0u)
     {
-        _925 = in.in_tangent.xyz * skinned.turn;
+        _929 = in.in_tangent.xyz * skinned.turn;
     }
     else
     {
-        _925 = float3(0.0);
+        _929 = float3(0.0);
     }
-    float3 tangent = _925;
+    float3 tangent = _929;
     tangent -= (skinned.normal * dot(skinned.normal, tangent));
-    float _956;
+    float _960;
     if (bool(skinned.mirrored))
     {
-        _956 = -in.in_tangent.w;
+        _960 = -in.in_tangent.w;
     }
     else
     {
-        _956 = in.in_tangent.w;
+        _960 = in.in_tangent.w;
     }
-    out.v_tangent = float4(tangent * rsqrt(fast::max(dot(tangent, tangent), 1.0000000359391298238442905219083e-36)), _956);
+    out.v_tangent = float4(tangent * rsqrt(fast::max(dot(tangent, tangent), 1.0000000359391298238442905219083e-36)), _960);
     out.v_second_uv = select(float2(0.0), in.in_second_uv, bool2(draw.has_tangents != 0u));
-    bool4 _988 = bool4(shown);
-    float4 _989 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _988);
-    out.gl_Position = _989;
+    bool4 _992 = bool4(shown);
+    float4 _993 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _992);
+    out.gl_Position = _993;
     return out;
 }

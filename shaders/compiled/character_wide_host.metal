@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: 4677cd49f6bca9372fbb6750c7018efc68b8bb75ec8f6bb3f7ca531712018079
+// Written by `cargo shaders`. Digest: 8a6510f5c623ac3128c284057d67266929c76572d774b4a927279694c70a2f03
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -76,11 +80,6 @@ struct Skinned
     float3x3 turn;
 };
 
-struct Poses
-{
-    uint4 poses[1];
-};
-
 struct Instance_1
 {
     float4 world[3];
@@ -92,21 +91,9 @@ struct Instances
     Instance_1 instances[1];
 };
 
-struct MorphDelta
+struct Poses
 {
-    float4 position;
-    float4 normal;
-};
-
-struct MorphDelta_1
-{
-    float4 position;
-    float4 normal;
-};
-
-struct Morphs
-{
-    MorphDelta_1 morph_deltas[1];
+    uint4 poses[1];
 };
 
 struct Draw
@@ -124,6 +111,24 @@ struct Draw
     uint color;
     uint is_aggregate;
     uint has_tangents;
+    uint last_row;
+};
+
+struct MorphDelta
+{
+    float4 position;
+    float4 normal;
+};
+
+struct MorphDelta_1
+{
+    float4 position;
+    float4 normal;
+};
+
+struct Morphs
+{
+    MorphDelta_1 morph_deltas[1];
 };
 
 struct ShownAppearance
@@ -176,20 +181,20 @@ struct main0_in
 };
 
 static inline __attribute__((always_inline))
-Instance read_instance(thread const uint& character, const device Instances& v_238)
+Instance read_instance(thread const uint& character, const device Instances& v_228)
 {
-    Instance _243;
-    _243.world[0] = v_238.instances[character].world[0];
-    _243.world[1] = v_238.instances[character].world[1];
-    _243.world[2] = v_238.instances[character].world[2];
-    _243.details = v_238.instances[character].details;
-    return _243;
+    Instance _233;
+    _233.world[0] = v_228.instances[character].world[0];
+    _233.world[1] = v_228.instances[character].world[1];
+    _233.world[2] = v_228.instances[character].world[2];
+    _233.details = v_228.instances[character].details;
+    return _233;
 }
 
 static inline __attribute__((always_inline))
-uint4 pose_row(thread const uint& row, const device Poses& v_226)
+uint4 pose_row(thread const uint& row, const device Poses& v_252, constant Draw& draw)
 {
-    return v_226.poses[row];
+    return v_252.poses[min(row, draw.last_row)];
 }
 
 static inline __attribute__((always_inline))
@@ -252,37 +257,37 @@ float3 apply_colors(thread const float3& albedo, thread const float4& weights, t
 }
 
 static inline __attribute__((always_inline))
-void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_649, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
+void apply_appearance(thread const uint& character, thread bool& shown, constant Draw& draw, const device Appearances& v_653, thread float2& in_uv, thread float4& v_color, thread float2& v_uv)
 {
-    bool _629 = draw.part != 0u;
-    bool _637;
-    if (!_629)
+    bool _633 = draw.part != 0u;
+    bool _641;
+    if (!_633)
     {
-        _637 = draw.absent_from_sets != 0u;
+        _641 = draw.absent_from_sets != 0u;
     }
     else
     {
-        _637 = _629;
+        _641 = _633;
     }
-    if (_637)
+    if (_641)
     {
-        uint2 choices = uint2(v_649.appearances[character].choices[0], v_649.appearances[character].choices[1]);
-        bool _669;
+        uint2 choices = uint2(v_653.appearances[character].choices[0], v_653.appearances[character].choices[1]);
+        bool _673;
         if (shown)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ draw.part, draw.absent_from_sets };
-            _669 = meets(param, param_1);
+            _673 = meets(param, param_1);
         }
         else
         {
-            _669 = shown;
+            _673 = shown;
         }
-        shown = _669;
+        shown = _673;
     }
     if (draw.color != 0u)
     {
-        uint3 param_2 = uint3(v_649.appearances[character].colors[0], v_649.appearances[character].colors[1], v_649.appearances[character].colors[2]);
+        uint3 param_2 = uint3(v_653.appearances[character].colors[0], v_653.appearances[character].colors[1], v_653.appearances[character].colors[2]);
         float4x3 colors = named_colors(param_2);
         if (draw.color == 5u)
         {
@@ -290,30 +295,30 @@ void apply_appearance(thread const uint& character, thread bool& shown, constant
             float3 param_3 = v_color.xyz;
             float4 param_4 = float4(uint4(pairs, pairs >> uint2(12u)).xzyw & uint4(4095u)) / float4(4095.0);
             float4x3 param_5 = colors;
-            float3 _727 = apply_colors(param_3, param_4, param_5);
-            v_color.x = _727.x;
-            v_color.y = _727.y;
-            v_color.z = _727.z;
+            float3 _731 = apply_colors(param_3, param_4, param_5);
+            v_color.x = _731.x;
+            v_color.y = _731.y;
+            v_color.z = _731.z;
             v_uv = float2(0.0);
         }
         else
         {
-            float4 _750 = v_color;
-            float3 _752 = _750.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
-            v_color.x = _752.x;
-            v_color.y = _752.y;
-            v_color.z = _752.z;
+            float4 _754 = v_color;
+            float3 _756 = _754.xyz * (colors * float4(uint4(draw.color) == uint4(1u, 2u, 3u, 4u)));
+            v_color.x = _756.x;
+            v_color.y = _756.y;
+            v_color.z = _756.z;
         }
     }
     if (draw.is_aggregate != 0u)
     {
-        float4 gain = float4(float2(as_type<half2>(v_649.appearances[character].gain[0])), float2(as_type<half2>(v_649.appearances[character].gain[1])));
+        float4 gain = float4(float2(as_type<half2>(v_653.appearances[character].gain[0])), float2(as_type<half2>(v_653.appearances[character].gain[1])));
         v_color = fast::min(v_color * gain, float4(1.0));
     }
 }
 
 static inline __attribute__((always_inline))
-Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, constant Draw& draw, thread float3& in_normal, thread float4& in_weights)
+Vertex read_vertex(constant Draw& draw, thread float3& in_position, thread uint4& in_joints, thread uint4& in_more_joints, thread float4& in_more_weights, thread uint2& in_morphs, thread float3& in_normal, thread float4& in_weights)
 {
     Vertex vertex0;
     vertex0.position = in_position;
@@ -327,24 +332,24 @@ Vertex read_vertex(thread float3& in_position, thread uint4& in_joints, thread u
 }
 
 static inline __attribute__((always_inline))
-float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_226)
+float3x4 joint_matrix(thread const uint& pose, thread const uint& joint, const device Poses& v_252, constant Draw& draw)
 {
     uint row = pose + (3u * joint);
     uint param = row;
     uint param_1 = row + 1u;
     uint param_2 = row + 2u;
-    return float3x4(float4(as_type<float4>(pose_row(param, v_226))), float4(as_type<float4>(pose_row(param_1, v_226))), float4(as_type<float4>(pose_row(param_2, v_226))));
+    return float3x4(float4(as_type<float4>(pose_row(param, v_252, draw))), float4(as_type<float4>(pose_row(param_1, v_252, draw))), float4(as_type<float4>(pose_row(param_2, v_252, draw))));
 }
 
 static inline __attribute__((always_inline))
-float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_226)
+float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread uint4& joints, thread float4& weights, const device Poses& v_252, constant Draw& draw)
 {
     while (weights.x > 0.0)
     {
         uint param = pose;
         uint param_1 = joints.x;
-        float3x4 _312 = joint_matrix(param, param_1, v_226) * weights.x;
-        sum = float3x4(sum[0] + _312[0], sum[1] + _312[1], sum[2] + _312[2]);
+        float3x4 _320 = joint_matrix(param, param_1, v_252, draw) * weights.x;
+        sum = float3x4(sum[0] + _320[0], sum[1] + _320[1], sum[2] + _320[2]);
         joints = joints.yzwx;
         weights = float4(weights.yzw, 0.0);
     }
@@ -352,49 +357,49 @@ float3x4 add_influences(thread float3x4& sum, thread const uint& pose, thread ui
 }
 
 static inline __attribute__((always_inline))
-Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_226, const device Morphs& v_401)
+Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread const uint& weights_row, const device Poses& v_252, constant Draw& draw, const device Morphs& v_409)
 {
     uint pose = instance.details.z;
     uint param = pose;
     uint param_1 = vertex0.joints.x;
-    float3x4 matrix = joint_matrix(param, param_1, v_226) * vertex0.weights.x;
+    float3x4 matrix = joint_matrix(param, param_1, v_252, draw) * vertex0.weights.x;
     float3x4 param_2 = matrix;
     uint param_3 = pose;
     uint4 param_4 = vertex0.joints.yzwx;
     float4 param_5 = float4(vertex0.weights.yzw, 0.0);
-    float3x4 _365 = add_influences(param_2, param_3, param_4, param_5, v_226);
-    matrix = _365;
+    float3x4 _373 = add_influences(param_2, param_3, param_4, param_5, v_252, draw);
+    matrix = _373;
     float3x4 param_6 = matrix;
     uint param_7 = pose;
     uint4 param_8 = vertex0.more_joints;
     float4 param_9 = vertex0.more_weights;
-    float3x4 _377 = add_influences(param_6, param_7, param_8, param_9, v_226);
-    matrix = _377;
+    float3x4 _385 = add_influences(param_6, param_7, param_8, param_9, v_252, draw);
+    matrix = _385;
     MorphDelta delta;
     for (uint i = vertex0.morphs.x; i < (vertex0.morphs.x + vertex0.morphs.y); i++)
     {
-        delta.position = v_401.morph_deltas[i].position;
-        delta.normal = v_401.morph_deltas[i].normal;
+        delta.position = v_409.morph_deltas[i].position;
+        delta.normal = v_409.morph_deltas[i].normal;
         uint morph = uint(delta.position.w);
         uint param_10 = (pose + weights_row) + (morph / 4u);
-        float weight = as_type<float>(pose_row(param_10, v_226)[morph % 4u]);
+        float weight = as_type<float>(pose_row(param_10, v_252, draw)[morph % 4u]);
         vertex0.position += (delta.position.xyz * weight);
         vertex0.normal += (delta.normal.xyz * weight);
     }
     float3x3 world = float3x3(float3(instance.world[0].xyz), float3(instance.world[1].xyz), float3(instance.world[2].xyz));
     bool mirrored = false;
-    bool _476 = vertex0.weights.y == 0.0;
-    bool _483;
-    if (_476)
+    bool _484 = vertex0.weights.y == 0.0;
+    bool _491;
+    if (_484)
     {
-        _483 = (instance.details.w & 32u) != 0u;
+        _491 = (instance.details.w & 32u) != 0u;
     }
     else
     {
-        _483 = _476;
+        _491 = _484;
     }
     float3 normal;
-    if (_483)
+    if (_491)
     {
         normal = (vertex0.normal * float3x3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz)) * world;
     }
@@ -410,23 +415,23 @@ Skinned skin(thread Vertex& vertex0, thread const Instance& instance, thread con
 }
 
 static inline __attribute__((always_inline))
-float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_649)
+float3 corrected(thread const float3& offset, thread const uint& character, thread const Instance& instance, constant Draw& draw, const device Appearances& v_653)
 {
-    bool _790;
+    bool _794;
     if (!false)
     {
-        _790 = draw.is_aggregate == 0u;
+        _794 = draw.is_aggregate == 0u;
     }
     else
     {
-        _790 = false;
+        _794 = false;
     }
-    if (_790)
+    if (_794)
     {
         return offset;
     }
-    float4 pivot = float4(v_649.appearances[character].pivot[0], v_649.appearances[character].pivot[1], v_649.appearances[character].pivot[2], 0.0);
-    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_649.appearances[character].scale));
+    float4 pivot = float4(v_653.appearances[character].pivot[0], v_653.appearances[character].pivot[1], v_653.appearances[character].pivot[2], 0.0);
+    return mix(pivot * float3x4(float4(instance.world[0]), float4(instance.world[1]), float4(instance.world[2])), offset, float3(v_653.appearances[character].scale));
 }
 
 static inline __attribute__((always_inline))
@@ -435,7 +440,7 @@ float3 place_from(thread const float4& origin, thread const Instance& instance)
     return float3(instance.world[0].w, instance.world[1].w, instance.world[2].w) - origin.xyz;
 }
 
-vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_226 [[buffer(2)]], const device Instances& v_238 [[buffer(3)]], const device Appearances& v_649 [[buffer(4)]], const device Morphs& v_401 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
+vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffer(0)]], constant Draw& draw [[buffer(1)]], const device Poses& v_252 [[buffer(2)]], const device Instances& v_228 [[buffer(3)]], const device Appearances& v_653 [[buffer(4)]], const device Morphs& v_409 [[buffer(5)]], uint gl_InstanceIndex [[instance_id]])
 {
     main0_out out = {};
     uint character = draw.first + uint(int(gl_InstanceIndex));
@@ -443,52 +448,52 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     bool shown = true;
     out.v_color = in.in_color;
     uint param = character;
-    Instance instance = read_instance(param, v_238);
+    Instance instance = read_instance(param, v_228);
     uint flags = instance.details.w & 255u;
     uint extras = instance.details.w >> 8u;
-    bool _888;
+    bool _892;
     if (shown)
     {
-        _888 = (flags & draw.skipped) == 0u;
+        _892 = (flags & draw.skipped) == 0u;
     }
     else
     {
-        _888 = shown;
+        _892 = shown;
     }
-    shown = _888;
+    shown = _892;
     if ((flags & 4u) != 0u)
     {
         uint param_1 = (extras + 1u) + (mesh / 128u);
-        uint hidden = pose_row(param_1, v_226)[(mesh / 32u) % 4u];
-        bool _916;
+        uint hidden = pose_row(param_1, v_252, draw)[(mesh / 32u) % 4u];
+        bool _920;
         if (shown)
         {
-            _916 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
+            _920 = ((hidden >> (mesh % 32u)) & 1u) == 0u;
         }
         else
         {
-            _916 = shown;
+            _920 = shown;
         }
-        shown = _916;
+        shown = _920;
     }
     out.v_uv = in.in_uv;
     if (true)
     {
         uint param_2 = character;
         bool param_3 = shown;
-        apply_appearance(param_2, param_3, draw, v_649, in.in_uv, out.v_color, out.v_uv);
+        apply_appearance(param_2, param_3, draw, v_653, in.in_uv, out.v_color, out.v_uv);
         shown = param_3;
     }
-    Vertex vertex0 = read_vertex(in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, draw, in.in_normal, in.in_weights);
+    Vertex vertex0 = read_vertex(draw, in.in_position, in.in_joints, in.in_more_joints, in.in_more_weights, in.in_morphs, in.in_normal, in.in_weights);
     Vertex param_4 = vertex0;
     Instance param_5 = instance;
     uint param_6 = draw.weights_row;
-    Skinned _937 = skin(param_4, param_5, param_6, v_226, v_401);
-    Skinned skinned = _937;
+    Skinned _941 = skin(param_4, param_5, param_6, v_252, draw, v_409);
+    Skinned skinned = _941;
     float3 param_7 = skinned.offset;
     uint param_8 = character;
     Instance param_9 = instance;
-    float3 offset = corrected(param_7, param_8, param_9, draw, v_649);
+    float3 offset = corrected(param_7, param_8, param_9, draw, v_653);
     float4 param_10 = camera.origin;
     Instance param_11 = instance;
     float4 clip = camera.view_projection * float4(offset + place_from(param_10, param_11), 1.0);
@@ -503,24 +508,24 @@ vertex main0_out main0(main0_in in [[stage_in]], constant Camera& camera [[buffe
     if ((flags & 8u) != 0u)
     {
         uint param_14 = extras;
-        out.v_user_data = as_type<float4>(pose_row(param_14, v_226));
+        out.v_user_data = as_type<float4>(pose_row(param_14, v_252, draw));
     }
     uint param_15 = character + draw.previous;
-    Instance previous = read_instance(param_15, v_238);
+    Instance previous = read_instance(param_15, v_228);
     Vertex param_16 = vertex0;
     Instance param_17 = previous;
     uint param_18 = draw.weights_row;
-    Skinned _1040 = skin(param_16, param_17, param_18, v_226, v_401);
-    float3 param_19 = _1040.offset;
+    Skinned _1044 = skin(param_16, param_17, param_18, v_252, draw, v_409);
+    float3 param_19 = _1044.offset;
     uint param_20 = character;
     Instance param_21 = previous;
-    float3 before = corrected(param_19, param_20, param_21, draw, v_649);
+    float3 before = corrected(param_19, param_20, param_21, draw, v_653);
     out.v_clip = clip;
     float4 param_22 = camera.origin;
     Instance param_23 = previous;
     out.v_previous_clip = camera.previous_view_projection * float4(before + place_from(param_22, param_23), 1.0);
-    bool4 _1074 = bool4(shown);
-    float4 _1075 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1074);
-    out.gl_Position = _1075;
+    bool4 _1078 = bool4(shown);
+    float4 _1079 = select(float4(2.0, 2.0, 2.0, 1.0), clip, _1078);
+    out.gl_Position = _1079;
     return out;
 }

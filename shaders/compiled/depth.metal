@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 18c8f3dbb2d8777686964873f17134bf4e7a6a42b56eb431df9aedd8d07c7cd0
+// Written by `cargo shaders`. Digest: 8ac95ad209c88745b0caeeab1682583b01f83ee15c4664b9c26b5db2f191684c
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: af0af2661912124ea171a54526f704e3491b2ce50e2f33ae59ec3899b248151d
+// Written by `cargo shaders`. Digest: 9f1dbb84ee2027fd19245f9d30e22e4e3df31d1f45f27a5f8dfa4d891eb03199
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -48,7 +48,7 @@ struct Scene
 struct main0_in
 {
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
 };
 

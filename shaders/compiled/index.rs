@@ -761,7 +761,7 @@ pub mod layout {
         pub const steps: usize = 32;
     }
     pub mod Draw {
-        pub const SIZE: usize = 52;
+        pub const SIZE: usize = 56;
         pub const absent_from_sets: usize = 36;
         pub const color: usize = 40;
         pub const copies: usize = 4;
@@ -769,6 +769,7 @@ pub mod layout {
         pub const first_delta: usize = 28;
         pub const has_tangents: usize = 48;
         pub const is_aggregate: usize = 44;
+        pub const last_row: usize = 52;
         pub const level: usize = 12;
         pub const mesh: usize = 8;
         pub const part: usize = 32;

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 1e8c16bceac72caa32d3be49230e04d81d2fa351a44c8d42131559b85fa3af5c
+// Written by `cargo shaders`. Digest: 982845d59044addc906ba310cf2c3d5a0f0a4e5645e831ed451fbd19c2151034
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -65,7 +65,7 @@ struct main0_in
 {
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

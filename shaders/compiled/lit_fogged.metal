@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: a2ca2c6fdfbb59a4ebde07b4212e863b63086a92c03b8054e73a1e4bf9ce2ef7
+// Written by `cargo shaders`. Digest: ee50915c039575fe62781e5aaba0d027b05e188bb3c77bcf15f7701d2171fae6
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -65,7 +65,7 @@ struct main0_in
 {
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

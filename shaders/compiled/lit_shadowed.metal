@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 551a2f23d13244be336f8424e35c9068211c66e8a1567d513d09b24f4e07d4a3
+// Written by `cargo shaders`. Digest: 4e2ccd32eed4443d411c85d84f5eac94ddaae50fa4720f45bce1a0e3692d3237
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -65,7 +65,7 @@ struct main0_in
 {
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 38fe85bd479126b6f0fe90365089ad2d518819f1be9a4ac32bd9e3ee2be3bed8
+// Written by `cargo shaders`. Digest: 78aad318d7a6216008d288ef43ca09d797ab32949ed4e654e64e9e10937286ba
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -65,7 +65,7 @@ struct main0_in
 {
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

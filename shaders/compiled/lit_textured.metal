@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d8e6212a9a4542ff6751877f9274c024f645b329ceefbecba5d7cd90e724323c
+// Written by `cargo shaders`. Digest: 44bab9059493e2251ca03f991f293dcae00ba5947018ab6cec59ed1ec058113c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

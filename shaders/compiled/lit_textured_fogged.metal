@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 83d1e6c17047a12dba518748fdd9c381d20ae9dce627fdb75bbbb162aab7040e
+// Written by `cargo shaders`. Digest: 43157bd8bf69a96be8041ec6aebe177f0149ea1fa880ce18762a350c924d7fc9
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

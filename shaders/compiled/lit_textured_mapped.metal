@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: de02a6790e9a63a9e7259e10c4eaca2928cf8b86c86fe1eda3ca1f5721b80fc8
+// Written by `cargo shaders`. Digest: 533c85fe592e8157fa73e492896e40c6805cb3820c2d1c94bb90d506174e60bb
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5e23f1085398641d2ff623ae7da52b75c53ab9fda22861a50e0682051ceec517
+// Written by `cargo shaders`. Digest: e13c5a84be41f519a9341e7f35aba8570820408cf11486f1f0427c87309b2c8d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

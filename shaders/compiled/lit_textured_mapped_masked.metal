@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0b922adb643a17577b699575c60c1b0cd17f44b756163a4fcbde27af70c61028
+// Written by `cargo shaders`. Digest: 27d72ec470404357da039d5e9a14970cc03951c431c332c87bea025354ecd9fd
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

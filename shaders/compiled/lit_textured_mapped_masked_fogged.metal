@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 770740d35d1505b7f324f97bdb229d1fafc786e2200544593e7ddd36398f405d
+// Written by `cargo shaders`. Digest: 858e1c35a5d44f02be1175baebb7af107a4b45de1a8dc6a94b521d71656ff3b1
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9449d7e77be432207d51b8599f24ee6ad2a1b250b474784891e1dd4890872f6a
+// Written by `cargo shaders`. Digest: 64012870cf4f4e565b4e183c4552edfa609dc43495bc06703629fe6761361015
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 6bfb2fc494fddb5c838ed0dbf4f6c7f4fd28a41cb217595f264750e68ee28fe5
+// Written by `cargo shaders`. Digest: 819232b25d03fdfb7892cbff9c7a6adcc37c0f47b61c43696f9a2de57953e35a
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

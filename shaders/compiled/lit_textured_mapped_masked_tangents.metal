@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7a7045fa4c52336a5a36847177531a496b9e41836c1f2b2f425c09f377aa867c
+// Written by `cargo shaders`. Digest: 939f3a15bfdab81ed534ba8788fcf84e89cbb790113622861409b82d6f875fdb
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

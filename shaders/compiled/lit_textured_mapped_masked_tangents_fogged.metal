@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8e8919a2427375f3822c7dac670b3b7e3e75e9c98fc7cd707aaa0c550df61c50
+// Written by `cargo shaders`. Digest: 9bf0fd3459fd94d5656c832c29dda4678d124b0491b02d40f9def20daed9ef03
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 94a1d7fd53d4bf01a43d534dbd9fc41bc43ffc6b70709979f4e59bac6f877470
+// Written by `cargo shaders`. Digest: 4256e9b404d3e0a3306977fae9f7296f1710b52e5cb95dca4a8fa543b3dde85e
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 57dade7601e503db608a9346d74d839cbb54ed93fcdadd59def1017e66185639
+// Written by `cargo shaders`. Digest: b3283eff3571360632ad8455b74ac35042961033bf0d967b78a74a78ae9ed0aa
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

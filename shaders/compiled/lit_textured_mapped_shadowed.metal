@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ba6d8719072681cd4ff8f4046e73e6df67dfd9c51f4ea6a1cab0b863d06b1027
+// Written by `cargo shaders`. Digest: f42a91e7647c9c51f988a322dbb76387fa4fcc8cae5c48ef4cfda8443357a854
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

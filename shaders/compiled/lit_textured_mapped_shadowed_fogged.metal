@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: cbbe8c7f791443434ca0136f79e27e54893460f26bbbf634143127c6fd3de01b
+// Written by `cargo shaders`. Digest: def8ee355e42a9ea964d071992e05653aba4968e5141d4ee7aa14f5da0c4f9e3
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 60a59a737b85770ffac0c5a99b35a388ad06859f9ce114783a6ab5f14b55a7b8
+// Written by `cargo shaders`. Digest: f21a981ac1e75d3cb8e3448f8bc18489282a478cfdbfc965de5ea1d6dcd37fc5
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

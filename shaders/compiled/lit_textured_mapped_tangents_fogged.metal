@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d7aa3f2e65a21a32cf3d80a7a94cd76064ac8853b3b7a3c5c7d928b72fc33919
+// Written by `cargo shaders`. Digest: da4a81d958249745b1e72c3a63e1d49c70492063247dec57dc6b77c4d316698c
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

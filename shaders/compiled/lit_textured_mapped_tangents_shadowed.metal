@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7b8d7b34647d8b678a383f86608644c6bf73126fb4f9f1e8b76cc2f031f508ac
+// Written by `cargo shaders`. Digest: 98da1af0f7ea78b28b715022f0bbb9e08ac11377f0ac970dbadc7ff54570d9bc
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 6c42ad43155f45159f801f5405fbdbd711b35a8e39aa9663bcaf03603e485a5f
+// Written by `cargo shaders`. Digest: ad91e484001033627ed602ed711b4aa411c6cfabbcda397765ebdc92b0049146
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn6)]];

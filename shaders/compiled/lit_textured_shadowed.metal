@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: c6a4f641c026809a9f24bffd5f548f974231b45740fdfd56351a77001a0fccea
+// Written by `cargo shaders`. Digest: f77e68f75ce5962c22ea1a33c272433625fd3b76851f976bb73aa45e476cf607
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 1b96668d3c890b4adc801efb4433f79ea831b273c2ef4745c4fde830bbfbdefb
+// Written by `cargo shaders`. Digest: bbdaadd9cb7ca4830d297d3fd24a5bf3d71b9cbdd29bdce390d76001539bdb67
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
 };

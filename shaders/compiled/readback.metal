@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 1ab39f16ac1d6a45a4026d739515cc693fb87faf35d8d578df2697990a866ae4
+// Written by `cargo shaders`. Digest: d39ab742d672a236fa9cd552b2778d994bd6f6d93fcaff2d0fa9a54185ca4edd
 #include <metal_stdlib>
 #include <simd/simd.h>
 

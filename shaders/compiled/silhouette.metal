@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3c524ef2d3c46945d01c4bb7c6054f8bacfe4a28861827c9483ca9786c1101b1
+// Written by `cargo shaders`. Digest: 1348dcd7481ffd8dedc100bfc0cc732d3270f6b11bf0950a6f76d0f89e1caaa9
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -52,7 +52,7 @@ struct main0_out
 
 struct main0_in
 {
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
 };
 

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ce258c6c78b0ab7ac628da118604aff371fbf4d4156c8cf621ad23ff454096ba
+// Written by `cargo shaders`. Digest: b3f20d60aee7d413614550cd01c6f5cb8aabf93f412eec8b6540121609b2e865
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -53,7 +53,7 @@ struct main0_out
 struct main0_in
 {
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
 };
 

@@ -3,7 +3,7 @@
 layout(location = 0) VARYING vec3 v_position;   // in the world
 layout(location = 1) VARYING vec3 v_normal;     // in the world; zero on a flat-shaded mesh
 layout(location = 2) VARYING vec2 v_uv;
-layout(location = 3) VARYING vec4 v_color;      // linear
+layout(location = 3) centroid VARYING vec4 v_color; // linear; never extrapolated under MSAA
 layout(location = 4) flat VARYING vec4 v_tint;
 layout(location = 5) flat VARYING uint v_flags; // 1 highlighted, 2 ghost, 16 mirrored; from bit 8, the level
 #ifdef HOST

@@ -35,6 +35,7 @@ shader_struct!(Draw {
     color: u32,
     is_aggregate: u32,
     has_tangents: u32,
+    last_row: u32,
 });
 
 const _: () = assert!(BatchHeader::WEIGHTS_IN_UV + 1 == constants::WEIGHTS_IN_UV);

@@ -186,3 +186,27 @@ fn reversed_infinite_and_flipped_projections_draw_the_same() {
         assert!(Shot { pixels, ..flipped }.differing(&expected, 0.02) < 20);
     }
 }
+
+#[test]
+fn a_sliver_under_multisampling_shows_only_colours_that_it_has() {
+    let mut studio = Studio::new();
+    let one = studio.add(card(|_, _, mesh| {
+        mesh.colors = [0.0, 1.0, 1.0, 0.0].map(|grey| Vec3::splat(grey).extend(1.0)).into();
+    }));
+    // A fifth of a pixel wide, each at another place within its pixel.
+    let sliver = |i: usize| {
+        let place = Vec3::X * (i as f32 * 0.13 - 1.5);
+        one.with_scale(Vec3::new(0.0125, 1.0, 1.0)).with_position(place)
+    };
+    let targets = hdr().with_samples(SampleCount::MSAA4x);
+    let lit = studio.pipeline(PipelineDesc::opaque(targets.clone()));
+    for poses in BOTH {
+        let mut target = studio.target(&front(), targets.clone());
+        studio.submit(poses, &(0..24).map(sliver).collect(), &[front()], &mut target, &[(0, &lit)]);
+        let shot = Shot::of(&target);
+        assert!(shot.covered() > 100);
+        for pixel in shot.pixels {
+            assert!((0.0..=pixel.w * (1.01 + SHEEN)).contains(&pixel.x), "{pixel}");
+        }
+    }
+}

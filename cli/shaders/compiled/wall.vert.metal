@@ -1,4 +1,8 @@
-// Written by `cargo shaders`. Digest: a308eb1e01e8e46518fa424e53afd4f5924f2524fc548abbb90c1fecf9f78449
+// Written by `cargo shaders`. Digest: c03861e2d1005b209adf5db5f82b554be386f45740e6e7bfdb62fd53c8372bdd
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
 #include <metal_stdlib>
 #include <simd/simd.h>
 

@@ -25,10 +25,10 @@ impl SkinnedRenderer {
             return Ok(Vec::new());
         };
         live.frame.bind(page, pass);
-        let weights_row = 3 * rig.joints as u32;
+        let (weights_row, last_row) = (3 * rig.joints as u32, page.last_row());
         Ok((0..)
             .zip(&rig.meshes)
-            .map(|(mesh, own)| (own, Draw { mesh, weights_row, ..Draw::default() }))
+            .map(|(mesh, own)| (own, Draw { mesh, weights_row, last_row, ..Draw::default() }))
             .collect())
     }
 }
@@ -108,6 +108,7 @@ impl<'a> Drawing<'a> {
                     weights_row: 3 * rig.joints as u32,
                     previous: if frame.previous.is_empty() { 0 } else { count as u32 },
                     skipped,
+                    last_row: page.last_row(),
                     ..Draw::default()
                 };
                 let draw = match frame.in_use {

@@ -24,6 +24,12 @@ pub(super) struct Page {
     appearances: Stream,
 }
 
+impl Page {
+    pub fn last_row(&self) -> u32 {
+        (self.poses.buffer().bytes() / size_of::<Row>() - 1) as u32
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Staging {
     pub pages: Vec<Page>,

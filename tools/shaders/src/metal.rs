@@ -10,6 +10,15 @@ use shaderc::ShaderKind;
 use crate::compile;
 use crate::reflect::{Resources, Sets};
 
+/// SDL compiles with fast math and ignores `invariant`, so two variants of a vertex shader could round a
+/// position differently. Compilers before Metal 3.2 know only the last of these.
+const EXACT_MATH: &str = "\
+#pragma clang diagnostic ignored \"-Wunknown-pragmas\"
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#pragma clang fp contract(off)
+";
+
 pub fn translate(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Result<String> {
     // 2.1 is the first version with invariant positions.
     let mut child = Command::new("spirv-cross")
@@ -22,7 +31,9 @@ pub fn translate(spirv: &[u32], stage: ShaderKind, resources: &Resources) -> Res
     child.stdin.take().expect("piped").write_all(&module)?;
     let output = child.wait_with_output()?;
     ensure!(output.status.success(), "spirv-cross failed");
-    Ok(String::from_utf8(output.stdout)?.trim_end().to_owned() + "\n")
+    let source = String::from_utf8(output.stdout)?;
+    let preamble = if source.contains("invariant]]") { EXACT_MATH } else { "" };
+    Ok(format!("{preamble}{}\n", source.trim_end()))
 }
 
 /// The module with Metal's indices for its bindings. Metal has no sets, but one list of buffers and

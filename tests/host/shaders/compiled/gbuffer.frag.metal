@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 50bbe5a3655e2431f4a8aab34ac3a41b28f159e725a36fbe62deff7ece120774
+// Written by `cargo shaders`. Digest: f9f227b283e74028d482a15d5f3a3280d6e017f2bacc73395efc5bae533e28fe
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -68,7 +68,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_user_data [[user(locn6), flat]];

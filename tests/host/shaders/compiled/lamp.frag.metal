@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 9337646c91f3b09d712e9b723b26ff7dd1c7387cabf5965b677d18f38519eb66
+// Written by `cargo shaders`. Digest: 31a1b9ca53e97503d9b514c4f61a0c7dbdf7e001c5f9293ec62c4a68dfe466f7
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -66,7 +66,7 @@ struct main0_in
     float3 v_position [[user(locn0)]];
     float3 v_normal [[user(locn1)]];
     float2 v_uv [[user(locn2)]];
-    float4 v_color [[user(locn3)]];
+    float4 v_color [[user(locn3), centroid_perspective]];
     float4 v_tint [[user(locn4), flat]];
     uint v_flags [[user(locn5)]];
     float4 v_tangent [[user(locn9)]];
