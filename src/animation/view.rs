@@ -90,7 +90,7 @@ impl View {
     }
 
     /// From the world less `origin` to clip space: now, and a frame ago.
-    pub(crate) fn to_clip_from(&self, origin: Vec3) -> [Mat4; 2] {
+    pub(crate) fn clip_matrices_from(&self, origin: Vec3) -> [Mat4; 2] {
         let (now, shift) = ([self.view, self.projection], DMat4::from_translation(origin.into()));
         [now, self.previous.unwrap_or(now)]
             .map(|[view, projection]| (projection.as_dmat4() * (view.as_dmat4() * shift)).as_mat4())
@@ -148,7 +148,7 @@ impl Frustum {
 
     pub fn new(view: &View) -> Self {
         let origin = view.origin();
-        let [to_clip, _] = view.to_clip_from(origin);
+        let [to_clip, _] = view.clip_matrices_from(origin);
         let [x, y, w] = [0, 1, 3].map(|row| to_clip.row(row).truncate());
         // Crossing with the view direction takes out the skew of an off-centre projection.
         let spread = |row: Vec3| row.reject_from_normalized(w.normalize_or_zero()).length();

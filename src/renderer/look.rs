@@ -187,7 +187,7 @@ impl Scene {
     pub fn new(look: &Look, view: &View, origin: Vec3, encode_srgb: bool) -> Self {
         let shadow = look.shadow_map.as_ref();
         let cascades = shadow.map_or(&[][..], |map| &map.cascades);
-        let to_clip = |cascade: &Cascade| cascade.light.to_clip_from(origin)[0];
+        let to_clip = |cascade: &Cascade| cascade.light.clip_matrices_from(origin)[0];
         let eye = view.eye() - origin.extend(0.0) * view.eye().w;
         let eye_plane = -(view.view * Mat4::from_translation(origin)).row(2);
         let mut scene = Self {

@@ -126,7 +126,7 @@ impl<'a> Painter<'a> {
         // A host's shader is promised the world's own coordinates.
         let shading_origin =
             if pipeline.desc.fragment_shader.is_some() { Vec3::ZERO } else { origin };
-        let [view_projection, previous_view_projection] = view.to_clip_from(origin);
+        let [view_projection, previous_view_projection] = view.clip_matrices_from(origin);
         host.push_camera(&Camera {
             view_projection,
             previous_view_projection,

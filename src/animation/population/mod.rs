@@ -4,6 +4,7 @@ mod log;
 mod member;
 mod motion;
 
+#[cfg(feature = "renderer")]
 pub(crate) use log::Bookmark;
 use log::Log;
 pub(crate) use member::Record;
