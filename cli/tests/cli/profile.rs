@@ -310,3 +310,40 @@ fn a_baseline_passes_fails_or_is_refused_by_name() {
         against(&|old| *old = json!({}), &line, 2).contains("not from `throng profile --json`")
     );
 }
+
+/// The fixtures are what throng 0.1.0 printed for these commands.
+#[test]
+fn baselines_from_the_release_are_compared_whole() {
+    let desk = Desk::new();
+    for (subject, saved) in [
+        ("--characters 20", include_str!("../fixtures/baseline-0.1.0-rig.json")),
+        ("a.jsonl --characters 20", include_str!("../fixtures/baseline-0.1.0-recording.json")),
+    ] {
+        let line = format!("profile {subject} {QUICK}");
+        let (mut old, new): (Value, _) =
+            (serde_json::from_str(saved).unwrap(), desk.json(&line, 0));
+        assert_has_every_field(&new, &old, "");
+
+        // Only what belongs to the machine is changed.
+        old["adapter"] = new["adapter"].clone();
+        old["settings"]["threads"] = new["settings"]["threads"].clone();
+        for series in old["strategies"].as_array_mut().unwrap() {
+            for row in series["rows"].as_array_mut().unwrap() {
+                (row["cycled_ms"]["noise"], row["upload_ms"]["noise"]) = (json!(1e6), json!(1e6));
+            }
+        }
+        desk.write("old.json", old.to_string());
+        let compared = desk.json(&format!("{line} --baseline old.json"), 0);
+        assert_eq!(compared["baseline"], json!({"compared": 6, "regressions": []}));
+    }
+}
+
+fn assert_has_every_field(new: &Value, old: &Value, path: &str) {
+    assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{path}");
+    for (key, old) in old.as_object().into_iter().flatten() {
+        assert_has_every_field(&new[key], old, &format!("{path}.{key}"));
+    }
+    for (index, old) in old.as_array().into_iter().flatten().enumerate() {
+        assert_has_every_field(&new[index], old, &format!("{path}[{index}]"));
+    }
+}
