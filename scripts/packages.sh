@@ -7,6 +7,7 @@ RUN_PACKAGES=(
     libvulkan1 mesa-vulkan-drivers
     libx11-dev libxcursor-dev libxext-dev libxfixes-dev libxi-dev libxkbcommon-dev libxrandr-dev
     libxss-dev libxtst-dev
+    libdecor-0-dev libegl-dev libwayland-dev
 )
 # To validate Vulkan calls, check the compiled shaders, and drive windows on a virtual display.
 # shellcheck disable=SC2034 # used by the scripts that source this one

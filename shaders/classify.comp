@@ -155,7 +155,8 @@ uint pick_level(uint rig, uvec2 chain, uint usable, float pixels) {
 // By how much nearer it is than where the next level starts, in thirds of an octave.
 uint pick_band(uint rig, uvec2 chain, uint level, float pixels) {
     float nearness = level + 1u < chain.y ? rigs[rig].level_errors[level + 1u] * pixels / plan.level_error : 1.0;
-    return BANDS - 1u - uint(clamp(3.0 * log2(nearness), 0.0, float(BANDS - 1u)));
+    // Clamped again as an integer, in case it is not a number.
+    return BANDS - 1u - min(uint(clamp(3.0 * log2(nearness), 0.0, float(BANDS))), BANDS - 1u);
 }
 
 // Counts a character in its level's lists, and returns its key.
@@ -237,8 +238,9 @@ void main() {
         c.bounds = Box(mix(c.typical.center, c.bounds.center, scale), c.bounds.half_size * scale);
     }
 
-    float largest = -1.0; // pixels to a unit of model space
-    bool is_blended = (head & STATE_BLENDED) != 0u, is_corrected = false;
+    // Pixels to a unit of model space. A view that leaves it out still counts, or its shadow would change.
+    float largest = -1.0;
+    bool is_blended = (head & STATE_BLENDED) != 0u, is_corrected = false, is_kept = false;
     for (uint view = 0u; view < plan.views; view++) {
         Frustum frustum = frustums[view];
         mat4 to_clip = model_to_clip(frustum, c.world);
@@ -247,9 +249,10 @@ void main() {
         // The CPU lists ghosts.
         bool is_ghost = (head & STATE_GHOST) != 0u;
         uint cause = seen && !is_ghost ? cull_cause(frustum, bounds) : NONE, key = NONE;
+        float depth = max(nearest_w(clip_box(to_clip, c.typical)), 1e-6);
+        float pixels = frustum.pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
+        largest = seen ? max(largest, pixels) : largest;
         if (seen && cause == NONE) {
-            float depth = max(nearest_w(clip_box(to_clip, c.typical)), 1e-6);
-            float pixels = frustum.pixels_per_metre * max(stretch.x, max(stretch.y, stretch.z)) / depth;
             uint level = pick_level(rig, chain, usable, pixels);
             bool is_aggregate = uses_appearance && (rigs[rig].aggregate_levels >> level & 1u) != 0u;
             if (is_aggregate && !is_corrected) {
@@ -260,7 +263,7 @@ void main() {
             if (is_lump && is_lump_too_small(frustum, to_clip, c, chain.x > 0u, is_aggregate ? shown.scale : 1.0)) {
                 cause = CULLED_TOO_SMALL;
             } else {
-                largest = max(largest, pixels);
+                is_kept = true;
                 key = present && !is_ghost ? enlist(index, c, view, level, pick_band(rig, chain, level, pixels), choices) : NONE;
             }
         }
@@ -273,7 +276,7 @@ void main() {
     }
 
     uint pose_key = NONE;
-    if (largest >= 0.0 || is_blended) {
+    if (is_kept || is_blended) {
         if (!present) {
             c = read_character(index, states[index].head);
         } else if (uses_appearance) {
@@ -282,7 +285,7 @@ void main() {
             }
             shown_appearances[index] = shown;
         }
-        pose_key = write_instance(index, c, largest);
+        pose_key = write_instance(index, c, is_kept ? largest : -1.0);
     }
     keys[plan.views * plan.characters + index] = pose_key;
 }

@@ -40,8 +40,8 @@ impl Stage {
 
     /// Starts a frame, with all but its draws.
     pub fn prepare(&mut self, rigs: &Rigs, cast: Cast, view: View) -> Result<CommandBuffer> {
+        let occluders = self.walls.as_mut().map(|walls| walls.occluders(&self.gpu, &view));
         let commands = self.gpu.begin()?;
-        let occluders = self.walls.as_mut().map(|walls| walls.occluders(&commands, &view));
         self.drawer.prepare(&commands, rigs, cast, (&[view], occluders.transpose()?.flatten()))?;
         Ok(commands)
     }

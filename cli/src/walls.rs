@@ -3,7 +3,7 @@
 use anyhow::Result;
 use throng::glam::{Mat4, Vec4};
 use throng::sdl3::gpu::*;
-use throng::{Occluders, Offscreen, Targets, View};
+use throng::{Headless, Occluders, Offscreen, Targets, View};
 
 use crate::shaders::{Code, code};
 
@@ -51,19 +51,18 @@ impl Walls {
         Ok(Self { pre_pass: Some(PrePass { pipeline, target, occluders }), ..self })
     }
 
-    /// Records the pre-pass, if there is one.
-    pub fn occluders(
-        &mut self,
-        commands: &CommandBuffer,
-        view: &View,
-    ) -> Result<Option<&Occluders>> {
+    /// Submits the pre-pass, if there is one.
+    pub fn occluders(&mut self, gpu: &Headless, view: &View) -> Result<Option<&Occluders>> {
         let Some(PrePass { pipeline, target, occluders }) = &mut self.pre_pass else {
             return Ok(None);
         };
-        target.pass(commands, |pass| {
-            draw(pass, commands, pipeline, view, self.in_a_row);
-            Ok(Some(&*occluders))
-        })
+        let commands = gpu.begin()?;
+        target.pass(&commands, |pass| {
+            draw(pass, &commands, pipeline, view, self.in_a_row);
+            anyhow::Ok(())
+        })?;
+        commands.submit()?;
+        Ok(Some(occluders))
     }
 
     pub fn draw(&self, pass: &RenderPass, commands: &CommandBuffer, view: &View) {

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ae48fc4ac814e9faafcb33c782a0823231a56694f9639828ae58c3503f14a454
+// Written by `cargo shaders`. Digest: 8ea04ff1125a7c448217b8c6fec14d7c80c1b3e00915d5410ebad99d78964c92
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -1090,7 +1090,7 @@ uint pick_band(thread const uint& rig, thread const uint2& chain, thread const u
         _2447 = 1.0;
     }
     float nearness = _2447;
-    return 3u - uint(fast::clamp(3.0 * log2(nearness), 0.0, 3.0));
+    return 3u - min(uint(fast::clamp(3.0 * log2(nearness), 0.0, 4.0)), 3u);
 }
 
 static inline __attribute__((always_inline))
@@ -1161,42 +1161,42 @@ uint enlist(thread const uint& index, thread const Character& c, thread const ui
     bool3 flipped = c.scale < float3(0.0);
     uint param = c.head;
     uint rig = rig_of(param);
-    uint _2490;
+    uint _2492;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _2490 = plan.lists_per_side;
+        _2492 = plan.lists_per_side;
     }
     else
     {
-        _2490 = 0u;
+        _2492 = 0u;
     }
-    uint side = _2490;
+    uint side = _2492;
     uint list = ((view * plan.lists_per_view) + side) + v_1315.rigs[rig].level_lists[level0];
     uint param_1 = list;
     uint param_2 = band;
     uint param_3 = index;
     uint param_4 = 1u;
     count(param_1, param_2, param_3, param_4, plan, v_2254);
-    bool _2528;
+    bool _2530;
     if (!true)
     {
-        _2528 = ((v_1315.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
+        _2530 = ((v_1315.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
     }
     else
     {
-        _2528 = true;
+        _2530 = true;
     }
-    if (_2528)
+    if (_2530)
     {
         return (list * 4u) + band;
     }
     uint param_5 = list;
     uint2 param_6 = choices;
-    uint _2541 = next_list(param_5, param_6, plan, v_1467);
-    uint _2561;
+    uint _2543 = next_list(param_5, param_6, plan, v_1467);
+    uint _2563;
     uint param_11;
     uint2 param_12;
-    for (uint part = _2541; part != 4294967295u; param_11 = part, param_12 = choices, _2561 = next_list(param_11, param_12, plan, v_1467), part = _2561)
+    for (uint part = _2543; part != 4294967295u; param_11 = part, param_12 = choices, _2563 = next_list(param_11, param_12, plan, v_1467), part = _2563)
     {
         uint param_7 = part;
         uint param_8 = band;
@@ -1309,56 +1309,56 @@ uint write_instance(thread const uint& index, thread const Character& c, thread 
         {
             v_2254.cells[request] = v_1980.clips[c.clip].request;
         }
-        bool _2641 = steps > 0u;
-        bool _2655;
-        if (_2641)
+        bool _2643 = steps > 0u;
+        bool _2657;
+        if (_2643)
         {
-            bool _2646 = c.time == 0.0;
-            bool _2654;
-            if (!_2646)
+            bool _2648 = c.time == 0.0;
+            bool _2656;
+            if (!_2648)
             {
-                _2654 = c.time >= span;
+                _2656 = c.time >= span;
             }
             else
             {
-                _2654 = _2646;
+                _2656 = _2648;
             }
-            _2655 = _2654;
+            _2657 = _2656;
         }
         else
         {
-            _2655 = _2641;
+            _2657 = _2643;
         }
-        float _2656;
-        if (_2655)
+        float _2658;
+        if (_2657)
         {
-            _2656 = 0.0;
+            _2658 = 0.0;
         }
         else
         {
-            _2656 = v_1980.clips[c.clip].error;
+            _2658 = v_1980.clips[c.clip].error;
         }
-        float error = c.pose_error + _2656;
-        bool _2667 = pixels >= 0.0;
-        bool _2674;
-        if (_2667)
+        float error = c.pose_error + _2658;
+        bool _2669 = pixels >= 0.0;
+        bool _2676;
+        if (_2669)
         {
-            _2674 = (c.layers.flags & 128u) == 0u;
+            _2676 = (c.layers.flags & 128u) == 0u;
         }
         else
         {
-            _2674 = _2667;
+            _2676 = _2669;
         }
-        bool _2685;
-        if (_2674)
+        bool _2687;
+        if (_2676)
         {
-            _2685 = !((error * pixels) < plan.pose_error);
+            _2687 = !((error * pixels) < plan.pose_error);
         }
         else
         {
-            _2685 = _2674;
+            _2687 = _2676;
         }
-        if (_2685)
+        if (_2687)
         {
             float across = (2.0 * length(c.typical.half_size)) * pixels;
             uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
@@ -1390,7 +1390,7 @@ uint write_instance(thread const uint& index, thread const Character& c, thread 
     return key;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buffer(1)]], const device States& v_1089 [[buffer(2)]], const device Extensions& v_1067 [[buffer(3)]], const device Rigs& v_1315 [[buffer(4)]], const device Clips& v_1980 [[buffer(5)]], const device Appearances& v_2140 [[buffer(6)]], const device Tables& v_1467 [[buffer(7)]], const device Pyramid& v_1808 [[buffer(8)]], device Cells& v_2254 [[buffer(9)]], device Keys& _2834 [[buffer(10)]], device Shown& _3255 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buffer(1)]], const device States& v_1089 [[buffer(2)]], const device Extensions& v_1067 [[buffer(3)]], const device Rigs& v_1315 [[buffer(4)]], const device Clips& v_1980 [[buffer(5)]], const device Appearances& v_2140 [[buffer(6)]], const device Tables& v_1467 [[buffer(7)]], const device Pyramid& v_1808 [[buffer(8)]], device Cells& v_2254 [[buffer(9)]], device Keys& _2836 [[buffer(10)]], device Shown& _3264 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -1398,31 +1398,31 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
         return;
     }
     bool present = index < plan.characters;
-    uint _2795;
+    uint _2797;
     if (present)
     {
-        _2795 = index;
+        _2797 = index;
     }
     else
     {
-        _2795 = index - plan.characters;
+        _2797 = index - plan.characters;
     }
-    uint judged = _2795;
+    uint judged = _2797;
     uint head = v_1089.states[judged].head;
     if (head == 0u)
     {
-        uint _2815;
+        uint _2817;
         if (present)
         {
-            _2815 = 0u;
+            _2817 = 0u;
         }
         else
         {
-            _2815 = plan.views;
+            _2817 = plan.views;
         }
-        for (uint view = _2815; view <= plan.views; view++)
+        for (uint view = _2817; view <= plan.views; view++)
         {
-            _2834.keys[(view * plan.characters) + index] = 4294967295u;
+            _2836.keys[(view * plan.characters) + index] = 4294967295u;
         }
         return;
     }
@@ -1431,38 +1431,38 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
     Character c = read_character(param, param_1, plan, v_1067, v_1089, v_1315, poses, v_1980);
     uint param_2 = head;
     uint rig = rig_of(param_2);
-    bool _2862;
+    bool _2864;
     if (false)
     {
-        _2862 = (c.layers.flags & 4u) != 0u;
+        _2864 = (c.layers.flags & 4u) != 0u;
     }
     else
     {
-        _2862 = false;
+        _2864 = false;
     }
-    uint _2863;
-    if (_2862)
+    uint _2865;
+    if (_2864)
     {
-        _2863 = v_1315.rigs[rig].separable_levels;
+        _2865 = v_1315.rigs[rig].separable_levels;
     }
     else
     {
-        _2863 = 4294967295u;
+        _2865 = 4294967295u;
     }
-    uint usable = _2863;
+    uint usable = _2865;
     float3 stretch = abs(c.scale);
     uint2 chain = uint2(0u, v_1315.rigs[rig].whole_levels);
     uint2 choices = uint2(0u);
-    bool _2888;
+    bool _2890;
     if (false)
     {
-        _2888 = v_1315.rigs[rig].uses_appearance != 0u;
+        _2890 = v_1315.rigs[rig].uses_appearance != 0u;
     }
     else
     {
-        _2888 = false;
+        _2890 = false;
     }
-    bool uses_appearance = _2888;
+    bool uses_appearance = _2890;
     ShownAppearance shown;
     if (uses_appearance)
     {
@@ -1480,76 +1480,87 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
     float largest = -1.0;
     bool is_blended = (head & 1073741824u) != 0u;
     bool is_corrected = false;
+    bool is_kept = false;
     Frustum frustum;
-    uint _3025;
-    float _3128;
-    uint _3155;
+    uint _3028;
+    float _3064;
+    float _3141;
+    uint _3165;
     for (uint view_1 = 0u; view_1 < plan.views; view_1++)
     {
-        frustum.to_clip = _2963.frustums[view_1].to_clip;
-        frustum.origin = float3(_2963.frustums[view_1].origin);
-        frustum.pixels_per_metre = _2963.frustums[view_1].pixels_per_metre;
-        frustum.size = _2963.frustums[view_1].size;
-        frustum.mask = _2963.frustums[view_1].mask;
-        frustum.clipped = _2963.frustums[view_1].clipped;
-        frustum.samples = _2963.frustums[view_1].samples;
-        frustum.pyramid = _2963.frustums[view_1].pyramid;
-        frustum.away = _2963.frustums[view_1].away;
-        frustum.depth_step = _2963.frustums[view_1].depth_step;
+        frustum.to_clip = _2966.frustums[view_1].to_clip;
+        frustum.origin = float3(_2966.frustums[view_1].origin);
+        frustum.pixels_per_metre = _2966.frustums[view_1].pixels_per_metre;
+        frustum.size = _2966.frustums[view_1].size;
+        frustum.mask = _2966.frustums[view_1].mask;
+        frustum.clipped = _2966.frustums[view_1].clipped;
+        frustum.samples = _2966.frustums[view_1].samples;
+        frustum.pyramid = _2966.frustums[view_1].pyramid;
+        frustum.away = _2966.frustums[view_1].away;
+        frustum.depth_step = _2966.frustums[view_1].depth_step;
         Frustum param_5 = frustum;
         float3x4 param_6 = c.world;
         float4x4 to_clip = model_to_clip(param_5, param_6);
         float4x4 param_7 = to_clip;
         Box param_8 = c.bounds;
         ClipBox bounds = clip_box(param_7, param_8);
-        bool _3007 = (head & frustum.mask) != 0u;
-        bool _3015;
-        if (_3007)
+        bool _3010 = (head & frustum.mask) != 0u;
+        bool _3018;
+        if (_3010)
         {
             Frustum param_9 = frustum;
             ClipBox param_10 = bounds;
-            _3015 = is_in_frustum(param_9, param_10);
+            _3018 = is_in_frustum(param_9, param_10);
         }
         else
         {
-            _3015 = _3007;
+            _3018 = _3010;
         }
-        bool seen = _3015;
+        bool seen = _3018;
         bool is_ghost = (head & 536870912u) != 0u;
         if (seen && (!is_ghost))
         {
             Frustum param_11 = frustum;
             ClipBox param_12 = bounds;
-            _3025 = cull_cause(param_11, param_12, v_1808);
+            _3028 = cull_cause(param_11, param_12, v_1808);
         }
         else
         {
-            _3025 = 4294967295u;
+            _3028 = 4294967295u;
         }
-        uint cause = _3025;
+        uint cause = _3028;
         uint key = 4294967295u;
+        float4x4 param_13 = to_clip;
+        Box param_14 = c.typical;
+        ClipBox param_15 = clip_box(param_13, param_14);
+        float depth = fast::max(nearest_w(param_15), 9.9999999747524270787835121154785e-07);
+        float pixels = (frustum.pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
+        if (seen)
+        {
+            _3064 = fast::max(largest, pixels);
+        }
+        else
+        {
+            _3064 = largest;
+        }
+        largest = _3064;
         if (seen && (cause == 4294967295u))
         {
-            float4x4 param_13 = to_clip;
-            Box param_14 = c.typical;
-            ClipBox param_15 = clip_box(param_13, param_14);
-            float depth = fast::max(nearest_w(param_15), 9.9999999747524270787835121154785e-07);
-            float pixels = (frustum.pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
             uint param_16 = rig;
             uint2 param_17 = chain;
             uint param_18 = usable;
             float param_19 = pixels;
             uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1315);
-            bool _3087;
+            bool _3100;
             if (uses_appearance)
             {
-                _3087 = ((v_1315.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
+                _3100 = ((v_1315.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
             }
             else
             {
-                _3087 = uses_appearance;
+                _3100 = uses_appearance;
             }
-            bool is_aggregate = _3087;
+            bool is_aggregate = _3100;
             if (is_aggregate && (!is_corrected))
             {
                 ShownAppearance param_20 = shown;
@@ -1559,46 +1570,46 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
                 shown = param_20;
                 is_corrected = true;
             }
-            bool _3106 = frustum.samples != 0u;
-            bool _3114;
-            if (_3106)
+            bool _3119 = frustum.samples != 0u;
+            bool _3127;
+            if (_3119)
             {
-                _3114 = (level0 + 1u) == chain.y;
+                _3127 = (level0 + 1u) == chain.y;
             }
             else
             {
-                _3114 = _3106;
+                _3127 = _3119;
             }
-            bool is_lump = (_3114 && bool(c.plays_one_clip)) && (!is_blended);
-            bool _3144;
+            bool is_lump = (_3127 && bool(c.plays_one_clip)) && (!is_blended);
+            bool _3157;
             if (is_lump)
             {
                 if (is_aggregate)
                 {
-                    _3128 = shown.scale;
+                    _3141 = shown.scale;
                 }
                 else
                 {
-                    _3128 = 1.0;
+                    _3141 = 1.0;
                 }
                 Frustum param_23 = frustum;
                 float4x4 param_24 = to_clip;
                 Character param_25 = c;
                 bool param_26 = chain.x > 0u;
-                float param_27 = _3128;
-                _3144 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1980);
+                float param_27 = _3141;
+                _3157 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1980);
             }
             else
             {
-                _3144 = is_lump;
+                _3157 = is_lump;
             }
-            if (_3144)
+            if (_3157)
             {
                 cause = 0u;
             }
             else
             {
-                largest = fast::max(largest, pixels);
+                is_kept = true;
                 if (present && (!is_ghost))
                 {
                     uint param_28 = rig;
@@ -1611,19 +1622,19 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
                     uint param_35 = level0;
                     uint param_36 = pick_band(param_28, param_29, param_30, param_31, plan, v_1315);
                     uint2 param_37 = choices;
-                    uint _3178 = enlist(param_32, param_33, param_34, param_35, param_36, param_37, plan, v_1315, v_1467, v_2254);
-                    _3155 = _3178;
+                    uint _3188 = enlist(param_32, param_33, param_34, param_35, param_36, param_37, plan, v_1315, v_1467, v_2254);
+                    _3165 = _3188;
                 }
                 else
                 {
-                    _3155 = 4294967295u;
+                    _3165 = 4294967295u;
                 }
-                key = _3155;
+                key = _3165;
             }
         }
         if (present)
         {
-            _2834.keys[(view_1 * plan.characters) + index] = key;
+            _2836.keys[(view_1 * plan.characters) + index] = key;
             if (cause != 4294967295u)
             {
                 uint param_38 = (first_culled_list(plan) + (view_1 * 2u)) + cause;
@@ -1635,7 +1646,7 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
         }
     }
     uint pose_key = 4294967295u;
-    if ((largest >= 0.0) || is_blended)
+    if (is_kept || is_blended)
     {
         if (!present)
         {
@@ -1655,24 +1666,24 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2963 [[buf
                     correct_aggregate(param_44, param_45, param_46, v_1315, v_1467);
                     shown = param_44;
                 }
-                _3255.shown_appearances[index].choices[0] = shown.choices[0];
-                _3255.shown_appearances[index].choices[1] = shown.choices[1];
-                _3255.shown_appearances[index].colors[0] = shown.colors[0];
-                _3255.shown_appearances[index].colors[1] = shown.colors[1];
-                _3255.shown_appearances[index].colors[2] = shown.colors[2];
-                _3255.shown_appearances[index].gain[0] = shown.gain[0];
-                _3255.shown_appearances[index].gain[1] = shown.gain[1];
-                _3255.shown_appearances[index].scale = shown.scale;
-                _3255.shown_appearances[index].pivot[0] = shown.pivot[0];
-                _3255.shown_appearances[index].pivot[1] = shown.pivot[1];
-                _3255.shown_appearances[index].pivot[2] = shown.pivot[2];
+                _3264.shown_appearances[index].choices[0] = shown.choices[0];
+                _3264.shown_appearances[index].choices[1] = shown.choices[1];
+                _3264.shown_appearances[index].colors[0] = shown.colors[0];
+                _3264.shown_appearances[index].colors[1] = shown.colors[1];
+                _3264.shown_appearances[index].colors[2] = shown.colors[2];
+                _3264.shown_appearances[index].gain[0] = shown.gain[0];
+                _3264.shown_appearances[index].gain[1] = shown.gain[1];
+                _3264.shown_appearances[index].scale = shown.scale;
+                _3264.shown_appearances[index].pivot[0] = shown.pivot[0];
+                _3264.shown_appearances[index].pivot[1] = shown.pivot[1];
+                _3264.shown_appearances[index].pivot[2] = shown.pivot[2];
             }
         }
         uint param_47 = index;
         Character param_48 = c;
-        float param_49 = largest;
-        uint _3300 = write_instance(param_47, param_48, param_49, plan, v_1067, v_1089, v_1315, v_1980, v_2254, instances);
-        pose_key = _3300;
+        float param_49 = is_kept ? largest : (-1.0);
+        uint _3311 = write_instance(param_47, param_48, param_49, plan, v_1067, v_1089, v_1315, v_1980, v_2254, instances);
+        pose_key = _3311;
     }
-    _2834.keys[(plan.views * plan.characters) + index] = pose_key;
+    _2836.keys[(plan.views * plan.characters) + index] = pose_key;
 }

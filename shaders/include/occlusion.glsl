@@ -6,7 +6,7 @@
 const uint MOST_TILES = 8u;
 
 bool is_occluded(Frustum frustum, Footprint print) {
-    // The pixel more covers the samples of a view that has several.
+    // The pixel more covers a multisampled view's samples along a wall's edge.
     vec2 reach = print.half_size.xy + 1.0;
     uvec2 first = uvec2(clamp(print.center.xy - reach, vec2(0.0), frustum.size - 1.0)) / TILE_SIDE;
     uvec2 last = uvec2(clamp(print.center.xy + reach, vec2(0.0), frustum.size - 1.0)) / TILE_SIDE;

@@ -14,6 +14,22 @@ fn walker(rigs: &mut Rigs) -> (CharacterState, f32) {
     (state, rigs[rig].clips()[walk.index()].duration())
 }
 
+fn written(people: &Population, rigs: &Rigs) -> CharacterState {
+    let mut frame = Frame::new();
+    people.write_frame(rigs, &mut frame);
+    frame.characters()[0]
+}
+
+#[test]
+fn a_member_outlives_a_bad_motion() {
+    let (mut rigs, mut people) = (Rigs::new(), Population::new());
+    let (state, _) = walker(&mut rigs);
+    let member = people.spawn(state, Motion::playing().with_velocity(Vec3::NAN));
+    assert!(rigs.get(written(&people, &rigs).rig()).is_none());
+    people.set(member, people.get(&rigs, member).unwrap().0, Motion::playing());
+    assert_eq!(written(&people, &rigs), state);
+}
+
 #[test]
 fn a_handle_never_finds_another_member() {
     let (mut rigs, mut people) = (Rigs::new(), Population::new());
@@ -55,7 +71,8 @@ fn layers_loop_stop_run_backwards_and_fade() {
     let state = state.with_layers([looping, once.with_weight(0.0), looping]).with_teleported(true);
     let member = people.spawn(state, motion);
     people.advance(f64::from(duration));
-    assert!(people.get(&rigs, member).unwrap().0.is_teleported());
+    assert!(written(&people, &rigs).is_teleported());
+    assert!(!people.get(&rigs, member).unwrap().0.is_teleported());
     people.advance(f64::NAN);
     people.advance(0.25 * f64::from(duration));
     let (state, _) = people.get(&rigs, member).unwrap();
@@ -65,5 +82,5 @@ fn layers_loop_stop_run_backwards_and_fade() {
         let error = (layer.time() / duration - share).abs() + (layer.weight() - weight).abs();
         assert!(error < 1e-5, "{layer:?}");
     }
-    assert!(state.layers()[2].is_backwards() && !state.is_teleported());
+    assert!(state.layers()[2].is_backwards() && !written(&people, &rigs).is_teleported());
 }

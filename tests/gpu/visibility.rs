@@ -136,6 +136,19 @@ fn a_hidden_character_is_not_posed_unless_another_view_sees_it() {
 }
 
 #[test]
+fn being_hidden_from_the_camera_does_not_change_the_pose_that_casts_a_shadow() {
+    let mut studio = Studio::with(options(|options| options.pose_error = 0.005));
+    let (one, wall) = (studio.add(plain_card()), wall(&mut studio));
+    let one = one.with_scale(Vec3::splat(0.1));
+    let frame = Frame::from_iter([one.with_position(Vec3::NEG_Z).with_layers(slid(0.123))]);
+    let mut world = World::new(&studio, Frame::from_iter([wall.with_scale(Vec3::splat(5.0))]));
+    let sun = camera(Vec3::Z * 1000.0, Vec3::ZERO, [SIDE; 2]);
+    world.shoot(&mut studio, &frame, &[front(), sun], (TextureFormat::D32Float, false));
+    let counts = studio.counts();
+    assert_eq!((counts.views[0].occluded, counts.views[1].drawn, counts.own_poses), (1, 1, 1));
+}
+
+#[test]
 fn occluders_that_cannot_work_are_refused_by_name() {
     let mut studio = Studio::new();
     let refusal = |result: Result<(), RenderError>| result.unwrap_err().to_string();

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Motion;
 use crate::animation::{CharacterState, Layer};
 use crate::rig::history::Epoch;
-use crate::rig::{Appearance, Rig, RigId, Rigs};
+use crate::rig::{Appearance, Rig, Rigs};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
@@ -60,11 +60,7 @@ impl Record {
 
     /// Itself as if it had been set at `time`. An invalid one stays invalid.
     pub fn at(&self, rigs: &Rigs, time: f64) -> Self {
-        let Some((record, rig)) = self.resolve(rigs) else {
-            // A frame cannot hold the motion that is at fault.
-            let rig = if self.motion.is_sound() { self.state.rig } else { RigId::NONE };
-            return Self { state: self.state.with_rig(rig), ..self.clone() };
-        };
+        let Some((record, rig)) = self.resolve(rigs) else { return self.clone() };
         let (state, motion) = record.motion.after(rig, &record.state, time - record.since);
         Self { state, motion, since: time, ..*record }
     }

@@ -12,7 +12,7 @@ pub use motion::Motion;
 
 use super::{CharacterState, Frame};
 use crate::rig::history::Epoch;
-use crate::rig::{Appearance, Rigs};
+use crate::rig::{Appearance, RigId, Rigs};
 
 /// A character in a [`Population`]. Once that character is despawned, the handle never finds another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,6 +57,7 @@ impl Population {
     }
 
     /// Moves its clock on, or back. It visits nobody. A step that is not finite counts as none.
+    /// Motion vectors span the latest step, so take one for each frame: of zero, while paused.
     pub fn advance(&mut self, seconds: f64) {
         self.previous_time = self.time;
         self.time = Some(self.time + seconds).filter(|time| time.is_finite()).unwrap_or(self.time);
@@ -82,6 +83,7 @@ impl Population {
     }
 
     /// Puts a member in `state` now, keeping its appearance. Returns whether it is there to set.
+    /// A [teleport](CharacterState::with_teleported) is written to frames until the second step after.
     #[inline]
     pub fn set(&mut self, member: Member, state: CharacterState, motion: Motion) -> bool {
         let time = self.time;
@@ -110,8 +112,9 @@ impl Population {
 
     /// What a member is doing now, and how it goes on from here: setting it to these changes nothing.
     pub fn get(&self, rigs: &Rigs, member: Member) -> Option<(CharacterState, Motion)> {
-        let record = self.holds(member).then(|| self.at(rigs, member.slot, self.time))?;
-        Some((record.state, record.motion))
+        let record =
+            self.holds(member).then(|| self.records[member.slot as usize].at(rigs, self.time))?;
+        Some((record.state.with_teleported(false), record.motion))
     }
 
     /// How many members there are.
@@ -133,19 +136,15 @@ impl Population {
     }
 
     pub(crate) fn write_member(&self, rigs: &Rigs, slot: u32, time: f64, frame: &mut Frame) {
-        let record = self.at(rigs, slot, time);
-        let index = frame.push(record.state);
+        let set = &self.records[slot as usize];
+        let (record, is_fresh) = (set.at(rigs, time), self.times().contains(&set.since));
+        let state = record.state.with_teleported(set.state.is_teleported() && is_fresh);
+        // A frame cannot hold a motion that is at fault, so it gets an invalid character instead.
+        let index =
+            frame.push(if set.motion.is_sound() { state } else { state.with_rig(RigId::NONE) });
         if let Some(appearance) = record.appearance.if_set() {
             frame.set_appearance(index, appearance);
         }
-    }
-
-    fn at(&self, rigs: &Rigs, slot: u32, time: f64) -> Record {
-        let set = &self.records[slot as usize];
-        let mut now = set.at(rigs, time);
-        let is_fresh = set.since == self.time || set.since == self.previous_time;
-        now.state = now.state.with_teleported(set.state.is_teleported() && is_fresh);
-        now
     }
 
     #[inline]

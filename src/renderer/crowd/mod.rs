@@ -269,6 +269,7 @@ impl Crowd {
         rigs: &Rigs,
         prepare: Prepare,
     ) -> Result<(), RenderError> {
+        self.gpu.meter().begin_frame();
         self.upload_on(Commands::new(commands)?, rigs, &prepare).map(drop)
     }
 

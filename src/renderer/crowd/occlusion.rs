@@ -16,8 +16,9 @@ use crate::renderer::{RenderError, Targets};
 
 /// The depth of the host's world in one view, for [`Prepare::occluders`](crate::Prepare::occluders).
 ///
-/// Draw the world's depth first, with that view's own matrices and before `prepare` on the same command
-/// buffer. Which way depth runs is read from the view, so reversed depth needs nothing more.
+/// Draw the world's depth before `prepare`, with that view's own matrices. Which way depth runs is read
+/// from the view, so reversed depth needs nothing more. On a device with no window, submit that pass
+/// first: there SDL may move a texture whenever throng submits work of its own.
 #[derive(Clone)]
 pub struct Occluders {
     texture: HostTexture,
@@ -27,10 +28,11 @@ pub struct Occluders {
 }
 
 impl Occluders {
-    /// `depth` is the depth texture of a pass with `targets`, made with the sampler usage.
+    /// `depth` is the depth texture of a pass with `targets`. It must have the sampler usage, which
+    /// neither throng nor SDL can check.
     ///
     /// SDL cannot read multisampled depth, so that is refused. A multisampled view takes the depth of
-    /// a pre-pass with one sample.
+    /// a pre-pass with one sample, and then loses whoever shows only through gaps narrower than a pixel.
     pub fn new(depth: &Texture<'static>, targets: &Targets) -> Result<Self, RenderError> {
         Self::of(HostTexture::new(depth), [depth.width(), depth.height()], targets)
     }
@@ -104,7 +106,12 @@ impl Pyramids {
             from_depth: ComputePipeline::new(gpu, &shaders::REDUCE_DEPTH)?,
             from_tiles: ComputePipeline::new(gpu, &shaders::REDUCE)?,
             sampler: Sampler::point(gpu)?,
-            tiles: Scratch::new(c"throng pyramids", Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES),
+            // On Vulkan, SDL makes only draws wait for a depth pass. Writing a buffer that draws may read
+            // waits for draws in turn.
+            tiles: Scratch::new(
+                c"throng pyramids",
+                Buffer::COMPUTE_READS | Buffer::COMPUTE_WRITES | Buffer::DRAW_READS,
+            ),
         })
     }
 

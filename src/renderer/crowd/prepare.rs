@@ -31,9 +31,12 @@ impl Crowd {
         request: &Prepare,
     ) -> Result<(), RenderError> {
         span!("Crowd::prepare");
+        self.gpu.meter().begin_frame();
+        let polling = self.gpu.meter().time(Work::Record);
+        self.counter.poll(&self.gpu)?;
+        drop(polling);
         let uploaded = self.upload_on(commands, rigs, request)?;
         let _timer = self.gpu.meter().time(Work::Record);
-        self.counter.poll(&self.gpu)?;
         let plan =
             uploaded.map(|uploaded| self.compute(commands, request, uploaded)).transpose()?;
         self.count(request, plan);
@@ -45,14 +48,14 @@ impl Crowd {
         Ok(())
     }
 
-    /// Returns `None` if the compute passes have nothing to do.
+    /// Returns `None` if the compute passes have nothing to do. All of throng's own command buffers are
+    /// submitted before `commands` gets anything, since a submit may move buffers.
     pub(super) fn upload_on(
         &mut self,
         commands: Commands,
         rigs: &Rigs,
         request: &Prepare,
     ) -> Result<Option<Uploaded>, RenderError> {
-        self.gpu.meter().begin_frame();
         self.prepared = None;
         request.check()?;
         check_count(request.frame.map_or(0, Frame::len), request)?;

@@ -42,9 +42,10 @@ impl<'a> Prepare<'a> {
         Self { population: Some(population), ..self }
     }
 
-    /// With motion vectors. A population's members are where they were before its latest
-    /// [`advance`](Population::advance). A frame's characters are matched by id with those of
-    /// `previous`; one that is new or has teleported does not move.
+    /// With motion vectors. A population's members are taken back along their motion by its latest
+    /// [`advance`](Population::advance), so a jump made by setting one gives no vector. A frame's
+    /// characters are matched by id with those of `previous`; one that is new or has teleported does not
+    /// move.
     pub const fn motion_vectors(self, previous: Option<&'a Frame>) -> Self {
         Self { motion_vectors: true, previous, ..self }
     }

@@ -60,7 +60,7 @@ impl Retained {
         population: &Population,
         (rigs, library, usage): (&Rigs, &Library, &Usage),
     ) -> Result<u64, RenderError> {
-        self.list_changes(population, library);
+        let is_afresh = self.list_changes(population, library);
         let mut bytes = 0;
         for slots in self.slots.chunks_mut(SLOTS_PER_UPLOAD) {
             let count = slots.len().div_ceil(SLOTS_PER_TASK);
@@ -76,7 +76,7 @@ impl Retained {
             let _timer = gpu.meter().time(Work::Record);
             bytes += self.columns.patch(gpu, tasks)?;
         }
-        if self.slots.len() > SLOTS_PER_UPLOAD {
+        if is_afresh && self.slots.len() > SLOTS_PER_UPLOAD {
             self.columns.shrink();
             self.tasks = Vec::new();
         }
@@ -85,13 +85,15 @@ impl Retained {
         Ok(bytes)
     }
 
-    /// Fills `slots`, in order. Until `followed` is set again, a failure means starting afresh.
-    fn list_changes(&mut self, population: &Population, library: &Library) {
+    /// Fills `slots`, in order, and returns whether that is starting afresh. Until `followed` is set
+    /// again, a failure means doing so.
+    fn list_changes(&mut self, population: &Population, library: &Library) -> bool {
         let (bookmark, revision) = std::mem::take(&mut self.followed);
         let has_other_rigs = revision != library.revision;
         let changed = population.log().since(bookmark);
+        let changed = changed.filter(|_| !has_other_rigs || self.census.fits(library));
         self.slots.clear();
-        if let Some(changed) = changed.filter(|_| !has_other_rigs || self.census.fits(library)) {
+        if let Some(changed) = changed {
             self.slots.extend(changed);
             if has_other_rigs {
                 self.slots.extend(self.census.set_aside());
@@ -103,6 +105,7 @@ impl Retained {
             self.slots.extend(0..population.slot_count() as u32);
         }
         self.census.grow_to(population.slot_count());
+        changed.is_none()
     }
 
     /// Words that the members' states need among the extensions, for one instant.
