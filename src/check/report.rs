@@ -79,13 +79,15 @@ impl Display for Report {
     }
 }
 
-/// Text from a user's file, which must not drive a terminal or forge a line.
+/// Text from a user's file, which must not drive a terminal, forge a line or reorder one.
 struct Printable<'a>(&'a str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Unicode's `Bidi_Control`, and its two line breaks that are not controls.
+        let is_layout = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         (self.0.chars()).try_for_each(|c| {
-            if c.is_control() { c.escape_debug().fmt(f) } else { f.write_char(c) }
+            if c.is_control() || is_layout(c) { c.escape_default().fmt(f) } else { f.write_char(c) }
         })
     }
 }
@@ -135,4 +137,15 @@ impl<'a> Findings<'a> {
         self.list.dedup();
         Report { name, rig, findings: self.list }
     }
+}
+
+#[test]
+fn no_name_drives_the_terminal_reorders_text_or_starts_a_line() {
+    let name = "é\u{1b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2067}\n";
+    let shown = r"é\u{1b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2067}\n";
+    let severities = BTreeMap::new();
+    let mut findings = Findings::new(&severities);
+    findings.add(codes::FILE_INVALID, name, name);
+    let wanted = format!("{shown}: FAILED\n  error[file-invalid]: {shown}: {shown}");
+    assert_eq!(findings.into_report(name.into(), None).to_string(), wanted);
 }
