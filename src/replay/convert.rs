@@ -41,6 +41,8 @@ pub struct ConvertOptions {
     pub embed_rigs: bool,
     /// Where else to look for rigs.
     pub rig_folders: Vec<PathBuf>,
+    /// Whether a rig may refer to files [outside its folder](crate::LoadOptions::allow_outside_folder).
+    pub allow_outside_folder: bool,
 }
 
 /// What [`convert`] did.
@@ -65,7 +67,8 @@ pub fn convert(
     let path = input.as_ref();
     let in_input = |error: ReplayError| error.in_file(Some(path));
     let range = options.frames.clone().unwrap_or(0..=usize::MAX);
-    let search = RigSearch { folders: options.rig_folders.clone(), ..RigSearch::default() };
+    let mut search = RigSearch { folders: options.rig_folders.clone(), ..RigSearch::default() };
+    search.options.allow_outside_folder = options.allow_outside_folder;
     let resolver = Resolver { search, recording: Some(path.to_owned()) }.without_levels();
     let mut input = Input::open(path, resolver.clone()).map_err(in_input)?;
     let mut sink = open_sink(input.header().clone(), output, form)?;

@@ -102,6 +102,24 @@ impl RigDeclaration {
     }
 }
 
+/// How much of the format's limits the rigs of one recording or stream have taken.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct RigTally {
+    pub count: usize,
+    weight: usize,
+}
+
+impl RigTally {
+    /// With one more rig, which is `stored` bytes long.
+    pub fn with(self, rig: &RigDeclaration, stored: usize) -> Parsed<Self> {
+        let weight = self.weight as u64 + rig.weight(stored) as u64;
+        Ok(Self {
+            count: within("rigs", self.count as u64 + 1, limits::RIGS)?,
+            weight: within("bytes of rigs", weight, limits::BYTES)?,
+        })
+    }
+}
+
 impl std::fmt::Debug for RigDeclaration {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("RigDeclaration")

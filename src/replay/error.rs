@@ -108,6 +108,16 @@ pub(super) fn within(what: &'static str, count: u64, max: usize) -> Result<usize
     if count > max { Err(ReplayFault::OverLimit { what, count, max }) } else { Ok(count as usize) }
 }
 
+/// A number for a message. Without an exponent, one can take hundreds of digits.
+pub(super) struct Brief(pub f64);
+
+impl fmt::Display for Brief {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = self.0 == 0.0 || (1e-6..1e15).contains(&self.0.abs());
+        if is_plain { write!(f, "{}", self.0) } else { write!(f, "{:e}", self.0) }
+    }
+}
+
 impl ReplayError {
     /// Names the file, unless one is named already.
     pub(super) fn in_file(mut self, file: Option<&Path>) -> Self {

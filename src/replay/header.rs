@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bytes::{Cursor, Parsed, Put};
-use super::error::within;
+use super::error::{Brief, within};
 use super::{Precision, ReplayFault, limits};
 
 /// The version of both forms that this code writes, and the newest that it reads.
@@ -56,6 +56,7 @@ pub(super) fn check_rate(fps: f64) -> Parsed<f64> {
     if (1e-6..=1e6).contains(&fps) {
         return Ok(fps);
     }
+    let fps = Brief(fps);
     Err(ReplayFault::invalid(format_args!("{fps} fps is not between 0.000001 and 1000000")))
 }
 

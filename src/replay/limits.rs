@@ -3,7 +3,10 @@
 pub const FRAMES: usize = u32::MAX as usize;
 pub const RIGS: usize = 1 << 16;
 pub const CHARACTERS_PER_FRAME: usize = 1 << 21;
-pub const NUMBERS_PER_FRAME: usize = 1 << 25;
+/// Enough for the fullest `Crowd`. Decoding one takes 32 bytes, which 32-bit addresses cannot afford.
+pub const NUMBERS_PER_FRAME: usize =
+    if usize::BITS > 32 { 1 << 27 } else { NUMBERS_PER_FRAME_IN_VERSION_1 };
+pub const NUMBERS_PER_FRAME_IN_VERSION_1: usize = 1 << 25;
 /// Of a frame's events and the game's bytes together.
 pub const MOMENT_BYTES: usize = 16 << 20;
 

@@ -68,7 +68,8 @@ use crate::animation::Frame;
 
 /// Where a recording is written, in order.
 trait Sink {
-    /// Declares the next rig, which comes before any frame that uses it.
+    /// Declares the next rig, which comes before any frame that uses it. One that is over a limit
+    /// changes nothing.
     fn declare(&mut self, rig: &RigDeclaration) -> bytes::Parsed<()>;
     /// Adds a frame whose rigs are declared ids.
     fn push(&mut self, frame: &Frame, moment: &Moment) -> bytes::Parsed<()>;

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::bytes::{Cursor, Parsed, Put, finite_time};
-use super::error::within;
+use super::error::{Brief, within};
 use super::{ReplayFault, limits};
 
 /// When a frame was, and what came with it.
@@ -163,7 +163,7 @@ impl Moment {
     pub(super) fn check(&self, before: f64) -> Parsed<()> {
         self.events.iter().try_for_each(|event| finite_time(event.time).map(drop))?;
         if finite_time(self.time)? < before {
-            let why = format_args!("time goes back from {before} to {}", self.time);
+            let why = format_args!("time goes back from {} to {}", Brief(before), Brief(self.time));
             return Err(ReplayFault::invalid(why));
         }
         within("bytes of events and data", self.bytes() as u64, limits::MOMENT_BYTES).map(drop)

@@ -11,6 +11,7 @@ mod appearance;
 mod damage;
 mod diff;
 mod fixture;
+mod limits;
 #[cfg(feature = "live")]
 mod live;
 mod loading;

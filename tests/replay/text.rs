@@ -51,6 +51,17 @@ fn line_ends_marks_blank_lines_and_unknown_keys_change_nothing() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    let text = r#"{"throng": 1#, "fps": 50}
+{"frame": 2#, "tick": 30#, "dropped": 1#, "events": [{"name": "a", "character": 7#}], "characters": [{"id": 7#, "rig": 0#, "position": [0, 0, 0], "views": 3#, "clips": [{"clip": 1#}], "hidden_meshes": [0#], "overrides": [{"joint": 1#, "two_bone_ik": {"middle": 2#, "end": 3#, "target": [0, 0, 0], "pole": [0, 0, 1]}}]}]}"#;
+    let [plain, with_point, with_exponent] = ["", ".0", "e0"].map(|ending| {
+        let text = text.replace('#', ending);
+        converted(text.as_bytes(), Form::Text, &ConvertOptions::default()).unwrap()
+    });
+    assert!(with_point == plain && with_exponent == plain);
+}
+
+#[test]
 fn errors_give_the_line_and_the_cause() {
     let frames =
         |lines: &str| format!("{HEADER}\n\n{}\n", lines.replace('}', r#", "characters": []}"#));
@@ -59,6 +70,10 @@ fn errors_give_the_line_and_the_cause() {
         (with_character(r#", "yaw": 1e39"#), "line 3", "1e39 is too large for a 32-bit float"),
         (with_character(r#", "yaw": NaN"#), "line 3", "NaN and Infinity need quotes"),
         (with_character(r#", "views": 1.5"#), "line 3", "`1.5`, expected a whole number"),
+        (with_character(r#", "views": 65536.0"#), "line 3", "expected a whole number in range"),
+        (with_character(r#", "views": -1.0"#), "line 3", "expected a whole number in range"),
+        (with_character(r#", "rig": 0.5"#), "line 3", "`0.5`, expected a whole number"),
+        (frames(r#"{"tick": 9007199254740993.0}"#), "line 3", "expected a whole number in range"),
         (with_character(r#", "tint": [1]"#), "line 3", "a tint is three numbers or four"),
         (with_character(r#", "rig": 1"#), "line 3", "character 7: rig 1 is not declared"),
         (with_character(r#", "id": 8"#), "line 3", "duplicate field `id`"),
@@ -75,6 +90,9 @@ fn errors_give_the_line_and_the_cause() {
         (frames("{\"time\": 2}\n{\"time\": 1}"), "line 4", "time goes back from 2 to 1"),
         (r#"{"throng": 3, "fps": {}}"#.into(), "line 1", "format version 3 needs a newer throng"),
         (r#"{"throng": 1, "fps": 0}"#.into(), "line 1", "0 fps is not between"),
+        (r#"{"throng": 1, "fps": 1e300}"#.into(), "line 1", "1e300 fps is not between"),
+        (r#"{"throng": 1, "fps": 1e-300}"#.into(), "line 1", "1e-300 fps is not between"),
+        (frames("{\"time\": 1e300}\n{\"time\": -1e300}"), "line 4", "from 1e300 to -1e300"),
         (r#"{"frame": 0}"#.into(), "line 1", "it must start with a header"),
         ("{\0\"\0".into(), "", "UTF-16"),
     ];

@@ -5,10 +5,9 @@ use super::numbers::{self, Field, ROTATION};
 use super::roster::Roster;
 use super::shape::{self, Character};
 use super::track::{MAX_PACE, Pace, RESTING, USUAL_PACE};
-use super::{Precision, Starts, appearance};
+use super::{FrameSize, Precision, Starts, appearance};
 use crate::animation::{CharacterState, Extras, Frame};
 use crate::replay::bytes::{Cursor, Parsed, Put};
-use crate::replay::error::within;
 use crate::replay::moment::Timeline;
 use crate::replay::{Moment, limits};
 
@@ -45,7 +44,12 @@ impl Encoder {
         Self { precision, ..Self::default() }
     }
 
-    /// Adds a frame to the open block. Its rigs must be declared ids.
+    /// Whether a frame is sure to fit without a [`restart`](Self::restart), after which any does.
+    pub fn has_room_for(&self, size: FrameSize) -> bool {
+        size.fits_after(self.block.columns.bytes())
+    }
+
+    /// Adds a frame that there is room for to the open block. Its rigs must be declared ids.
     pub fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
         moment.check(self.last_time.unwrap_or(f64::MIN))?;
         let pace = self.pace_at(moment.time);
@@ -75,9 +79,10 @@ impl Encoder {
                 Change::Nothing
             };
             self.scratch.put(character, change, pace, &mut self.starts, columns)?;
-            numbers += character.tracks.len() as u64;
+            numbers += character.tracks.len();
         }
-        self.block.numbers += within("numbers in a frame", numbers, limits::NUMBERS_PER_FRAME)?;
+        *needs_version_2 |= numbers > limits::NUMBERS_PER_FRAME_IN_VERSION_1;
+        self.block.numbers += numbers;
         self.block.frames += 1;
         Ok(())
     }

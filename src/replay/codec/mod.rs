@@ -11,10 +11,12 @@ mod encoder;
 mod numbers;
 mod roster;
 mod shape;
+mod size;
 mod track;
 
 pub(super) use decoder::{Block, Decoder};
 pub(super) use encoder::Encoder;
+pub(super) use size::FrameSize;
 
 /// How exactly a recording keeps its characters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

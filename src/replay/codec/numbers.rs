@@ -158,6 +158,17 @@ pub(super) fn for_each(
     }
 }
 
+/// How many floats [`for_each`] finds in these.
+pub(super) fn count_extra(extras: &Extras) -> usize {
+    let overrides = extras.overrides.iter().map(|each| match each.change {
+        JointChange::Transform(_) => 11,
+        JointChange::Rotation(_) | JointChange::Turn(_) => 5,
+        JointChange::Aim { .. } | JointChange::TwoBoneIk { .. } => 7,
+        JointChange::AimChain { .. } => 9,
+    });
+    4 + extras.morph_weights.len() + overrides.sum::<usize>() + 12 * extras.palette.len()
+}
+
 fn for_each_extra(extras: &mut Extras, visit: &mut dyn FnMut(Field, &mut [f32])) {
     use Field::*;
     use std::slice::from_mut;

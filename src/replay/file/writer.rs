@@ -5,7 +5,8 @@ use std::io::Write;
 use super::{MAGIC, PREAMBLE, section};
 use crate::animation::Frame;
 use crate::replay::bytes::{self, Cursor, Parsed, Put};
-use crate::replay::codec::Encoder;
+use crate::replay::codec::{Encoder, FrameSize};
+use crate::replay::declaration::RigTally;
 use crate::replay::error::within;
 use crate::replay::header::{Header, VERSION};
 use crate::replay::{Moment, Precision, RigDeclaration, Sink, limits};
@@ -84,6 +85,9 @@ impl<S: ChunkStore> Sink for ChunkWriter<S> {
     }
 
     fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
+        if !self.encoder.has_room_for(FrameSize::of(frame)?) {
+            self.close_chunk()?;
+        }
         self.encoder.push(frame, moment)?;
         self.open = Span {
             frames: self.open.frames + 1,
@@ -109,8 +113,7 @@ pub(in crate::replay) struct FileWriter<W> {
     out: W,
     offset: u64,
     frames: usize,
-    rigs: usize,
-    rig_weight: usize,
+    rigs: RigTally,
     index: Vec<u8>,
 }
 
@@ -118,16 +121,17 @@ impl<W: Write> FileWriter<W> {
     pub fn new(mut out: W, header: &Header) -> Parsed<Self> {
         out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
         let mut writer =
-            Self { out, offset: PREAMBLE, frames: 0, rigs: 0, rig_weight: 0, index: Vec::new() };
+            Self { out, offset: PREAMBLE, frames: 0, rigs: RigTally::default(), index: Vec::new() };
         writer.write_indexed(section::HEADER, &header.to_bytes())?;
         Ok(writer)
     }
 
     /// Flushes, so that a crash loses nothing that came before.
     fn write_indexed(&mut self, tag: section::Tag, body: &[u8]) -> Parsed<()> {
+        let len = section::write(&mut self.out, tag, body)?;
         self.index.extend(tag);
         self.index.put_uint(self.offset);
-        self.offset += section::write(&mut self.out, tag, body)?;
+        self.offset += len;
         Ok(self.out.flush()?)
     }
 }
@@ -135,12 +139,12 @@ impl<W: Write> FileWriter<W> {
 impl<W: Write> ChunkStore for FileWriter<W> {
     fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
         let (plain, mut body) = (rig.to_bytes()?, Vec::new());
-        body.put_len(self.rigs);
-        self.rigs = within("rigs", self.rigs as u64 + 1, limits::RIGS)?;
-        self.rig_weight += rig.weight(plain.len());
-        within("bytes of rigs", self.rig_weight as u64, limits::BYTES)?;
+        let rigs = self.rigs.with(rig, plain.len())?;
+        body.put_len(self.rigs.count);
         bytes::pack([plain.as_slice()].into_iter(), &mut body)?;
-        self.write_indexed(section::RIG, &body)
+        self.write_indexed(section::RIG, &body)?;
+        self.rigs = rigs;
+        Ok(())
     }
 
     fn add(&mut self, span: Span, block: &[u8]) -> Parsed<()> {

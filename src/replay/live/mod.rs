@@ -19,6 +19,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![allow(unexpected_cfgs, reason = "cargo-fuzz sets `fuzzing`")]
+
 mod protocol;
 mod publisher;
 mod socket;
@@ -28,7 +30,14 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use publisher::{Publisher, PublisherOptions};
+#[cfg(fuzzing)]
+pub use watcher::fuzz::watch_bytes;
 pub use watcher::{Connection, Status, Watcher, WatcherOptions};
+
+/// What `Debug` shows for a token, since options end up in logs and bug reports.
+fn hidden(token: &Option<String>) -> Option<&'static str> {
+    token.as_ref().map(|_| "<hidden>")
+}
 
 /// State that threads share, and wait on.
 struct Monitor<T> {

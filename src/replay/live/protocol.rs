@@ -5,9 +5,9 @@ use std::time::Duration;
 use blake3::Hash;
 
 use crate::replay::bytes::{Cursor, Parsed, Put};
-use crate::replay::error::within;
+use crate::replay::error::{Brief, within};
 use crate::replay::header::Header;
-use crate::replay::{Moment, ReplayFault, RigDeclaration};
+use crate::replay::{Moment, ReplayFault, RigDeclaration, limits};
 
 /// That of the greeting, which every watcher can follow until a batch needs more.
 const VERSION: u64 = 1;
@@ -15,8 +15,10 @@ const VERSION: u64 = 1;
 const BATCH_VERSION: u8 = 2;
 const MAGIC: &[u8] = b"throng";
 
-/// Of one message, and so of one rig's files.
-pub(super) const MESSAGE_BYTES: usize = 256 << 20;
+/// As for a section of a file, so that a stream holds any frame that a recording does.
+pub(super) const MESSAGE_BYTES: usize = limits::BYTES;
+/// Of one rig's files. A watcher of version 1 takes no longer message.
+pub(super) const RIG_FILES_BYTES: usize = 256 << 20;
 /// A publisher with nothing to send pings this often.
 pub(super) const HEARTBEAT: Duration = Duration::from_secs(1);
 
@@ -135,5 +137,6 @@ pub(super) fn check_seconds(what: &str, seconds: f64) -> Parsed<f64> {
     if (0.0..=3600.0).contains(&seconds) {
         return Ok(seconds);
     }
+    let seconds = Brief(seconds);
     Err(ReplayFault::invalid(format_args!("{what} is {seconds}, not from 0 to 3600 seconds")))
 }

@@ -16,6 +16,8 @@ use self::thinning::Omitted;
 pub(super) use self::worker::Destination;
 use self::worker::{Message, Worker};
 use super::bytes::Parsed;
+use super::codec::FrameSize;
+use super::error::Brief;
 use super::file::{ChunkWriter, FileWriter};
 use super::header::{Header, check_rate};
 use super::{Moment, Precision, ReplayError, ReplayFault};
@@ -123,7 +125,8 @@ impl Recorder {
     /// With infinity it keeps everything.
     pub fn in_memory(seconds: f64, options: RecorderOptions) -> Result<Self, ReplayError> {
         if seconds.is_nan() || seconds < 0.0 {
-            return Err(ReplayFault::invalid(format_args!("cannot keep {seconds} seconds")).into());
+            let why = format_args!("cannot keep {} seconds", Brief(seconds));
+            return Err(ReplayFault::invalid(why).into());
         }
         let ring = ChunkRing::new(options.header()?, seconds);
         Self::start(ChunkWriter::new(ring, options.precision), options)
@@ -154,7 +157,9 @@ impl Recorder {
 
     /// Records the next frame at a steady rate.
     ///
-    /// A failure to write, as on a full disk, comes back from a later call, and from all after it.
+    /// A frame that is over one of the format's limits is refused, and recording can go on as if
+    /// it had not been offered. A failure to write, as on a full disk, comes back from a later
+    /// call, and from all after it.
     pub fn record(&mut self, rigs: &Rigs, frame: &Frame) -> Result<(), ReplayError> {
         self.record_with(rigs, frame, self.next_moment())
     }
@@ -169,7 +174,7 @@ impl Recorder {
 
     /// Records a frame with its own time, and with a camera, events or the game's bytes.
     ///
-    /// A moment whose time goes back or is not finite is refused, and recording can go on.
+    /// A moment whose time goes back or is not finite is refused, like a frame over a limit.
     pub fn record_with(
         &mut self,
         rigs: &Rigs,
@@ -187,7 +192,10 @@ impl Recorder {
         frame: &Frame,
         moment: Moment,
     ) -> Result<(), ReplayError> {
-        moment.check(earliest).map_err(|fault| self.locate(fault))?;
+        moment
+            .check(earliest)
+            .and_then(|()| FrameSize::of(frame))
+            .map_err(|fault| self.locate(fault))?;
         let (steady, now) = (self.next_moment(), (moment.time, moment.tick));
         if now != (steady.time, steady.tick) {
             self.anchor = now;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::replay::RigDeclaration;
 use crate::replay::bytes::Parsed;
+use crate::replay::declaration::RigTally;
 use crate::replay::file::{ChunkStore, FileWriter, Span};
 use crate::replay::header::Header;
 
@@ -11,12 +12,19 @@ pub(super) struct ChunkRing {
     header: Header,
     seconds: f64,
     rigs: Vec<RigDeclaration>,
+    tally: RigTally,
     chunks: VecDeque<(Span, Vec<u8>)>,
 }
 
 impl ChunkRing {
     pub fn new(header: Header, seconds: f64) -> Self {
-        Self { header, seconds, rigs: Vec::new(), chunks: VecDeque::new() }
+        Self {
+            header,
+            seconds,
+            rigs: Vec::new(),
+            tally: RigTally::default(),
+            chunks: VecDeque::new(),
+        }
     }
 
     pub fn to_file(&self) -> Parsed<Vec<u8>> {
@@ -31,6 +39,8 @@ impl ChunkRing {
 
 impl ChunkStore for ChunkRing {
     fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
+        // Or else no snapshot could be written from now on.
+        self.tally = self.tally.with(rig, rig.to_bytes()?.len())?;
         self.rigs.push(rig.clone());
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The recorder's thread: declares rigs, thins frames out, encodes and writes.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::Write;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::replay::declaration::declared_id;
 use crate::replay::embed::Embedder;
 use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::{Moment, ReplayFault, RigDeclaration, Sink};
-use crate::rig::{RigHash, Rigs};
+use crate::rig::{Rig, RigHash, Rigs};
 
 /// With no frame for this long, the game is taken to have paused.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -53,8 +53,9 @@ pub(super) struct Worker {
     thinner: Option<Thinner>,
     embedder: Option<Embedder>,
     /// By slot, hash and name, so that a rig which is replaced under its id is declared afresh, and
-    /// one which the game loads again and again is not.
-    declared: HashMap<(usize, RigHash, String), usize>,
+    /// one which the game loads again and again is not. `None` for one that was left out.
+    numbers: HashMap<(usize, RigHash, String), Option<usize>>,
+    declared: usize,
     /// The last frame written.
     last: Frame,
 }
@@ -65,7 +66,8 @@ impl Worker {
             writer,
             thinner: options.max_fps.map(Thinner::new),
             embedder: options.embed_rigs.then(Embedder::default),
-            declared: HashMap::new(),
+            numbers: HashMap::new(),
+            declared: 0,
             last: Frame::new(),
         }
     }
@@ -128,21 +130,35 @@ impl Worker {
                 continue;
             };
             if by_slot[slot].is_none() {
-                let (key, next) = ((slot, rig.hash(), rig.name().to_owned()), self.declared.len());
-                by_slot[slot] = Some(*self.declared.entry(key).or_insert(next));
-                if self.declared.len() > next {
-                    let mut declaration = RigDeclaration::of(rig);
-                    // A recording without one of its rigs is better than none.
-                    if let Some(embedder) = &mut self.embedder
-                        && let Err(why) = embedder.embed(rig, &mut declaration)
-                    {
-                        log::warn!("cannot embed rig {:?}: {why}", rig.name());
-                    }
-                    self.writer.declare(&declaration)?;
-                }
+                by_slot[slot] = Some(declared_id(self.number(slot, rig)?));
             }
-            state.rig = declared_id(by_slot[slot]);
+            state.rig = by_slot[slot].expect("it was just set");
         }
         Ok(())
+    }
+
+    /// Declares a rig if it is new. A recording without one of its rigs is better than none, so
+    /// one that is over a limit gets no number.
+    fn number(&mut self, slot: usize, rig: &Rig) -> Parsed<Option<usize>> {
+        let entry = match self.numbers.entry((slot, rig.hash(), rig.name().to_owned())) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(entry) => entry,
+        };
+        let mut declaration = RigDeclaration::of(rig);
+        if let Some(embedder) = &mut self.embedder
+            && let Err(why) = embedder.embed(rig, &mut declaration)
+        {
+            log::warn!("cannot embed rig {:?}: {why}", rig.name());
+        }
+        let number = match self.writer.declare(&declaration) {
+            Ok(()) => Some(self.declared),
+            Err(why @ ReplayFault::OverLimit { .. }) => {
+                log::warn!("characters of rig {:?} are recorded without it: {why}", rig.name());
+                None
+            }
+            Err(fault) => return Err(fault),
+        };
+        self.declared += usize::from(number.is_some());
+        Ok(*entry.insert(number))
     }
 }

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::appearance::AppearanceJson;
-use super::values::{Number, Reference, Scale, floats, list, numbers};
+use super::values::{Number, Reference, Scale, floats, list, numbers, optional_whole, whole};
 use crate::animation::{
     CharacterState, Extras, Frame, JointChange, JointOverride, Layer, MAX_LAYERS,
 };
@@ -19,6 +19,7 @@ use crate::rig::{ClipId, JointId, MaskId, MeshId, MorphId, Transform};
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "a character, as an object")]
 pub(super) struct CharacterJson {
+    #[serde(deserialize_with = "whole")]
     pub id: u64,
     /// Absent for the first rig, and `null` for none.
     #[serde(default = "first_rig")]
@@ -31,7 +32,7 @@ pub(super) struct CharacterJson {
     scale: Option<Scale>,
     #[serde(default, deserialize_with = "tint", skip_serializing_if = "Option::is_none")]
     tint: Option<[Number; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "Option::is_none")]
     views: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     teleported: Option<bool>,

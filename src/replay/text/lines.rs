@@ -7,7 +7,7 @@ use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 use super::character::CharacterJson;
-use super::values::{Base64, Number, floats, list, numbers};
+use super::values::{Base64, Number, floats, list, numbers, optional_whole, whole};
 use crate::replay::bytes::Parsed;
 use crate::replay::declaration::Names;
 use crate::replay::header::{Header, VERSION};
@@ -17,11 +17,13 @@ use crate::rig::RigHash;
 /// Read first, since a newer header may differ in any other way.
 #[derive(Deserialize)]
 pub(super) struct VersionLine {
+    #[serde(default, deserialize_with = "optional_whole")]
     pub throng: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct HeaderLine {
+    #[serde(deserialize_with = "whole")]
     throng: u32,
     fps: f64,
     precision: Option<PrecisionJson>,
@@ -154,11 +156,12 @@ impl RigJson {
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "a frame, as an object")]
 pub(super) struct FrameLine {
+    #[serde(default, deserialize_with = "optional_whole")]
     pub frame: Option<u64>,
     pub time: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "Option::is_none")]
     pub tick: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "Option::is_none")]
     pub dropped: Option<u32>,
     /// Rigs that appear with this frame.
     #[serde(default, deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
@@ -213,7 +216,7 @@ pub(super) struct EventJson {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     time: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "Option::is_none")]
     character: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Base64>,

@@ -255,7 +255,6 @@ fn describe(error: serde_json::Error) -> ReplayFault {
             "more follows the object; write one to a line".into()
         }
         Some(("", "value")) => "expected a JSON value; NaN and Infinity need quotes".into(),
-        Some((found, "u16" | "u32" | "u64")) => format!("{found}expected a whole number in range"),
         Some((found, "f64")) => format!("{found}expected a number"),
         _ => cause.to_owned(),
     };

@@ -73,6 +73,50 @@ impl<'de> Deserialize<'de> for Number {
     }
 }
 
+/// An unsigned integer, which a language with one kind of number may write as `1.0` or `1e3`.
+struct Whole<T>(T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = from.deserialize_any(WholeVisitor)?;
+        let too_large = |_| de::Error::invalid_value(Unexpected::Unsigned(number), &WholeVisitor);
+        number.try_into().map(Self).map_err(too_large)
+    }
+}
+
+struct WholeVisitor;
+
+impl Visitor<'_> for WholeVisitor {
+    type Value = u64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number in range")
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<u64, E> {
+        Ok(number)
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<u64, E> {
+        /// From here on, a float may be another integer than the one that was written.
+        const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        if (0.0..INEXACT).contains(&number) && number.fract() == 0.0 {
+            return Ok(number as u64);
+        }
+        Err(E::invalid_value(Unexpected::Float(number), &self))
+    }
+}
+
+pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(from: D) -> Result<T, D::Error> {
+    Whole::deserialize(from).map(|number| number.0)
+}
+
+pub(super) fn optional_whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(Option::<Whole<T>>::deserialize(from)?.map(|number| number.0))
+}
+
 /// One number or three.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[serde(untagged)]
@@ -131,6 +175,10 @@ impl<'de> Deserialize<'de> for Reference {
 
             fn visit_u64<E: de::Error>(self, index: u64) -> Result<Reference, E> {
                 Ok(Reference::Index(index.try_into().unwrap_or(usize::MAX)))
+            }
+
+            fn visit_f64<E: de::Error>(self, index: f64) -> Result<Reference, E> {
+                self.visit_u64(WholeVisitor.visit_f64::<E>(index)?)
             }
 
             fn visit_str<E: de::Error>(self, name: &str) -> Result<Reference, E> {

@@ -9,8 +9,9 @@ use super::lines::{CameraJson, EventJson, FrameLine, HeaderLine, RigJson};
 use super::values::Base64;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
+use crate::replay::error::within;
 use crate::replay::header::Header;
-use crate::replay::{Moment, RigDeclaration, Sink};
+use crate::replay::{Moment, RigDeclaration, Sink, limits};
 
 pub(in crate::replay) struct TextWriter<W> {
     out: W,
@@ -32,8 +33,10 @@ impl<W: Write> TextWriter<W> {
     }
 
     fn write_line(&mut self, line: &impl Serialize) -> Parsed<()> {
-        serde_json::to_writer(&mut self.out, line).map_err(io::Error::from)?;
-        Ok(self.out.write_all(b"\n")?)
+        let mut line = serde_json::to_vec(line).map_err(io::Error::from)?;
+        line.push(b'\n');
+        within("bytes in a line", line.len() as u64, limits::BYTES)?;
+        Ok(self.out.write_all(&line)?)
     }
 }
 

@@ -75,11 +75,8 @@ fn other_origins_and_other_paths_are_refused() {
 
 #[test]
 fn connections_and_handshakes_have_limits() {
-    let publisher = listen(|o| (o.max_watchers, o.handshake_timeout) = (2, PATIENCE * 2));
+    let publisher = listen(|o| o.max_watchers = 2);
     let [first, _second] = [(); 2].map(|()| watch(&url(&publisher)));
-    let silent = [(); 3].map(|()| dial(&publisher));
-    assert_is_hung_up_on(&silent[2]);
-    drop(silent);
     let join = || Watcher::connect(&url(&publisher), WatcherOptions::default());
     until(|| join().is_err_and(|error| error.to_string().contains("too many watchers")));
     drop(first);
@@ -87,6 +84,48 @@ fn connections_and_handshakes_have_limits() {
 
     let publisher = listen(|options| options.handshake_timeout = Duration::from_millis(200));
     assert_is_hung_up_on(&dial(&publisher));
+}
+
+#[test]
+fn silent_connections_keep_no_watcher_out() {
+    let session = stroll(60);
+    let mut publisher = listen(|o| (o.max_watchers, o.handshake_timeout) = (1, PATIENCE * 2));
+    let silent = Vec::from_iter((0..100).map(|index| {
+        let mut stream = dial(&publisher);
+        stream.write_all([&b""[..], b"\r\n\r\n", b"GET / HTTP/1.1\r\n"][index % 3]).unwrap();
+        stream
+    }));
+    let watcher = watch(&url(&publisher));
+    silent[..3].iter().for_each(assert_is_hung_up_on);
+    publish(&mut publisher, &session, 0..60);
+    until(|| watcher.status().received_frames == 60);
+    publisher.finish().unwrap();
+    assert_saves(watcher, &session, Tolerance::EXACT);
+}
+
+#[test]
+fn a_request_may_come_in_pieces() {
+    let publisher = listen(|options| options.handshake_timeout = PATIENCE);
+    let mut slow = dial(&publisher);
+    slow.write_all(b"GET / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\n").unwrap();
+    // The first piece has been read by the time that a later connection is answered.
+    assert_eq!(status(&publisher, "/", &[]), 101);
+    slow.write_all(b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n").unwrap();
+    slow.write_all(b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n").unwrap();
+    let mut answer = [0; 12];
+    slow.read_exact(&mut answer).unwrap();
+    assert_eq!(&answer, b"HTTP/1.1 101");
+}
+
+#[test]
+fn debug_output_has_no_token() {
+    let (mut publishing, mut watching) = (PublisherOptions::default(), WatcherOptions::default());
+    (publishing.token, watching.token) = (Some("s3cret".into()), Some("s3cret".into()));
+    let publisher = Publisher::listen("127.0.0.1:0", publishing.clone()).unwrap();
+    let address = format!("{}/?token=s3cret", url(&publisher));
+    let watcher = Watcher::connect(&address, watching.clone()).unwrap();
+    let text = format!("{publishing:?} {watching:?} {publisher:?} {watcher:?}");
+    assert!(!text.contains("s3cret") && text.matches("<hidden>").count() == 2, "{text}");
 }
 
 #[test]

@@ -220,3 +220,50 @@ fn a_late_watcher_loads_only_the_rigs_in_use() {
         assert_eq!((playing(&seen, &frame).0, seen.iter().count()), (rigs[id].hash(), 1));
     }
 }
+
+#[test]
+fn an_oversize_frame_is_refused_at_once_and_publishing_goes_on() {
+    let (session, mut publisher) = (stroll(60), listen(|_| {}));
+    let (watcher, rig) = (watch(&url(&publisher)), session.frames[0].0.characters()[0].rig());
+    publish(&mut publisher, &session, 0..30);
+    crate::limits::assert_refuses_oversize(rig, |frame| publisher.publish(&session.rigs, frame));
+    publish(&mut publisher, &session, 30..60);
+    publisher.finish().unwrap();
+    assert_saves(watcher, &session, Tolerance::EXACT);
+}
+
+#[test]
+fn a_rig_too_many_is_left_out_and_publishing_goes_on() {
+    let mut publisher = listen(|options| options.share_rigs = false);
+    let watcher = watch(&url(&publisher));
+    for (rigs, frame) in crate::limits::with_too_many_rigs() {
+        publisher.publish(&rigs, &frame).unwrap();
+    }
+    // So that none of it has to fit into the publisher's last five seconds.
+    until(|| watcher.status().received_frames == 256);
+    publisher.finish().unwrap();
+    crate::limits::assert_lacks_only_the_last_rigs(save(watcher).0);
+}
+
+#[test]
+fn a_rig_that_is_not_shared_leaves_its_folder_only_if_allowed() {
+    let (home, mut loading) = (tempfile::tempdir().unwrap(), throng::LoadOptions::default());
+    let model = include_bytes!("../../../assets/rigs/mannequin.glb");
+    crate::session::write(home.path(), "body.glb", model);
+    let path = crate::session::write(home.path(), "rigs/hero.toml", "model = '../body.glb'");
+    (loading.allow_outside_folder, loading.levels_of_detail) = (true, false);
+    let mut rigs = Rigs::new();
+    let hero = rigs.add(throng::RigBuilder::load(path, &loading).unwrap().build().unwrap());
+    let mut publisher = listen(|options| options.share_rigs = false);
+    publisher.publish(&rigs, &Frame::from_iter([walker(0, hero)])).unwrap();
+
+    for is_allowed in [false, true] {
+        let mut options = WatcherOptions::default();
+        options.rig_folders = vec![home.path().join("rigs")];
+        options.allow_outside_folder = is_allowed;
+        let mut watcher = Watcher::connect(&url(&publisher), options).unwrap();
+        let (mut rigs, mut frame) = (Rigs::new(), Frame::new());
+        until(|| watcher.play(Instant::now(), &mut rigs, &mut frame).unwrap().is_some());
+        assert_eq!(rigs.get(frame.characters()[0].rig()).is_some(), is_allowed);
+    }
+}

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::feed::{EncodedBatch, Feed};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
-use crate::replay::codec::Encoder;
-use crate::replay::declaration::put_files;
-use crate::replay::error::within;
+use crate::replay::codec::{Encoder, FrameSize};
+use crate::replay::declaration::{RigTally, put_files};
 use crate::replay::file::is_long_chunk;
 use crate::replay::live::Monitor;
-use crate::replay::live::protocol::{MESSAGE_BYTES, Message, order};
+use crate::replay::live::protocol::{Message, RIG_FILES_BYTES, order};
 use crate::replay::recorder::Destination;
-use crate::replay::{Moment, Precision, RigDeclaration, Sink, limits};
+use crate::replay::{Moment, Precision, RigDeclaration, Sink};
 
 /// Longer batches are smaller, and later.
 const BATCH_SECONDS: f64 = 0.07;
@@ -20,6 +19,7 @@ const BATCH_SECONDS: f64 = 0.07;
 pub(super) struct Batcher {
     feed: Arc<Monitor<Feed>>,
     encoder: Encoder,
+    rigs: RigTally,
     /// The next frame's.
     sequence: u64,
     last: Option<(f64, u64)>,
@@ -36,8 +36,8 @@ struct Start {
 
 impl Batcher {
     pub fn new(feed: Arc<Monitor<Feed>>, precision: Precision) -> Self {
-        let encoder = Encoder::new(precision);
-        Self { feed, encoder, sequence: 0, last: None, batch: None, snapshot: None }
+        let (encoder, rigs) = (Encoder::new(precision), RigTally::default());
+        Self { feed, encoder, rigs, sequence: 0, last: None, batch: None, snapshot: None }
     }
 
     fn send_batch(&mut self) -> Parsed<()> {
@@ -55,19 +55,20 @@ impl Batcher {
 
 impl Sink for Batcher {
     fn declare(&mut self, rig: &RigDeclaration) -> Parsed<()> {
-        let index = self.feed.lock().rigs.len();
-        within("rigs", index as u64 + 1, limits::RIGS)?;
         let (mut rig, mut bundle) = (rig.clone(), Vec::new());
-        put_files(&std::mem::take(&mut rig.files), &mut bundle)?;
-        // The folders of this machine are nobody else's business.
-        rig.path = rig.path().and_then(|path| path.file_name()).map(Into::into);
-
-        if bundle.len() > MESSAGE_BYTES {
-            log::warn!("cannot share rig {:?}: its files are over {MESSAGE_BYTES} bytes", rig.name);
+        put_files(&rig.files, &mut bundle)?;
+        if bundle.len() > RIG_FILES_BYTES {
+            let name = &rig.name;
+            log::warn!("cannot share rig {name:?}: its files are over {RIG_FILES_BYTES} bytes");
+            (rig.files, bundle) = Default::default();
         }
-        let is_shared = bundle != [0] && bundle.len() <= MESSAGE_BYTES;
-        let files = is_shared.then(|| blake3::hash(&bundle));
-        let message = Message::Rig { index, files, rig }.to_bytes()?;
+        let files = (!rig.files.is_empty()).then(|| blake3::hash(&bundle));
+        // The folders of this machine are nobody else's business.
+        let path = rig.path().and_then(|path| path.file_name()).map(Into::into);
+        let bare = RigDeclaration { path, files: Default::default(), ..rig.clone() };
+        let message = Message::Rig { index: self.rigs.count, files, rig: bare }.to_bytes()?;
+        // As a watcher will count it.
+        self.rigs = self.rigs.with(&rig, message.len() + bundle.len())?;
         self.feed.change(|feed| {
             let is_new = |new: &_| feed.rig_files.iter().all(|(digest, _)| digest != new);
             feed.rig_files.extend(files.filter(is_new).map(|digest| (digest, bundle.into())));
@@ -77,12 +78,13 @@ impl Sink for Batcher {
     }
 
     fn push(&mut self, frame: &Frame, moment: &Moment) -> Parsed<()> {
+        let has_room = self.encoder.has_room_for(FrameSize::of(frame)?);
         let now = Start { sequence: self.sequence, time: moment.time };
         let is_rollback = self.last.replace(order(moment)) >= Some(order(moment));
         let is_due = self.snapshot.is_none_or(|start| {
             is_long_chunk((now.sequence - start.sequence) as usize, now.time - start.time)
         });
-        if is_rollback || is_due {
+        if is_rollback || is_due || !has_room {
             self.send_batch()?;
             self.encoder.restart();
             self.snapshot = Some(now);

@@ -3,6 +3,7 @@
 mod access;
 mod batcher;
 mod feed;
+mod lobby;
 mod server;
 
 use std::collections::BTreeMap;
@@ -14,14 +15,15 @@ use std::time::Duration;
 use self::batcher::Batcher;
 use self::feed::Feed;
 use self::server::Server;
-use super::Monitor;
 use super::protocol::{Hello, Message, check_seconds};
+use super::{Monitor, hidden};
 use crate::animation::Frame;
+use crate::replay::error::Brief;
 use crate::replay::{Moment, Precision, Recorder, RecorderOptions, ReplayError, ReplayFault};
 use crate::rig::Rigs;
 
-/// How to publish, and to whom.
-#[derive(Debug, Clone, PartialEq)]
+/// How to publish, and to whom. `Debug` does not show the token.
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct PublisherOptions {
     /// The game's frames a second, or about that if it gives each frame a time. Default 60.
@@ -44,7 +46,7 @@ pub struct PublisherOptions {
     pub token: Option<String>,
     /// The web pages that may watch, such as `https://example.com`. By default, none.
     pub allowed_origins: Vec<String>,
-    /// Default 64. There may be as many connections again, for handshakes and rigs.
+    /// Default 64. There may be as many connections again, to fetch rigs.
     pub max_watchers: usize,
     /// How long a new connection has to state its request. Default 5 seconds.
     pub handshake_timeout: Duration,
@@ -65,6 +67,24 @@ impl Default for PublisherOptions {
             max_watchers: 64,
             handshake_timeout: Duration::from_secs(5),
         }
+    }
+}
+
+impl std::fmt::Debug for PublisherOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PublisherOptions")
+            .field("fps", &self.fps)
+            .field("precision", &self.precision)
+            .field("wait", &self.wait)
+            .field("metadata", &self.metadata)
+            .field("max_rollback", &self.max_rollback)
+            .field("backlog", &self.backlog)
+            .field("share_rigs", &self.share_rigs)
+            .field("token", &hidden(&self.token))
+            .field("allowed_origins", &self.allowed_origins)
+            .field("max_watchers", &self.max_watchers)
+            .field("handshake_timeout", &self.handshake_timeout)
+            .finish()
     }
 }
 
@@ -123,6 +143,8 @@ impl Publisher {
     }
 
     /// Publishes the next frame at a steady rate. It copies the frame, and never waits for a watcher.
+    ///
+    /// A frame that is over one of the format's limits is refused, and publishing can go on.
     pub fn publish(&mut self, rigs: &Rigs, frame: &Frame) -> Result<(), ReplayError> {
         self.publish_with(rigs, frame, self.next_moment())
     }
@@ -145,7 +167,8 @@ impl Publisher {
     ) -> Result<(), ReplayError> {
         let (time, earliest) = (moment.time, self.horizon - self.max_rollback);
         if time < earliest {
-            let why = format!("time goes back from {} to {time}, past max_rollback", self.horizon);
+            let (from, to) = (Brief(self.horizon), Brief(time));
+            let why = format!("time goes back from {from} to {to}, past max_rollback");
             return Err(ReplayFault::Invalid(why).into());
         }
         self.recorder.record_from(earliest, rigs, frame, moment)?;

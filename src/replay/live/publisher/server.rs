@@ -1,4 +1,4 @@
-//! A thread that accepts connections, and one for each of them.
+//! A thread that accepts connections, and one for each that is let in.
 
 use std::io;
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -6,26 +6,24 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use tungstenite::handshake::server::{ErrorResponse, Request};
 use tungstenite::protocol::CloseFrame;
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Bytes, Error, Message as Packet};
 
 use super::PublisherOptions;
-use super::access::{self, Route, WatcherSlot};
+use super::access::{Route, WatcherSlot};
 use super::feed::Feed;
+use super::lobby::{Admitted, Lobby};
 use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::Monitor;
 use crate::replay::live::protocol::{HEARTBEAT, Message};
-use crate::replay::live::socket::{self, Socket, TimedStream, fault};
+use crate::replay::live::socket::{Socket, fault};
 
 /// The standard library cannot interrupt a wait for connections, so it looks this often.
 const POLL: Duration = Duration::from_millis(20);
 /// How long watchers have to take the end of the stream.
 const FAREWELL: Duration = Duration::from_secs(5);
-/// Room for a ping, or for a close with its reason.
-const INCOMING_BYTES: usize = 128;
 
 pub(super) struct Server {
     pub address: SocketAddr,
@@ -57,7 +55,7 @@ impl Drop for Server {
 fn accept(listener: &TcpListener, feed: &Monitor<Feed>, options: &PublisherOptions) {
     thread::scope(|scope| {
         let mut open: Vec<(TcpStream, ScopedJoinHandle<'_, ()>)> = Vec::new();
-        let mut closing_since = None;
+        let (mut lobby, mut closing_since) = (Lobby::new(feed, options), None);
         loop {
             open.retain(|(_, thread)| !thread.is_finished());
             if feed.lock().is_closing {
@@ -66,41 +64,34 @@ fn accept(listener: &TcpListener, feed: &Monitor<Feed>, options: &PublisherOptio
                     break;
                 }
             }
-            let Ok((stream, peer)) = listener.accept() else {
-                thread::sleep(POLL);
-                continue;
-            };
-            if open.len() / 2 < options.max_watchers
-                && let Ok(handle) = stream.try_clone()
-            {
-                let run = move || {
-                    serve(stream, feed, options).unwrap_or_else(|why| log::info!("{peer}: {why}"));
-                };
-                let builder = thread::Builder::new().name("throng connection".into());
-                open.extend(builder.spawn_scoped(scope, run).map(|thread| (handle, thread)));
+            match listener.accept() {
+                Ok((stream, peer)) => {
+                    lobby.add(stream, peer).unwrap_or_else(|why| log::info!("{peer}: {why}"));
+                }
+                Err(_) => thread::sleep(POLL),
+            }
+            for Admitted { peer, socket, route } in lobby.admit() {
+                // Watchers have their own count, so fetches cannot take their places.
+                let has_place =
+                    matches!(route, Route::Stream { .. }) || open.len() / 2 < options.max_watchers;
+                if has_place && let Ok(handle) = socket.get_ref().stream.try_clone() {
+                    let run = move || {
+                        serve(socket, route).unwrap_or_else(|why| log::info!("{peer}: {why}"));
+                    };
+                    let builder = thread::Builder::new().name("throng connection".into());
+                    open.extend(builder.spawn_scoped(scope, run).map(|thread| (handle, thread)));
+                }
             }
         }
         open.iter().for_each(|(stream, _)| _ = stream.shutdown(Shutdown::Both));
     });
 }
 
-fn serve(stream: TcpStream, feed: &Monitor<Feed>, options: &PublisherOptions) -> Parsed<()> {
-    let (own, mut route) = (stream.local_addr()?, None);
-    let check = |request: &Request, response| {
-        route = Some(access::admit(request, own, options, feed).map_err(|status| {
-            let mut refusal = ErrorResponse::new(None);
-            *refusal.status_mut() = status;
-            refusal
-        })?);
-        Ok(response)
-    };
-    let stream = TimedStream::new(stream, options.handshake_timeout)?;
-    let accepted =
-        tungstenite::accept_hdr_with_config(stream, check, socket::config(INCOMING_BYTES));
-    let mut socket = accepted.map_err(socket::handshake_fault)?;
+fn serve(mut socket: Socket, route: Route<'_>) -> Parsed<()> {
+    socket.get_ref().stream.set_nonblocking(false)?;
     socket.get_mut().allow_each_read(FAREWELL)?;
 
-    let served = match route.expect("the handshake was checked") {
+    let served = match route {
         Route::Stream { slot, from } => stream_to(&mut socket, &slot, from),
         Route::RigFiles(files) => send(&mut socket, files),
     };

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::codec::{Block, Decoder};
+use crate::replay::error::Brief;
 use crate::replay::live::protocol::order;
 use crate::replay::{Moment, ReplayFault};
 
@@ -66,7 +67,7 @@ impl JitterBuffer {
         if first.0 < earliest.max(final_before) {
             return Err(ReplayFault::invalid(format_args!(
                 "time goes back too far, to {}",
-                first.0
+                Brief(first.0)
             )));
         }
         if missed > 0 {

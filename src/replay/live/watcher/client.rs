@@ -14,7 +14,7 @@ use tungstenite::{Bytes, Message as Packet};
 use super::WatcherOptions;
 use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
-use crate::replay::live::protocol::{HEARTBEAT, Hello, MESSAGE_BYTES, Message};
+use crate::replay::live::protocol::{HEARTBEAT, Hello, MESSAGE_BYTES, Message, RIG_FILES_BYTES};
 use crate::replay::live::socket::{self, Socket, TimedStream, fault};
 
 /// A connection that is silent for this long is taken to be cut.
@@ -44,7 +44,8 @@ impl Client {
 
     /// Opens the stream at a sequence number, or at the latest snapshot.
     pub fn join(&self, from: Option<u64>) -> Parsed<(Socket, Hello)> {
-        let mut socket = self.open("", &from.map_or(String::new(), |n| format!("from={n}&")))?;
+        let query = from.map_or(String::new(), |n| format!("from={n}&"));
+        let mut socket = self.open("", &query, MESSAGE_BYTES)?;
         let greeting = receive(&mut socket)?;
         socket.get_mut().allow_each_read(SILENCE)?;
         match Message::parse(&greeting)? {
@@ -60,7 +61,7 @@ impl Client {
         if let Some(files) = kept.filter(|files| blake3::hash(files) == digest) {
             return Ok(files.into());
         }
-        let mut socket = self.open(&format!("rigs/{digest}"), "")?;
+        let mut socket = self.open(&format!("rigs/{digest}"), "", RIG_FILES_BYTES)?;
         socket.get_mut().allow_each_read(SILENCE)?;
         let files = receive(&mut socket)?;
         _ = socket.close(None);
@@ -76,13 +77,13 @@ impl Client {
     }
 
     /// Until they are allowed more, all reads of the socket share the handshake's deadline.
-    fn open(&self, path: &str, query: &str) -> Parsed<Socket> {
+    fn open(&self, path: &str, query: &str, message_bytes: usize) -> Parsed<Socket> {
         let mut stream = Err(io::ErrorKind::NotFound.into());
         for address in self.address.to_socket_addrs()? {
             stream = stream.or_else(|_| TcpStream::connect_timeout(&address, SILENCE));
         }
         let url = format!("{}/{path}?{query}{}", self.url, self.query);
-        let (stream, config) = (TimedStream::new(stream?, SILENCE)?, socket::config(MESSAGE_BYTES));
+        let (stream, config) = (TimedStream::new(stream?, SILENCE)?, socket::config(message_bytes));
         let opened = tungstenite::client::client_with_config(url, stream, config);
         Ok(opened.map_err(socket::handshake_fault)?.0)
     }

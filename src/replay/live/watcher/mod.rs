@@ -2,6 +2,9 @@
 
 mod buffer;
 mod client;
+#[cfg(any(test, fuzzing))]
+pub(super) mod fuzz;
+mod inbox;
 mod playout;
 mod receiver;
 
@@ -14,9 +17,11 @@ use std::time::{Duration, Instant};
 
 use self::buffer::JitterBuffer;
 use self::client::Client;
+use self::inbox::Inbox;
 use self::playout::Playout;
-use self::receiver::{Inbox, Receiver};
-use super::Monitor;
+use self::receiver::Receiver;
+use super::protocol::Hello;
+use super::{Monitor, hidden};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::file::{ChunkWriter, FileWriter};
@@ -26,8 +31,8 @@ use crate::replay::resolve::Resolver;
 use crate::replay::{Converted, Moment, ReplayError, ReplayFault, RigDeclaration, RigSearch, Sink};
 use crate::rig::{Rigs, Warning};
 
-/// How to watch.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// How to watch. `Debug` does not show the token.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WatcherOptions {
     /// The publisher's token, if it has one.
@@ -36,6 +41,8 @@ pub struct WatcherOptions {
     pub cache: Option<PathBuf>,
     /// Where to look for rigs that the publisher does not share.
     pub rig_folders: Vec<PathBuf>,
+    /// Whether a rig may refer to files [outside its folder](crate::LoadOptions::allow_outside_folder).
+    pub allow_outside_folder: bool,
     /// How far playback stays behind the newest frame, and no less than two frames. Default 250 ms.
     pub delay: Duration,
     /// How long it tries to reconnect. Default 5 seconds.
@@ -48,9 +55,23 @@ impl Default for WatcherOptions {
             token: None,
             cache: None,
             rig_folders: Vec::new(),
+            allow_outside_folder: false,
             delay: Duration::from_millis(250),
             patience: Duration::from_secs(5),
         }
+    }
+}
+
+impl std::fmt::Debug for WatcherOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WatcherOptions")
+            .field("token", &hidden(&self.token))
+            .field("cache", &self.cache)
+            .field("rig_folders", &self.rig_folders)
+            .field("allow_outside_folder", &self.allow_outside_folder)
+            .field("delay", &self.delay)
+            .field("patience", &self.patience)
+            .finish()
     }
 }
 
@@ -120,20 +141,28 @@ impl Watcher {
         let client = Client::new(url, &options)?;
         let url = client.url.clone();
         let (socket, hello) = client.join(None).map_err(|fault| fault.at(&url))?;
+        let (stream, patience) = (hello.stream, options.patience);
+        let watcher = Self::new(url, hello, options);
+        let receiver = Receiver::new(client, watcher.inbox.clone(), stream, patience);
+        thread::Builder::new().name("throng watcher".into()).spawn(move || receiver.run(socket))?;
+        Ok(watcher)
+    }
+
+    /// With an empty inbox, which nobody fills yet.
+    fn new(url: String, hello: Hello, options: WatcherOptions) -> Self {
         let (buffer, connection) = (JitterBuffer::new(hello.max_rollback), Connection::Live);
         let inbox =
             Arc::new(Monitor::new(Inbox { buffer, rigs: Vec::new(), connection, failure: None }));
-        let receiver = Receiver::new(client, inbox.clone(), hello.stream, options.patience);
-        thread::Builder::new().name("throng watcher".into()).spawn(move || receiver.run(socket))?;
-        let search = RigSearch { folders: options.rig_folders, ..RigSearch::default() };
-        Ok(Self {
+        let mut search = RigSearch { folders: options.rig_folders, ..RigSearch::default() };
+        search.options.allow_outside_folder = options.allow_outside_folder;
+        Self {
             inbox,
             url,
             playout: Playout::new(options.delay.as_secs_f64().max(2.0 / hello.header.fps)),
             header: hello.header,
             catalog: StreamCatalog::default(),
             loader: RigLoader::new(Resolver { search, recording: None }),
-        })
+        }
     }
 
     /// Its address, without any token.
