@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod drawer;
+mod interrupt;
 mod memory;
 mod output;
 mod profile;

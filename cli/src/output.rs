@@ -9,6 +9,8 @@ use anyhow::{Context, Result, ensure};
 use image::ImageEncoder;
 use throng::Picture;
 
+use crate::interrupt::{Leftover, Unfinished};
+
 pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
     let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input));
     ensure!(!is_same, "{}: the output would replace the input", output.display());
@@ -29,6 +31,14 @@ pub fn write_file<R>(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> Result<R>,
 ) -> Result<R> {
+    replace(path, |_| Leftover::Remove, write)
+}
+
+fn replace<R>(
+    path: &Path,
+    leftover: impl FnOnce(PathBuf) -> Leftover,
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<R>,
+) -> Result<R> {
     let attempt = || {
         // A device or a pipe cannot be replaced, and a link should stay one.
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {
@@ -38,10 +48,11 @@ pub fn write_file<R>(
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let create = |name: &Path| File::create_new(name);
-        // Not hidden: an interruption leaves it behind, and it may hold a long stream.
+        // Not hidden: a crash leaves it behind, and it may hold a long stream.
         let mut naming = tempfile::Builder::new();
-        let (file, temporary) =
-            naming.prefix("throng-").suffix(".part").make_in(folder, create)?.into_parts();
+        let make = || naming.prefix("throng-").suffix(".part").make_in(folder, create);
+        let (_unfinished, part) = Unfinished::create(leftover(path.clone()), make)?;
+        let (file, temporary) = part.into_parts();
         if let Ok(existing) = path.metadata() {
             // Some file systems have no permissions to set.
             _ = file.set_permissions(existing.permissions());
@@ -54,11 +65,11 @@ pub fn write_file<R>(
 }
 
 /// Writes a new file in place, so that an interruption leaves what there was so far. One that
-/// exists is replaced only by a whole successor.
+/// exists is replaced only by a whole successor, and an interrupted one is kept beside it.
 pub fn write_growing<R>(path: &Path, write: impl FnOnce(File) -> Result<R>) -> Result<R> {
     match File::create_new(path) {
         Ok(file) => write(file).with_context(|| format!("cannot write {}", path.display())),
-        Err(_) => write_file(path, |file| write(file.get_ref().try_clone()?)),
+        Err(_) => replace(path, Leftover::KeepBeside, |file| write(file.get_ref().try_clone()?)),
     }
 }
 
@@ -154,6 +165,11 @@ pub fn grouped(number: u64) -> String {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
+}
+
+/// A time from a user's file, which without an exponent could take hundreds of digits.
+pub fn seconds(time: f64, decimals: usize) -> String {
+    if time.abs() < 1e15 { format!("{time:.decimals$} s") } else { format!("{time:.decimals$e} s") }
 }
 
 /// In the unit that suits it.

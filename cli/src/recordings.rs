@@ -35,9 +35,16 @@ pub fn is_recording(path: &Path) -> bool {
     form_of(path, false).is_ok() || path.is_file() && starts_as_one()
 }
 
+/// Looks for rigs in `folders` too, and loads them as the global flags say.
+pub fn search(folders: &[PathBuf]) -> RigSearch {
+    let mut search = RigSearch::default();
+    (search.folders, search.options) = (folders.to_vec(), crate::rigs::options().clone());
+    search
+}
+
 /// Opens a recording, and prints its warnings.
 pub fn open(path: &Path) -> Result<Recording> {
-    let recording = Recording::open(path)?;
+    let recording = Recording::open_with(path, search(&[]))?;
     print_warnings(path, recording.warnings());
     Ok(recording)
 }
@@ -55,8 +62,7 @@ pub struct Playable {
 
 impl Playable {
     pub fn open(path: &Path, rig_folders: &[PathBuf], levels_of_detail: bool) -> Result<Self> {
-        let mut search = RigSearch::default();
-        (search.folders, search.options) = (rig_folders.to_vec(), crate::rigs::options().clone());
+        let mut search = search(rig_folders);
         search.options.levels_of_detail = levels_of_detail;
         let recording = Recording::open_with(path, search)?;
         print_warnings(path, recording.warnings());
@@ -90,9 +96,10 @@ pub fn print_warnings(path: &Path, warnings: &[Warning]) {
 }
 
 /// Converts one file to another, which a failure leaves as it was.
-pub fn convert(input: &Path, output: &Path, form: Form, options: &ConvertOptions) -> Result<()> {
+pub fn convert(input: &Path, output: &Path, form: Form, mut options: ConvertOptions) -> Result<()> {
+    options.allow_outside_folder = crate::rigs::options().allow_outside_folder;
     ensure_distinct(input, output)?;
-    match write_file(output, |file| Ok(replay::convert(input, file, form, options)?)) {
+    match write_file(output, |file| Ok(replay::convert(input, file, form, &options)?)) {
         Ok(converted) => print_warnings(input, &converted.warnings),
         // A fault of the input is no failure to write.
         Err(error) if error.downcast_ref().and_then(ReplayError::file).is_some() => {

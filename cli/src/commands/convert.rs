@@ -42,5 +42,5 @@ pub fn run(args: &Args) -> Result<()> {
         args.from.or(args.to).map(|_| args.from.unwrap_or(0)..=args.to.unwrap_or(usize::MAX));
     options.embed_rigs = args.embed_rigs;
     options.rig_folders.clone_from(&args.rigs);
-    recordings::convert(&args.input, &args.output, form, &options)
+    recordings::convert(&args.input, &args.output, form, options)
 }

@@ -38,5 +38,5 @@ pub fn run(args: &Args) -> Result<()> {
     options.character = Some(args.character);
     options.embed_rigs = args.embed_rigs;
     options.rig_folders.clone_from(&args.rigs);
-    recordings::convert(&args.file, &args.out, form, &options)
+    recordings::convert(&args.file, &args.out, form, options)
 }

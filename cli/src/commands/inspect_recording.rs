@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde_json::json;
 use throng::replay::{Precision, Recording, ReplayError};
 
-use crate::output::{print, print_json};
+use crate::output::{print, print_json, seconds};
+use crate::recordings;
 
 pub fn run(path: &Path, json: bool) -> Result<()> {
-    let mut recording = Recording::open(path)?;
+    let mut recording = Recording::open_with(path, recordings::search(&[]))?;
     let (damage, events) = (recording.find_damage()?, recording.events()?.len());
     if json {
         print_json(&describe(&recording, events, &damage))
@@ -53,8 +54,8 @@ fn describe(recording: &Recording, events: usize, damage: &[ReplayError]) -> ser
 
 fn print_text(recording: &Recording, events: usize, damage: &[ReplayError]) -> Result<()> {
     let (frames, fps) = (recording.frame_count(), recording.fps());
-    let (start, end) = (recording.start_time(), recording.end_time());
-    print(format_args!("frames: {frames} at {fps} fps, from {start:.3} s to {end:.3} s"))?;
+    let [start, end] = [recording.start_time(), recording.end_time()].map(|time| seconds(time, 3));
+    print(format_args!("frames: {frames} at {fps} fps, from {start} to {end}"))?;
     print(format_args!("characters: {} at most", recording.max_characters()))?;
     print(format_args!("events: {events}"))?;
     print(format_args!("precision: {}", precision(recording)))?;

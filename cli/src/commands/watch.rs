@@ -72,6 +72,7 @@ fn connect(args: &Args) -> Result<Watcher> {
     let mut options = WatcherOptions::default();
     options.token = args.token.get();
     options.rig_folders.clone_from(&args.rigs);
+    options.allow_outside_folder = crate::rigs::options().allow_outside_folder;
     options.cache = args.cache.clone().or_else(|| Some(user_cache()?.join("throng/rigs")));
     let is_early = |fault: &ReplayFault| matches!(fault, ReplayFault::Io(error) if error.kind() == ErrorKind::ConnectionRefused);
     let since = Instant::now();

@@ -11,6 +11,7 @@ use throng::sdl3::keyboard::Keycode;
 
 use super::frame::ShownFrame;
 use super::viewport::{REST, Viewport, is_quit};
+use crate::output::seconds;
 use crate::recordings::print_warnings;
 use crate::window::{Corner, Panel};
 
@@ -55,7 +56,8 @@ pub fn show_live(
             _ => "lost",
         };
         let line = format!(
-            "{state}, {time:.2} s, {:.0} ms buffered, {} dropped, {}",
+            "{state}, {}, {:.0} ms buffered, {} dropped, {}",
+            seconds(time, 2),
             1000.0 * status.buffered,
             status.dropped_frames,
             viewport.describe(&shown),

@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::playback::{Playback, Seek};
 use super::timeline::Timeline;
 use super::viewport::{REST, Viewport, is_quit};
-use crate::output::printable;
+use crate::output::{printable, seconds};
 
 const KEYS: [(&str, &str); 6] = [
     ("space", "pause"),
@@ -154,8 +154,9 @@ impl Player {
         let is_intact = self.playback.seek(self.pinned.map_or(Seek::Time(time), Seek::Frame))?;
         let Self { playback, viewport, timeline, clock, .. } = self;
         let status = format!(
-            "{}, {time:.2} s, {} at {}x, {}",
+            "{}, {}, {} at {}x, {}",
             if is_intact { format!("frame {}", playback.index) } else { "damaged".to_owned() },
+            seconds(time, 2),
             if clock.is_running(now) { "playing" } else { "paused" },
             clock.speed(),
             viewport.describe(&playback.shown),

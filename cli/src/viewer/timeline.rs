@@ -7,6 +7,7 @@ use throng::glam::{UVec2, Vec2, uvec2};
 use throng::replay::Event;
 
 use super::playback::Playback;
+use crate::output::seconds;
 use crate::window::{Corner, Panel};
 
 const CORNER: Corner = Corner::BottomLeft;
@@ -82,7 +83,11 @@ impl Timeline {
             let name: String = event.name.chars().take(60).collect();
             let subject = event.character.map_or(String::new(), |id| format!(" of {id}"));
             let at = uvec2(status.len() as u32 + 3, 0) * Panel::LETTER;
-            panel.text(at, Panel::ACCENT, &format!("{name}{subject} at {:.2} s", event.time));
+            panel.text(
+                at,
+                Panel::ACCENT,
+                &format!("{name}{subject} at {}", seconds(event.time, 2)),
+            );
         }
 
         let (width, [start, end], top) = (inner(screen).x, self.span, Panel::LETTER.y);

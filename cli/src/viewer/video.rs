@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, ensure};
 use throng::Picture;
 
+use crate::interrupt::{Leftover, Unfinished};
 use crate::output::write_file;
 
 pub const EXTENSIONS: [&str; 5] = ["mp4", "mkv", "mov", "webm", "gif"];
@@ -24,7 +25,7 @@ pub fn write(
 ) -> Result<()> {
     write_file(path, |file| {
         // ffmpeg needs a file that it can seek in, and would read some names as options or URLs.
-        let folder = tempfile::tempdir()?;
+        let (_unfinished, folder) = Unfinished::create(Leftover::Remove, tempfile::tempdir)?;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let name = Path::new("video").with_extension(&extension);
         let mut command = Command::new("ffmpeg");

@@ -3,6 +3,8 @@
 mod check;
 #[path = "../../../tests/common/gltf_file.rs"]
 mod gltf_file;
+#[cfg(unix)]
+mod interrupt;
 mod live;
 mod output;
 mod profile;

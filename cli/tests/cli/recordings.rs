@@ -6,6 +6,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::gltf_file::Gltf;
+
 /// A folder to run commands in, with `a.jsonl`: two characters, for 300 frames.
 pub struct Desk(pub TempDir);
 
@@ -22,6 +24,19 @@ impl Desk {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// `b.jsonl`, whose rig has a clip `wave`, and a buffer outside its folder.
+    fn write_outside_rig(&self) {
+        let mut rig = Gltf::skinned();
+        let turn = [[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 0.6, 0.8]];
+        rig.clip((1, "rotation"), "LINEAR", &[0.0, 1.0], &turn)["name"] = "wave".into();
+        fs::create_dir(self.0.path().join("models")).unwrap();
+        self.write("models/b.gltf", rig.text("../b.bin"));
+        self.write("b.bin", &rig.bin);
+        let header = json!({"throng": 1, "fps": 60, "rigs": [{"path": "models/b.gltf"}]});
+        let waver = json!({"id": 1, "position": [0, 0, 0], "clips": [{"clip": "wave"}]});
+        self.write("b.jsonl", format!("{header}\n{}\n", json!({"characters": [waver]})));
     }
 
     fn lines(&self, name: &str) -> Vec<Value> {
@@ -159,4 +174,29 @@ fn the_demo_records_the_same_every_time() {
     assert_eq!(desk.json("inspect one.throng", 0)["characters"], 40);
     desk.run("convert one.throng late.throng --from 60 --lossless", 0);
     desk.run("diff one.throng late.throng", 1);
+}
+
+#[test]
+fn every_command_lets_a_recordings_rig_leave_its_folder_only_with_the_flag() {
+    let desk = Desk::new();
+    desk.write_outside_rig();
+    for line in [
+        "inspect b.jsonl",
+        "diff b.jsonl b.jsonl",
+        "convert b.jsonl b.throng",
+        "convert b.throng c.throng --embed-rigs",
+        "extract b.throng --character 1 --out d.throng --embed-rigs",
+    ] {
+        desk.run(line, 2);
+        assert_eq!(desk.run(&format!("{line} --allow-outside-folder"), 0)[1], "", "{line}");
+    }
+    fs::remove_file(desk.0.path().join("b.bin")).unwrap();
+    assert_eq!(desk.run("replay c.throng --size 8x8 --out c.png", 0)[1], "");
+}
+
+#[test]
+fn a_huge_time_is_printed_with_an_exponent() {
+    let desk = Desk::new();
+    desk.write("b.jsonl", "{\"throng\": 1, \"fps\": 60}\n{\"time\": 1e300, \"characters\": []}");
+    assert!(desk.run("inspect b.jsonl", 0)[0].contains("from 1.000e300 s to 1.000e300 s"));
 }
