@@ -7,6 +7,7 @@ mod convert;
 mod cook;
 mod demo;
 mod diff;
+mod doctor;
 mod export;
 mod extract;
 mod inspect;
@@ -34,6 +35,7 @@ pub enum Command {
     Pose(pose::Args),
     Render(render::Args),
     Check(check::Args),
+    Doctor(doctor::Args),
     Bench(bench::Args),
     Profile(profile::Args),
     Record(record::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Pose(args) => pose::run(&args, poses)?,
             Self::Render(args) => render::run(&args, poses)?,
             Self::Check(args) => return check::run(&args, poses),
+            Self::Doctor(args) => return doctor::run(&args),
             Self::Bench(args) => bench::run(&args, poses)?,
             Self::Profile(args) => return profile::run(&args),
             Self::Record(args) => record::run(&args)?,

@@ -1,6 +1,7 @@
 //! Runs the `throng` binary.
 
 mod check;
+mod doctor;
 #[path = "../../../tests/common/gltf_file.rs"]
 mod gltf_file;
 #[cfg(unix)]
