@@ -1,7 +1,5 @@
 //! Reading the GPU's tally back without waiting for it. See `shaders/include/plan.glsl`.
 
-use std::rc::Rc;
-
 use super::pack::LeftOut;
 use super::plan::Plan;
 use super::{CrowdCounts, RigCounts, ViewCounts};
@@ -12,12 +10,19 @@ use crate::renderer::shaders::constants::*;
 use crate::rig::RigId;
 
 /// What the tally's numbers stand for.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Legend {
     /// Those in use, in order of id, each with its number on the GPU.
     pub rigs: Vec<(RigId, u32)>,
     /// For each list of one side of one view, what one entry in it costs.
     pub lists: Vec<Cost>,
+}
+
+impl Legend {
+    pub fn copy_from(&mut self, other: &Self) {
+        self.rigs.clone_from(&other.rigs);
+        self.lists.clone_from(&other.lists);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +48,9 @@ pub(super) struct CpuCounts {
     /// The blended phase's, each with its view.
     pub blended: Vec<(usize, Cost)>,
     /// `None` for a frame with nothing to compute.
-    pub on_gpu: Option<(Plan, Rc<Legend>)>,
+    pub plan: Option<Plan>,
+    /// A copy, since the directory may change before the tally arrives.
+    pub legend: Legend,
 }
 
 pub(super) struct Counter {
@@ -69,9 +76,9 @@ impl Counter {
 
     /// Replaces the frame prepared last with a blank one, to fill in.
     pub fn begin(&mut self) -> &mut CpuCounts {
-        let mut blended = std::mem::take(&mut self.prepared.0.blended);
+        let CpuCounts { mut blended, legend, .. } = std::mem::take(&mut self.prepared.0);
         blended.clear();
-        self.prepared = (CpuCounts { blended, ..CpuCounts::default() }, true);
+        self.prepared = (CpuCounts { blended, legend, ..CpuCounts::default() }, true);
         &mut self.prepared.0
     }
 
@@ -80,12 +87,12 @@ impl Counter {
     pub fn poll(&mut self, gpu: &Gpu) -> Result<(), RenderError> {
         let (known, fence) = &mut self.pending;
         if fence.take_if(|fence| fence.is_reached()).is_some()
-            && let Some((plan, legend)) = &known.on_gpu
+            && let Some(plan) = &known.plan
         {
             self.download.read(plan.tally_words(), |tally: &[u32]| {
                 // Otherwise the frame's command buffer was cancelled.
                 if tally[TALLY_SERIAL as usize] == plan.serial {
-                    self.latest.set(known, Some((plan, legend, tally)));
+                    self.latest.set(known, Some((plan, tally)));
                 }
             })?;
         }
@@ -93,7 +100,7 @@ impl Counter {
             return Ok(());
         }
         std::mem::swap(known, &mut self.prepared.0);
-        if known.on_gpu.is_none() {
+        if known.plan.is_none() {
             self.latest.set(known, None);
             return Ok(());
         }
@@ -117,7 +124,7 @@ impl Counter {
 }
 
 impl CrowdCounts {
-    fn set(&mut self, known: &CpuCounts, from_gpu: Option<(&Plan, &Legend, &[u32])>) {
+    fn set(&mut self, known: &CpuCounts, from_gpu: Option<(&Plan, &[u32])>) {
         let LeftOut { invalid, uninstalled } = known.left_out;
         (self.frame, self.characters) = (known.frame, known.characters);
         (self.invalid_characters, self.uninstalled_characters) = (invalid, uninstalled);
@@ -125,9 +132,9 @@ impl CrowdCounts {
         self.rigs.clear();
         self.views.clear();
         self.views.resize(known.view_count, ViewCounts::default());
-        if let Some((plan, legend, tally)) = from_gpu {
-            self.add_poses(legend, tally);
-            self.add_lists(plan, legend, &tally[plan.first_list_tally()..]);
+        if let Some((plan, tally)) = from_gpu {
+            self.add_poses(&known.legend, tally);
+            self.add_lists(plan, &known.legend, &tally[plan.first_list_tally()..]);
         }
         known.blended.iter().for_each(|(view, cost)| self.add(*view, cost, 1));
         for view in &mut self.views {

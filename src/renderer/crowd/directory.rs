@@ -42,7 +42,7 @@ pub(super) struct Directory {
     pub shared_poses: SharedPoses,
     /// In the order to draw them.
     pub opaque_draws: Vec<OpaqueDraw>,
-    pub legend: Rc<Legend>,
+    pub legend: Legend,
     /// The most lists that one level has after its first.
     pub most_part_lists: usize,
     /// Whether any level that is in use depends on them.
@@ -93,7 +93,7 @@ impl Directory {
             pages: Vec::new(),
             shared_poses: SharedPoses::default(),
             opaque_draws: Vec::new(),
-            legend: Rc::default(),
+            legend: Legend::default(),
             any_deep: false,
             most_part_lists: 0,
             uses_appearances: false,
@@ -125,9 +125,8 @@ impl Directory {
         self.rig_records.clear();
         self.batch_records.clear();
         self.tables.clear();
-        let legend = Rc::make_mut(&mut self.legend);
-        legend.rigs.clear();
-        legend.lists.clear();
+        self.legend.rigs.clear();
+        self.legend.lists.clear();
         (self.most_part_lists, self.largest_pose) = (0, 0);
         (self.uses_appearances, self.any_deep) = (false, false);
     }
@@ -195,7 +194,7 @@ impl Directory {
         let number = used.number as usize;
         self.rig_records.resize(self.rig_records.len().max(number + 1), RigRecord::default());
         self.rig_records[number] = record;
-        Rc::make_mut(&mut self.legend).rigs.push((used.id, used.number));
+        self.legend.rigs.push((used.id, used.number));
         let is_deep = |step: &Step| u32::from(step.to) >= constants::SHALLOW_WALK_SLOTS;
         self.any_deep |= used.resident.rig.walk.iter().any(is_deep);
         self.uses_appearances |= uses_appearance;
@@ -206,7 +205,7 @@ impl Directory {
     fn add_level(&mut self, resident: &Resident, level: usize) {
         let Level { header, draws, conditions } = &resident.levels.all[level];
         let first_list = self.list_count() as u32;
-        let lists = &mut Rc::make_mut(&mut self.legend).lists;
+        let lists = &mut self.legend.lists;
         let nothing =
             Cost { rig: self.rigs.len(), level: header.number.into(), characters: 0, triangles: 0 };
         lists.push(Cost { characters: 1, ..nothing });

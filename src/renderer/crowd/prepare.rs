@@ -308,7 +308,8 @@ impl Crowd {
         (known.left_out, known.view_count) = (left_out, request.views.len());
         let Some(plan) = plan else { return };
         known.over_budget = self.cpu_poses.refused;
-        known.on_gpu = Some((plan, self.directory.legend.clone()));
+        known.plan = Some(plan);
+        known.legend.copy_from(&self.directory.legend);
         known.blended.extend(self.blended.runs.iter().map(|run| {
             let (rig, count) = (self.directory.place_of(run.key.rig), run.count as usize);
             let resident = &self.directory.rigs[rig].resident;
