@@ -47,7 +47,11 @@ impl Desk {
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> [String; 2] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
-        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command
+            .args(line.split(' ').filter(|word| !word.is_empty()))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let texts = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         assert_eq!(output.status.code(), Some(status), "{line}: {texts:?}");
         texts
