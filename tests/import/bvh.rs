@@ -78,6 +78,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
             .replace("End Site", "end site")
             .replace("MOTION", "Motion"),
         ARM.replace("Frames: 2", "Frames: 1"),
+        ARM.replace("Frames: 2", "Frames: 2.0").replace("CHANNELS 3", "CHANNELS 3.0"),
         format!("\u{feff}\n{}", ARM.trim_end()),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -96,6 +97,7 @@ fn a_fault_is_refused_by_its_line() {
         ),
         ("Frames: 2", "Frames: 99999999999999", "line 17: it promises"),
         ("Frames: 2", "Frames: -2", "line 17: expected a number of frames, not \"-2\""),
+        ("Frames: 2", "Frames: 1.5", "line 17: expected a number of frames"),
         ("Time: .5", "Time: 0", "line 18: expected a number of seconds above zero"),
         (" -4e1", "", "line 20: it has 8 values for 9 channels"),
         ("90 20", "90 20,5", "line 20: expected a finite number such as -1.5, not \"20,5\""),

@@ -231,7 +231,7 @@ fn a_vrm_files_own_map_is_taken() {
     let older =
         Vec::from_iter(bones.iter().map(|(bone, node)| json!({"bone": bone, "node": node})));
     let newer = serde_json::Value::from_iter(
-        bones.iter().map(|(bone, node)| (bone.clone(), json!({"node": node}))),
+        bones.iter().map(|(bone, node)| (bone.clone(), json!({"node": *node as f32}))),
     );
 
     let mut file = json!({"asset": {"version": "2.0"}, "nodes": Vec::from_iter(nodes)});

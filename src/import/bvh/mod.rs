@@ -89,7 +89,7 @@ fn hierarchy(import: &mut Import, text: &mut Text) -> Result<Vec<Columns>, RigEr
 }
 
 fn channels(text: &mut Text) -> Result<Vec<Channel>, RigError> {
-    let count = text.value("from 0 to 6 channels", |&count: &usize| count <= CHANNELS.len())?;
+    let count = text.count("from 0 to 6 channels", CHANNELS.len())?;
     let channel = |_| match CHANNELS.iter().find(|(name, _)| text.accept(name)) {
         Some(&(_, channel)) => Ok(channel),
         None => Err(text.unexpected("a channel such as `Xposition` or `Zrotation`")),
@@ -105,7 +105,7 @@ fn motion(
     text.expect("MOTION")?;
     text.expect("Frames")?;
     text.accept(":");
-    let promised: usize = text.value("a number of frames", |_| true)?;
+    let promised = text.count("a number of frames", usize::MAX)?;
     let promise = text.clone();
     text.expect("Frame")?;
     text.expect("Time")?;

@@ -70,6 +70,12 @@ impl<'a> Text<'a> {
         self.word().parse().ok().filter(is_sound).ok_or_else(|| before.unexpected(wanted))
     }
 
+    /// A whole number up to `most`, which may be written as `3.0`.
+    pub fn count(&mut self, wanted: &str, most: usize) -> Result<usize, RigError> {
+        let is_sound = |count: &f64| count.fract() == 0.0 && (0.0..=most as f64).contains(count);
+        self.value(wanted, is_sound).map(|count| count as usize)
+    }
+
     pub fn number(&mut self) -> Result<f32, RigError> {
         self.value("a finite number such as -1.5", |number: &f32| number.is_finite())
     }

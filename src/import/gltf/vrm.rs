@@ -9,8 +9,9 @@ pub(super) fn roles(document: &Document, hierarchy: &Hierarchy) -> Vec<(Role, Op
     let bones = |extension: &str| &document.extensions[extension]["humanoid"]["humanBones"];
     let node_of = |bone: &str| {
         let older = bones("VRM").as_array().into_iter().flatten().find(|own| own["bone"] == bone);
-        let node = older.unwrap_or(&bones("VRMC_vrm")[bone])["node"].as_u64()?;
-        Some(hierarchy.joints.get(usize::try_from(node).ok()?)?.as_ref()?.index())
+        let node = older.unwrap_or(&bones("VRMC_vrm")[bone])["node"].as_f64();
+        let node = node.filter(|&node| f64::from(node as u32) == node)?;
+        Some(hierarchy.joints.get(node as usize)?.as_ref()?.index())
     };
     let joint_of = |role: Role| {
         let mut words = role.name().split('_');
