@@ -21,6 +21,9 @@ TEST_PACKAGES=(
 # The tests and linters all build with these, because any other set would rebuild SDL.
 export THRONG_TEST_FEATURES=throng-shaders/compiler,throng/tracing
 
+# The second Vulkan driver, from the package chromium-common.
+export SWIFTSHADER=/usr/lib/chromium/vk_swiftshader_icd.json
+
 # Installs those of the named packages that are missing, through sudo unless run as root.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -46,4 +49,10 @@ install_rust() {
         echo "Installing Rust with rustup" >&2
         curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
     fi
+}
+
+# Adds the standard library of a target to cross-compile for.
+install_rust_target() {
+    install_rust
+    [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]] || rustup target add "$1"
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::gltf_file::Gltf;
 use crate::recordings::Desk;
@@ -95,7 +95,8 @@ fn another_client_can_follow_the_documented_protocol() {
     let mut python = Command::new("/usr/bin/python3");
     python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/live_client.py"));
     let output = python.args([&server.url, "right"]).stderr(Stdio::inherit()).output().unwrap();
-    let report: Value = serde_json::from_slice(&output.stdout).expect("the client failed");
+    let report: serde_json::Value =
+        serde_json::from_slice(&output.stdout).expect("the client failed");
     let wanted = json!({
         "wrong_token": 401, "other_origin": 403, "garbage": 1002, "version": 1, "fps": 60.0,
         "rig_file": "flag.glb", "frames": 300, "late_start": "S", "close": 1000,

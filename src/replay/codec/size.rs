@@ -75,7 +75,7 @@ impl FrameSize {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Affine3A, Quat, Vec3, Vec4};
+    use glam::{Affine3A, Vec3, Vec4};
 
     use super::*;
     use crate::animation::{CharacterState, JointChange, JointOverride};
@@ -103,7 +103,7 @@ mod tests {
     fn a_crowd_at_all_its_limits_at_once_fits() {
         // The crowd's buffers of overrides and of poses each hold 128 MiB.
         const FLOATS: usize = (128 << 20) / 4;
-        let turn = JointOverride::new(JointId(0), JointChange::Turn(Quat::IDENTITY));
+        let turn = JointOverride::new(JointId(0), JointChange::Turn(glam::Quat::IDENTITY));
         let turned = with(|extras| extras.overrides = vec![turn; 32]);
         let posed = with(|extras| extras.palette = vec![Affine3A::IDENTITY; 64]);
         let [turning, posing] = [FLOATS / (32 * 5), FLOATS / (64 * 12)];
