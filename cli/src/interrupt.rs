@@ -46,7 +46,6 @@ impl Unfinished {
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        // The same Ctrl-C stops ffmpeg, or whatever feeds a pipe, which must not pass for the cause.
         end_if_caught();
         lock().retain(|(path, _)| *path != self.0);
     }
@@ -79,7 +78,9 @@ fn listen() {
     }
 }
 
-fn end_if_caught() {
+/// The same Ctrl-C stops ffmpeg, or whatever feeds a pipe, which must pass neither for the cause of a
+/// failure nor for the end of the input.
+pub fn end_if_caught() {
     let signal = CAUGHT.load(Ordering::Relaxed);
     if signal == 0 {
         return;

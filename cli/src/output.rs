@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use image::ImageEncoder;
 use throng::Picture;
 
-use crate::interrupt::{Leftover, Unfinished};
+use crate::interrupt::{Leftover, Unfinished, end_if_caught};
 
 pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
     let is_same = input.canonicalize().is_ok_and(|input| output.canonicalize().ok() == Some(input));
@@ -57,7 +57,9 @@ fn replace<R>(
             // Some file systems have no permissions to set.
             _ = file.set_permissions(existing.permissions());
         }
-        let result = write_all(file, write)?;
+        let written = write_all(file, write);
+        end_if_caught();
+        let result = written?;
         temporary.persist(&path)?;
         Ok(result)
     };

@@ -76,6 +76,19 @@ fn a_signal_leaves_the_old_file_and_no_other() {
 }
 
 #[test]
+fn input_that_ends_with_the_signal_replaces_nothing() {
+    for _ in 0..5 {
+        let desk = Desk::new();
+        let mut writer = Writer::start(&desk, CONVERT, SIGINT, SIG_DFL, 0);
+        let text = desk.read("a.jsonl");
+        let lines = Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n').take(5));
+        writer.0.as_mut().unwrap().stdin.as_mut().unwrap().write_all(&lines.concat()).unwrap();
+        assert_eq!(writer.end(SIGINT, Some(&[])).status.signal(), Some(SIGINT));
+        assert_eq!(desk.read("old.throng"), b"precious");
+    }
+}
+
+#[test]
 fn a_signal_that_is_ignored_stays_so() {
     let desk = Desk::new();
     let writer = Writer::start(&desk, CONVERT, SIGHUP, SIG_IGN, 0);
