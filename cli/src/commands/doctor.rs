@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValuesParser;
 
 use crate::Outcome;
-use crate::doctor::{CHECKS, Machine, Report, Supervisor, worker};
+use crate::doctor::{CHECKS, Device, Report, Supervisor, worker};
 use crate::output::{check_name, is_closed_pipe, print_json, print_lines, tell, warn, write_file};
 use crate::progress::Progress;
 
@@ -50,7 +50,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
             .with_context(|| format!("cannot write {}", folder.display()))?;
     }
 
-    let report = examine(&args.only, pictures)?;
+    let mut supervisor = Supervisor::new(pictures);
+    let (report, no_device) = match supervisor.device() {
+        Ok(device) => (examine(supervisor, device, &args.only), None),
+        Err(fault) => (Report::without_device(fault.clone()), Some(fault)),
+    };
     let written = write_file(path, |file| Ok(write!(file, "{report}")?));
     let printed =
         if args.json { print_json(&report) } else { print_lines(&report).map_err(Into::into) };
@@ -62,17 +66,18 @@ pub fn run(args: &Args) -> Result<Outcome> {
         Err(error) if args.out.is_none() => warn(format_args!("{error:#}")),
         Err(error) => return Err(error),
     }
+    if let Some(fault) = no_device {
+        bail!("cannot open a device: {fault}");
+    }
     Ok(if report.passed { Outcome::Fine } else { Outcome::Failed })
 }
 
-fn examine(only: &[String], pictures: Option<&Path>) -> Result<Report> {
-    let machine = Machine::describe()?;
+fn examine(mut supervisor: Supervisor, device: Device, only: &[String]) -> Report {
     let names = CHECKS.iter().map(|check| check.name);
     let names =
         Vec::from_iter(names.filter(|name| only.is_empty() || only.iter().any(|it| it == name)));
     let mut progress = Progress::new(names.len(), "checks");
-    let mut supervisor = Supervisor::new(pictures);
     let verdicts = names.iter().map(|name| supervisor.check(name));
     let verdicts = verdicts.inspect(|_| progress.advance()).collect();
-    Ok(Report::new(machine, verdicts, only.is_empty().then(|| supervisor.time())))
+    Report::new(device, verdicts, only.is_empty().then(|| supervisor.time()))
 }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use throng::sdl3_sys::everything::*;
 use throng::{Headless, sdl3};
 
@@ -13,6 +13,12 @@ pub struct Machine {
     pub sdl: String,
     pub system: String,
     pub threads: usize,
+    #[serde(flatten)]
+    pub device: Option<Device>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Device {
     pub adapter: String,
     pub software: bool,
     pub backend: String,
@@ -20,6 +26,18 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn with(device: Option<Device>) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            sdl: sdl3::version::version().to_string(),
+            system: system(),
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            device,
+        }
+    }
+}
+
+impl Device {
     pub fn describe() -> Result<Self> {
         let gpu = Headless::new()?;
         let device = gpu.device().raw();
@@ -36,10 +54,6 @@ impl Machine {
         };
         let driver = Vec::from_iter(driver.into_iter().flatten()).join(", ");
         Ok(Self {
-            version: env!("CARGO_PKG_VERSION"),
-            sdl: sdl3::version::version().to_string(),
-            system: system(),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
             adapter: gpu.adapter(),
             software: gpu.is_software(),
             backend: backend.unwrap_or_else(|| "unknown".into()),

@@ -17,6 +17,6 @@ mod supervisor;
 pub mod worker;
 
 pub use checks::CHECKS;
-pub use machine::Machine;
+pub use machine::Device;
 pub use report::Report;
 pub use supervisor::Supervisor;

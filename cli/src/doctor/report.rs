@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Machine;
 use super::context::Findings;
+use super::machine::{Device, Machine};
 use super::speed::Speed;
-use super::worker::TIMING;
+use super::worker::{DEVICE, TIMING};
 use crate::output::{grouped, printable};
 use crate::timing::rounded;
 
@@ -40,7 +40,7 @@ impl Verdict {
 impl Report {
     /// A standard scene that could not be drawn counts as one more check, failed.
     pub fn new(
-        machine: Machine,
+        device: Device,
         mut checks: Vec<Verdict>,
         timing: Option<Result<Speed, String>>,
     ) -> Self {
@@ -48,18 +48,26 @@ impl Report {
             checks.push(Verdict::new(TIMING, Findings::of_fault(fault), Duration::ZERO));
             None
         });
+        let machine = Machine::with(Some(device));
         Self { passed: checks.iter().all(|check| check.passed), machine, checks, timing }
+    }
+
+    pub fn without_device(fault: String) -> Self {
+        let checks = vec![Verdict::new(DEVICE, Findings::of_fault(fault), Duration::ZERO)];
+        Self { passed: false, machine: Machine::with(None), checks, timing: None }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Machine { version, sdl, system, threads, adapter, software, backend, driver } =
-            &self.machine;
+        let Machine { version, sdl, system, threads, device } = &self.machine;
         writeln!(f, "throng:  {version}, with SDL {sdl}")?;
         writeln!(f, "system:  {system}, {threads} threads")?;
-        writeln!(f, "adapter: {adapter}{}", if *software { ", in software" } else { "" })?;
-        writeln!(f, "driver:  {backend}: {driver}\n")?;
+        if let Some(Device { adapter, software, backend, driver }) = device {
+            writeln!(f, "adapter: {adapter}{}", if *software { ", in software" } else { "" })?;
+            writeln!(f, "driver:  {backend}: {driver}")?;
+        }
+        writeln!(f)?;
         for Verdict { name, passed, seconds, findings } in &self.checks {
             writeln!(f, "{name:<20} {:<6} {seconds:5.1} s", if *passed { "ok" } else { "FAILED" })?;
             for (kind, lines) in [("fault", &findings.faults), ("note", &findings.notes)] {

@@ -11,9 +11,10 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 
 use super::context::Findings;
+use super::machine::Device;
 use super::report::Verdict;
 use super::speed::Speed;
-use super::worker::{TIMING, attempt};
+use super::worker::{DEVICE, TIMING, attempt};
 
 /// Many times what any job takes, even on a busy machine's software adapter.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -28,6 +29,10 @@ pub struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     pub fn new(pictures: Option<&'a Path>) -> Self {
         Self { worker: None, pictures }
+    }
+
+    pub fn device(&mut self) -> Result<Device, String> {
+        self.delegate(DEVICE)
     }
 
     pub fn check(&mut self, name: &'static str) -> Verdict {

@@ -8,19 +8,24 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::CHECKS;
 use super::context::{Context, Findings};
+use super::machine::Device;
 use super::speed::Speed;
 use crate::output::print_json;
 
-/// The one job that is not a check's name.
+// The jobs that are not checks.
+pub const DEVICE: &str = "device";
 pub const TIMING: &str = "timing";
 
 pub fn serve(pictures: Option<&Path>) -> Result<()> {
-    let mut context = attempt(|| Context::new(pictures));
+    let mut context = None;
     for job in std::io::stdin().lines() {
-        match (&*job?, &mut context) {
-            (TIMING, _) => print_json(&attempt(Speed::measure)),
-            (name, Ok(context)) => print_json(&Ok::<_, String>(run(name, context))),
-            (_, Err(fault)) => print_json(&Err::<Findings, _>(fault)),
+        match &*job? {
+            DEVICE => print_json(&attempt(Device::describe)),
+            TIMING => print_json(&attempt(Speed::measure)),
+            name => {
+                let context = context.get_or_insert_with(|| attempt(|| Context::new(pictures)));
+                print_json(&context.as_mut().map(|context| run(name, context)))
+            }
         }?;
     }
     Ok(())

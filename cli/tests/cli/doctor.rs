@@ -41,6 +41,17 @@ fn doctor_refuses_an_unknown_check_and_a_report_named_as_another_kind_of_file() 
     assert!(desk.run("doctor --out a.jsonl", 2)[1].contains("must end in .txt"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_device_doctor_still_writes_a_report() {
+    let (desk, mut command) =
+        (Desk::new(), std::process::Command::new(env!("CARGO_BIN_EXE_throng")));
+    command.arg("doctor").env("VK_DRIVER_FILES", "none.json").current_dir(&desk.0);
+    assert_eq!(command.output().unwrap().status.code(), Some(2));
+    let text = String::from_utf8(desk.read("throng-doctor.txt")).unwrap();
+    assert!(text.contains("system:  Linux") && text.contains("0 passed, 1 failed"), "{text}");
+}
+
 /// Elsewhere the device may not take SPIR-V, and an altered program may not start.
 #[cfg(target_os = "linux")]
 mod spoilt {
