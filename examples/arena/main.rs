@@ -39,7 +39,6 @@ fn main() -> Result<()> {
 
     let sdl = sdl3::init()?;
     let mut window = sdl.video()?.window("arena", 960, 540).resizable().build()?;
-    // throng has Metal shaders too, but this game loads only SPIR-V for its own.
     let device = Device::new(throng::SHADER_FORMATS, false)?.with_window(&window)?;
     let mut events = sdl.event_pump()?;
     let mut renderer = Renderer::new(&device)?;

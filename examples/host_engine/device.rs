@@ -53,7 +53,10 @@ impl Device {
                 SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, name.as_ptr(), SDL_HINT_OVERRIDE);
             }
             check(SDL_Init(SDL_INIT_VIDEO))?;
-            SDL_CreateGPUDevice(throng::SHADER_FORMATS.0, cfg!(test), ptr::null())
+            let open = |formats| SDL_CreateGPUDevice(formats, cfg!(test), ptr::null());
+            // Asked for both at once, SDL would prefer Direct3D 12, which is untried.
+            let tried = open(throng::SHADER_FORMATS.0);
+            if tried.is_null() && cfg!(windows) { open(SDL_GPU_SHADERFORMAT_DXIL) } else { tried }
         };
         check(!raw.is_null())?;
         Ok(Self(raw))

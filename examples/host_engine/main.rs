@@ -44,7 +44,8 @@ fn run_in_window() -> Result<()> {
 }
 
 fn one_frame(size: [u32; 2]) -> Result<RgbaImage> {
-    let device = Device::new(Some(c"offscreen"))?;
+    // Metal comes only with the system's own video driver.
+    let device = Device::new(cfg!(not(target_vendor = "apple")).then_some(c"offscreen"))?;
     let capture = Capture::new(&device, size)?;
     let mut engine = Engine::new(&device, Capture::FORMAT)?;
     device.submit(|commands| engine.render(commands, capture.screen(), 0.0))?;
