@@ -30,6 +30,23 @@ fn a_draw_after_a_cancelled_prepare_draws_nothing() {
     }
 }
 
+/// What it then draws is whatever its buffers held.
+#[test]
+fn a_skinned_renderer_outlives_a_draw_after_its_first_upload_is_cancelled() {
+    let mut studio = Studio::new();
+    let frame = Frame::from_iter([studio.add(plain_card())]);
+    let lit = studio.pipeline(PipelineDesc::opaque(hdr()));
+    let mut target = studio.target(&front(), hdr());
+    studio.prepare(Poses::Cpu, &frame, &[front()]).cancel();
+    let commands = studio.gpu.begin().unwrap();
+    let draw = |pass: &_| studio.draw(Poses::Cpu, (pass, &commands), &[front()], 0, &lit);
+    target.pass(&commands, draw).unwrap();
+    commands.submit().unwrap();
+
+    let moved = Frame::from_iter([frame.characters()[0].with_position(Vec3::X)]);
+    assert_eq!(studio.shoot(Poses::Cpu, &moved, front()).covered(), 256);
+}
+
 fn depth() -> Targets {
     Targets::depth_only(TextureFormat::D32Float)
 }

@@ -34,6 +34,17 @@ fn compiled_shaders_are_fresh() {
     }
 }
 
+#[test]
+fn characters_are_placed_without_fast_math_on_metal() {
+    let out = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shaders/compiled");
+    let is_character = |name: &String| name.starts_with("character") && name.ends_with(".metal");
+    let names = Vec::from_iter(names_in(&out).unwrap().into_iter().filter(is_character));
+    assert!(!names.is_empty());
+    for name in names {
+        assert!(fs::read_to_string(out.join(&name)).unwrap().contains("math_mode(safe)"), "{name}");
+    }
+}
+
 /// The rules are those in the documentation of `SDL_CreateGPUShader` and
 /// `SDL_CreateGPUComputePipeline`.
 #[test]
