@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 3d1b1ce4435ca582ad427b8ebcdbecfc032304a27970e6dc025951c3c000591f
+// Written by `cargo shaders`. Digest: 7a2bfd00c4097ce668869d471dd6047e3295a7f9d0c593a914b54646dacb6466
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -169,6 +169,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Body_1

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: afabbc7a029c26d58d608fd7ca2c6b29586c3c33eba51efd332d10d7b3f2c2bf
+// Written by `cargo shaders`. Digest: 76a5e248fd8b4e5fb46c8facdcfee74e0a1c56421e2006b6ddc5b7e06ad9f208
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 
@@ -169,6 +169,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Body_1

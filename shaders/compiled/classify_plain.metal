@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 8ea04ff1125a7c448217b8c6fec14d7c80c1b3e00915d5410ebad99d78964c92
+// Written by `cargo shaders`. Digest: c0d7fe663a826bd0aa3e56d8f72916779167caecd8a2b52ab1923abb184cacf4
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -150,6 +150,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Extensions
@@ -288,12 +289,12 @@ struct Shown
 
 constant uint3 gl_WorkGroupSize [[maybe_unused]] = uint3(64u, 1u, 1u);
 
-constant spvUnsafeArray<float, 3> _2196 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
+constant spvUnsafeArray<float, 3> _2211 = spvUnsafeArray<float, 3>({ 0.0, 0.0, 0.0 });
 
 static inline __attribute__((always_inline))
-float3 scale_of(thread const uint& index, const device States& v_1089)
+float3 scale_of(thread const uint& index, const device States& v_1105)
 {
-    return float3(v_1089.states[index].scale[0], v_1089.states[index].scale[1], v_1089.states[index].scale[2]);
+    return float3(v_1105.states[index].scale[0], v_1105.states[index].scale[1], v_1105.states[index].scale[2]);
 }
 
 static inline __attribute__((always_inline))
@@ -317,82 +318,82 @@ uint rig_of(thread const uint& head)
 static inline __attribute__((always_inline))
 bool is_framed(thread const uint& index, constant Plan& plan)
 {
-    uint _1027;
+    uint _1043;
     if (index < plan.characters)
     {
-        _1027 = index;
+        _1043 = index;
     }
     else
     {
-        _1027 = index - plan.characters;
+        _1043 = index - plan.characters;
     }
-    return _1027 < plan.framed;
+    return _1043 < plan.framed;
 }
 
 static inline __attribute__((always_inline))
 uint chunk_of(thread const uint& index, constant Plan& plan)
 {
-    uint _1046;
+    uint _1062;
     if (index < plan.characters)
     {
-        _1046 = index / 4096u;
+        _1062 = index / 4096u;
     }
     else
     {
-        _1046 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
+        _1062 = (plan.chunks / 2u) + ((index - plan.characters) / 4096u);
     }
-    return _1046;
+    return _1062;
 }
 
 static inline __attribute__((always_inline))
-Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089)
+Layers layers_of(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1083, const device States& v_1105)
 {
-    uint4 own = uint4(v_1089.states[index].layers[0], v_1089.states[index].layers[1], v_1089.states[index].layers[2], v_1089.states[index].layers[3]);
+    uint4 own = uint4(v_1105.states[index].layers[0], v_1105.states[index].layers[1], v_1105.states[index].layers[2], v_1105.states[index].layers[3]);
     uint4 choices = uint4(own.xz, 0u, 0u);
     uint4 times = uint4(own.yw, 0u, 0u);
     uint modes = 0u;
     uint flags = 0u;
     uint end = 0u;
-    bool _1124;
+    bool _1140;
     if (false)
     {
-        _1124 = (head & 2147483648u) != 0u;
+        _1140 = (head & 2147483648u) != 0u;
     }
     else
     {
-        _1124 = false;
+        _1140 = false;
     }
-    if (_1124)
+    if (_1140)
     {
         uint param = index;
-        uint _1131;
+        uint _1147;
         if (is_framed(param, plan))
         {
             uint param_1 = index;
-            _1131 = v_1067.extensions[chunk_of(param_1, plan)];
+            _1147 = v_1083.extensions[chunk_of(param_1, plan)];
         }
         else
         {
-            _1131 = 0u;
+            _1147 = 0u;
         }
-        uint at = _1131 + (own.w >> 2u);
+        uint at = _1147 + (own.w >> 2u);
         uint count = own.w & 3u;
-        modes = v_1067.extensions[at];
+        modes = v_1083.extensions[at];
         choices.y = 0u;
         if (count > 0u)
         {
-            choices.y = v_1067.extensions[at + 1u];
-            times.y = v_1067.extensions[at + 2u];
+            choices.y = v_1083.extensions[at + 1u];
+            times.y = v_1083.extensions[at + 2u];
         }
         if (count > 1u)
         {
-            choices.z = v_1067.extensions[at + 3u];
-            times.z = v_1067.extensions[at + 4u];
+            choices.z = v_1083.extensions[at + 3u];
+            times.z = v_1083.extensions[at + 4u];
         }
         if (count > 2u)
         {
-            choices.w = v_1067.extensions[at + 5u];
-            times.w = v_1067.extensions[at + 6u];
+            choices.w = v_1083.extensions[at + 5u];
+            times.w = v_1083.extensions[at + 6u];
         }
         flags = own.z;
         end = (at + 1u) + (2u * count);
@@ -402,10 +403,10 @@ Layers layers_of(thread const uint& index, thread const uint& head, constant Pla
 }
 
 static inline __attribute__((always_inline))
-uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_1067)
+uint first_row_of_chunk(thread const uint& index, constant Plan& plan, const device Extensions& v_1083)
 {
     uint param = index;
-    return v_1067.extensions[plan.chunks + chunk_of(param, plan)];
+    return v_1083.extensions[plan.chunks + chunk_of(param, plan)];
 }
 
 static inline __attribute__((always_inline))
@@ -422,23 +423,23 @@ float3 vector_in_row(thread const uint& row, texture2d<uint> poses)
 }
 
 static inline __attribute__((always_inline))
-Character read_character(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1315, texture2d<uint> poses, const device Clips& v_1980)
+Character read_character(thread const uint& index, thread const uint& head, constant Plan& plan, const device Extensions& v_1083, const device States& v_1105, const device Rigs& v_1330, texture2d<uint> poses, const device Clips& v_1995)
 {
     Character c;
     c.head = head;
     uint param = index;
-    c.scale = scale_of(param, v_1089);
-    float3 param_1 = float3(v_1089.states[index].position[0], v_1089.states[index].position[1], v_1089.states[index].position[2]);
-    float4 param_2 = float4(unpack_snorm2x16_to_float(v_1089.states[index].rotation[0]), unpack_snorm2x16_to_float(v_1089.states[index].rotation[1]));
+    c.scale = scale_of(param, v_1105);
+    float3 param_1 = float3(v_1105.states[index].position[0], v_1105.states[index].position[1], v_1105.states[index].position[2]);
+    float4 param_2 = float4(unpack_snorm2x16_to_float(v_1105.states[index].rotation[0]), unpack_snorm2x16_to_float(v_1105.states[index].rotation[1]));
     float3 param_3 = c.scale;
     c.world = affine(param_1, param_2, param_3);
     uint param_4 = head;
     uint rig = rig_of(param_4);
     uint param_5 = index;
     uint param_6 = head;
-    Layers _1911 = layers_of(param_5, param_6, plan, v_1067, v_1089);
-    c.layers = _1911;
-    Layers layers = _1911;
+    Layers _1926 = layers_of(param_5, param_6, plan, v_1083, v_1105);
+    c.layers = _1926;
+    Layers layers = _1926;
     float4 plain = layers.weights * float4(layers.modes == uint4(0u));
     float weight = 0.0;
     c.clip = 4294967295u;
@@ -452,126 +453,126 @@ Character read_character(thread const uint& index, thread const uint& head, cons
             c.time = layers.times[i];
         }
     }
-    bool _1959;
+    bool _1974;
     if (false)
     {
-        _1959 = c.clip == 4294967295u;
+        _1974 = c.clip == 4294967295u;
     }
     else
     {
-        _1959 = false;
+        _1974 = false;
     }
-    if (_1959)
+    if (_1974)
     {
-        c.clip = v_1315.rigs[rig].rest_clip;
+        c.clip = v_1330.rigs[rig].rest_clip;
     }
-    c.clip += v_1315.rigs[rig].first_clip;
-    uint _1982 = c.clip;
-    uint _1987 = c.clip;
-    Box _1990 = Box{ float3(v_1980.clips[_1982].center), float3(v_1980.clips[_1987].half_size) };
-    c.bounds = _1990;
-    c.typical = _1990;
+    c.clip += v_1330.rigs[rig].first_clip;
+    uint _1997 = c.clip;
+    uint _2002 = c.clip;
+    Box _2005 = Box{ float3(v_1995.clips[_1997].center), float3(v_1995.clips[_2002].half_size) };
+    c.bounds = _2005;
+    c.typical = _2005;
     float others = dot(layers.weights, float4(1.0)) - weight;
-    bool _2006;
+    bool _2021;
     if (false)
     {
-        _2006 = (layers.flags & 64u) != 0u;
+        _2021 = (layers.flags & 64u) != 0u;
     }
     else
     {
-        _2006 = false;
+        _2021 = false;
     }
-    bool has_overrides = _2006;
+    bool has_overrides = _2021;
     c.pose_error = 0.0;
-    bool _2009 = others <= 0.0;
-    bool _2016;
-    if (_2009)
+    bool _2024 = others <= 0.0;
+    bool _2031;
+    if (_2024)
     {
-        _2016 = (layers.flags & 192u) == 0u;
+        _2031 = (layers.flags & 192u) == 0u;
     }
     else
     {
-        _2016 = _2009;
+        _2031 = _2024;
     }
-    c.plays_one_clip = short(_2016);
+    c.plays_one_clip = short(_2031);
     if ((others > 0.0) || has_overrides)
     {
         uint4 additive = layers.modes / uint4(64u);
-        float reach = v_1315.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
+        float reach = v_1330.rigs[rig].reach[((additive.x + additive.y) + additive.z) + additive.w];
         c.pose_error = (2.0 * reach) * fast::min(others, 1.0);
         if (has_overrides)
         {
-            float growth = as_type<float>(v_1067.extensions[layers.end + 1u]);
+            float growth = as_type<float>(v_1083.extensions[layers.end + 1u]);
             reach += growth;
             c.typical.half_size += float3(growth);
-            c.pose_error += as_type<float>(v_1067.extensions[layers.end + 2u]);
+            c.pose_error += as_type<float>(v_1083.extensions[layers.end + 2u]);
         }
         c.bounds = Box{ float3(0.0), float3(reach) };
     }
     c.cpu_pose = 4294967295u;
-    bool _2094;
+    bool _2109;
     if (false)
     {
-        _2094 = (layers.flags & 128u) != 0u;
+        _2109 = (layers.flags & 128u) != 0u;
     }
     else
     {
-        _2094 = false;
+        _2109 = false;
     }
-    bool _2102;
-    if (_2094)
+    bool _2117;
+    if (_2109)
     {
-        _2102 = v_1067.extensions[layers.end] != 4294967295u;
+        _2117 = v_1083.extensions[layers.end] != 4294967295u;
     }
     else
     {
-        _2102 = _2094;
+        _2117 = _2109;
     }
-    if (_2102)
+    if (_2117)
     {
         uint param_7 = index;
-        uint row = first_row_of_chunk(param_7, plan, v_1067) + v_1067.extensions[layers.end];
+        uint row = first_row_of_chunk(param_7, plan, v_1083) + v_1083.extensions[layers.end];
         uint param_8 = row;
         uint param_9 = row + 1u;
-        Box _2121 = Box{ vector_in_row(param_8, poses), vector_in_row(param_9, poses) };
-        c.bounds = _2121;
-        c.typical = _2121;
+        Box _2136 = Box{ vector_in_row(param_8, poses), vector_in_row(param_9, poses) };
+        c.bounds = _2136;
+        c.typical = _2136;
         c.cpu_pose = row + 2u;
     }
     return c;
 }
 
 static inline __attribute__((always_inline))
-ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_1315, const device Appearances& v_2140)
+ShownAppearance read_appearance(thread const uint& index, thread const uint& rig, constant Plan& plan, const device Rigs& v_1330, const device Appearances& v_2155)
 {
-    bool _2134 = index < plan.appearances;
-    bool _2148;
-    if (_2134)
+    bool _2149 = index < plan.appearances;
+    bool _2163;
+    if (_2149)
     {
-        _2148 = (v_2140.appearances[(5u * index) + 1u] >> 24u) != 255u;
+        _2163 = (v_2155.appearances[(5u * index) + 1u] >> 24u) != 255u;
     }
     else
     {
-        _2148 = _2134;
+        _2163 = _2149;
     }
-    bool is_own = _2148;
+    bool is_own = _2163;
     spvUnsafeArray<uint, 5> words;
     for (uint i = 0u; i < 5u; i++)
     {
         if (is_own)
         {
-            words[i] = v_2140.appearances[(5u * index) + i];
+            words[i] = v_2155.appearances[(5u * index) + i];
         }
         else
         {
-            words[i] = v_1315.rigs[rig].appearance[i];
+            words[i] = v_1330.rigs[rig].appearance[i];
         }
     }
     uint ones = as_type<uint>(half2(float2(1.0)));
-    spvUnsafeArray<uint, 2> _2185 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
-    spvUnsafeArray<uint, 3> _2192 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
-    spvUnsafeArray<uint, 2> _2195 = spvUnsafeArray<uint, 2>({ ones, ones });
-    return ShownAppearance{ _2185, _2192, _2195, 1.0, _2196 };
+    spvUnsafeArray<uint, 2> _2200 = spvUnsafeArray<uint, 2>({ words[0], words[1] });
+    spvUnsafeArray<uint, 3> _2207 = spvUnsafeArray<uint, 3>({ words[2], words[3], words[4] });
+    spvUnsafeArray<uint, 2> _2210 = spvUnsafeArray<uint, 2>({ ones, ones });
+    return ShownAppearance{ _2200, _2207, _2210, 1.0, _2211 };
 }
 
 static inline __attribute__((always_inline))
@@ -699,7 +700,7 @@ uint2 sample_pattern(thread const uint& samples)
 }
 
 static inline __attribute__((always_inline))
-bool contains(thread const Footprint& print, thread const bool& is_round, thread const float2& point)
+bool contains(thread const Footprint& print, thread const bool& is_round, thread const float2& point, constant Plan& plan)
 {
     float3 x = float3(print.edges[0].x, print.edges[1].x, print.edges[2].x);
     float3 y = float3(print.edges[0].y, print.edges[1].y, print.edges[2].y);
@@ -707,21 +708,21 @@ bool contains(thread const Footprint& print, thread const bool& is_round, thread
     if (is_round)
     {
         float3 shape = float3(dot(x, x), dot(y, y), dot(x, y));
-        float radius = fast::max(sqrt(0.5 * (shape.x + shape.y)), 0.0078125);
-        shape = (shape * (1.0 + (0.0078125 / radius))) + (float3(0.0078125, 0.0078125, 0.0) * (0.0078125 + radius));
+        float radius = fast::max(sqrt(0.5 * (shape.x + shape.y)), plan.snap);
+        shape = (shape * (1.0 + (plan.snap / radius))) + ((float3(1.0, 1.0, 0.0) * plan.snap) * (plan.snap + radius));
         return !(dot(shape.yxz, float3(offset * offset, ((-2.0) * offset.x) * offset.y)) > ((shape.x * shape.y) - (shape.z * shape.z)));
     }
     float3 areas = abs(cross(x, y));
-    return !any(abs((x * offset.y) - (y * offset.x)) > ((areas.yzx + areas.zxy) + ((abs(x) + abs(y)) * 0.0078125)));
+    return !any(abs((x * offset.y) - (y * offset.x)) > ((areas.yzx + areas.zxy) + ((abs(x) + abs(y)) * plan.snap)));
 }
 
 static inline __attribute__((always_inline))
-bool may_hold_a_sample(thread const Footprint& print, thread const bool& is_round, thread const uint& samples)
+bool may_hold_a_sample(thread const Footprint& print, thread const bool& is_round, thread const uint& samples, constant Plan& plan)
 {
-    float2 reach = print.half_size.xy + float2(0.0078125);
+    float2 reach = print.half_size.xy + float2(plan.snap);
     if (is_round)
     {
-        reach = sqrt((((print.edges[0] * print.edges[0]) + (print.edges[1] * print.edges[1])) + (print.edges[2] * print.edges[2])).xy) + float2(0.0078125);
+        reach = sqrt((((print.edges[0] * print.edges[0]) + (print.edges[1] * print.edges[1])) + (print.edges[2] * print.edges[2])).xy) + float2(plan.snap);
     }
     uint param = samples;
     uint2 pattern = sample_pattern(param);
@@ -731,42 +732,42 @@ bool may_hold_a_sample(thread const Footprint& print, thread const bool& is_roun
         float2 place = float2((pattern >> uint2(4u * i)) & uint2(15u)) / float2(16.0);
         float2 first = ceil((print.center.xy - reach) - place);
         float2 last = floor((print.center.xy + reach) - place);
-        bool _975 = !any(first > last);
-        bool _1011;
-        if (_975)
+        bool _991 = !any(first > last);
+        bool _1027;
+        if (_991)
         {
-            bool _984 = !(dot(last - first, float2(1.0)) <= 1.0);
-            bool _997;
-            if (!_984)
+            bool _1000 = !(dot(last - first, float2(1.0)) <= 1.0);
+            bool _1013;
+            if (!_1000)
             {
                 Footprint param_1 = print;
                 bool param_2 = is_round;
                 float2 param_3 = first + place;
-                _997 = contains(param_1, param_2, param_3);
+                _1013 = contains(param_1, param_2, param_3, plan);
             }
             else
             {
-                _997 = _984;
+                _1013 = _1000;
             }
-            bool _1010;
-            if (!_997)
+            bool _1026;
+            if (!_1013)
             {
                 Footprint param_4 = print;
                 bool param_5 = is_round;
                 float2 param_6 = last + place;
-                _1010 = contains(param_4, param_5, param_6);
+                _1026 = contains(param_4, param_5, param_6, plan);
             }
             else
             {
-                _1010 = _997;
+                _1026 = _1013;
             }
-            _1011 = _1010;
+            _1027 = _1026;
         }
         else
         {
-            _1011 = _975;
+            _1027 = _991;
         }
-        found = _1011;
+        found = _1027;
     }
     return found;
 }
@@ -778,7 +779,7 @@ uint2 tiles_over(thread const uint2& size)
 }
 
 static inline __attribute__((always_inline))
-bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, const device Pyramid& v_1808)
+bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, const device Pyramid& v_1823)
 {
     float2 reach = print.half_size.xy + float2(1.0);
     uint2 first = uint2(fast::clamp(print.center.xy - reach, float2(0.0), frustum.size - float2(1.0))) / uint2(4u);
@@ -800,30 +801,30 @@ bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, c
     float depth = fast::clamp(print.center.z - (frustum.away * print.half_size.z), 0.0, 1.0);
     float nearest = ((frustum.away * depth) * (1.0 - (frustum.away * 9.9999999747524270787835121154785e-07))) - frustum.depth_step;
     uint2 tile = first;
-    uint2 _1829;
+    uint2 _1844;
     for (;;)
     {
-        bool _1802 = tile.y <= last.y;
-        bool _1823;
-        if (_1802)
+        bool _1817 = tile.y <= last.y;
+        bool _1838;
+        if (_1817)
         {
-            _1823 = v_1808.pyramid[(start + (tile.y * tiles.x)) + tile.x] < nearest;
+            _1838 = v_1823.pyramid[(start + (tile.y * tiles.x)) + tile.x] < nearest;
         }
         else
         {
-            _1823 = _1802;
+            _1838 = _1817;
         }
-        if (_1823)
+        if (_1838)
         {
             if (tile.x < last.x)
             {
-                _1829 = uint2(tile.x + 1u, tile.y);
+                _1844 = uint2(tile.x + 1u, tile.y);
             }
             else
             {
-                _1829 = uint2(first.x, tile.y + 1u);
+                _1844 = uint2(first.x, tile.y + 1u);
             }
-            tile = _1829;
+            tile = _1844;
             continue;
         }
         else
@@ -835,7 +836,7 @@ bool is_occluded(thread const Frustum& frustum, thread const Footprint& print, c
 }
 
 static inline __attribute__((always_inline))
-uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const device Pyramid& v_1808)
+uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, constant Plan& plan, const device Pyramid& v_1823)
 {
     ClipBox param = box;
     if (!has_footprint(param))
@@ -845,65 +846,65 @@ uint cull_cause(thread const Frustum& frustum, thread const ClipBox& box, const 
     Frustum param_1 = frustum;
     ClipBox param_2 = box;
     Footprint print = footprint(param_1, param_2);
-    bool _2283 = frustum.samples != 0u;
-    bool _2294;
-    if (_2283)
+    bool _2298 = frustum.samples != 0u;
+    bool _2309;
+    if (_2298)
     {
         Footprint param_3 = print;
         bool param_4 = false;
         uint param_5 = frustum.samples;
-        _2294 = !may_hold_a_sample(param_3, param_4, param_5);
+        _2309 = !may_hold_a_sample(param_3, param_4, param_5, plan);
     }
     else
     {
-        _2294 = _2283;
+        _2309 = _2298;
     }
-    if (_2294)
+    if (_2309)
     {
         return 0u;
     }
-    bool _2300 = frustum.pyramid != 4294967295u;
-    bool _2308;
-    if (_2300)
+    bool _2315 = frustum.pyramid != 4294967295u;
+    bool _2323;
+    if (_2315)
     {
         Frustum param_6 = frustum;
         Footprint param_7 = print;
-        _2308 = is_occluded(param_6, param_7, v_1808);
+        _2323 = is_occluded(param_6, param_7, v_1823);
     }
     else
     {
-        _2308 = _2300;
+        _2323 = _2315;
     }
-    return _2308 ? 1u : 4294967295u;
+    return _2323 ? 1u : 4294967295u;
 }
 
 static inline __attribute__((always_inline))
-uint pick_level(thread const uint& rig, thread const uint2& chain, thread const uint& usable, thread const float& pixels, constant Plan& plan, const device Rigs& v_1315)
+uint pick_level(thread const uint& rig, thread const uint2& chain, thread const uint& usable, thread const float& pixels, constant Plan& plan, const device Rigs& v_1330)
 {
     uint level0 = chain.y - 1u;
     for (;;)
     {
-        bool _2412 = level0 > chain.x;
-        bool _2435;
-        if (_2412)
+        bool _2427 = level0 > chain.x;
+        bool _2450;
+        if (_2427)
         {
-            bool _2419 = ((usable >> level0) & 1u) != 0u;
-            bool _2433;
-            if (_2419)
+            bool _2434 = ((usable >> level0) & 1u) != 0u;
+            bool _2448;
+            if (_2434)
             {
-                _2433 = (v_1315.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
+                _2448 = (v_1330.rigs[rig].level_errors[level0] * pixels) < plan.level_error;
             }
             else
             {
-                _2433 = _2419;
+                _2448 = _2434;
             }
-            _2435 = !_2433;
+            _2450 = !_2448;
         }
         else
         {
-            _2435 = _2412;
+            _2450 = _2427;
         }
-        if (_2435)
+        if (_2450)
         {
             level0--;
             continue;
@@ -953,9 +954,9 @@ bool meets(thread const uint2& choices, thread const Condition& condition)
 }
 
 static inline __attribute__((always_inline))
-Surface surface_of(thread const uint& region, const device Tables& v_1467)
+Surface surface_of(thread const uint& region, const device Tables& v_1482)
 {
-    return Surface{ as_type<float>(((device uint*)&v_1467.tables[region])[3u]), as_type<float4>(v_1467.tables[region + 1u]), as_type<float4>(v_1467.tables[region + 2u]) };
+    return Surface{ as_type<float>(((device uint*)&v_1482.tables[region])[3u]), as_type<float4>(v_1482.tables[region + 1u]), as_type<float4>(v_1482.tables[region + 2u]) };
 }
 
 static inline __attribute__((always_inline))
@@ -992,36 +993,36 @@ float4 mean_color(thread const Surface& surface, thread const float4x3& colors)
 }
 
 static inline __attribute__((always_inline))
-void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_1467)
+void correct(thread ShownAppearance& shown, thread const uint& first, thread const uint& count, const device Tables& v_1482)
 {
     uint2 choices = uint2(shown.choices[0], shown.choices[1]);
     uint2 parts = choices & uint2(4294967295u, 16777215u);
     Surface own = Surface{ 0.0, float4(0.0), float4(0.0) };
-    uint _1578 = first + 3u;
-    for (uint region = _1578; region < (first + (count * 3u)); region += 3u)
+    uint _1593 = first + 3u;
+    for (uint region = _1593; region < (first + (count * 3u)); region += 3u)
     {
-        uint3 test = v_1467.tables[region].xyz;
-        bool _1601 = all((parts & test.xy) == uint2(0u));
-        bool _1612;
-        if (_1601)
+        uint3 test = v_1482.tables[region].xyz;
+        bool _1616 = all((parts & test.xy) == uint2(0u));
+        bool _1627;
+        if (_1616)
         {
             uint2 param = choices;
             Condition param_1 = Condition{ test.z + 1u, 0u };
-            _1612 = meets(param, param_1);
+            _1627 = meets(param, param_1);
         }
         else
         {
-            _1612 = _1601;
+            _1627 = _1616;
         }
-        if (_1612)
+        if (_1627)
         {
             uint param_2 = region;
-            Surface seen = surface_of(param_2, v_1467);
+            Surface seen = surface_of(param_2, v_1482);
             own = Surface{ own.area + seen.area, own.albedo + seen.albedo, own.color_weights + seen.color_weights };
         }
     }
     uint param_3 = first;
-    Surface mean = surface_of(param_3, v_1467);
+    Surface mean = surface_of(param_3, v_1482);
     uint3 param_4 = uint3(shown.colors[0], shown.colors[1], shown.colors[2]);
     float4x3 colors = named_colors(param_4);
     Surface param_5 = own;
@@ -1029,67 +1030,67 @@ void correct(thread ShownAppearance& shown, thread const uint& first, thread con
     Surface param_7 = mean;
     float4x3 param_8 = colors;
     float4 gain = mean_color(param_5, param_6) / mean_color(param_7, param_8);
-    spvUnsafeArray<uint, 2> _1669 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
-    shown.gain = _1669;
+    spvUnsafeArray<uint, 2> _1684 = spvUnsafeArray<uint, 2>({ as_type<uint>(half2(gain.xy)), as_type<uint>(half2(gain.zw)) });
+    shown.gain = _1684;
     shown.scale = sqrt(own.area / fast::max(mean.area, 1.0000000031710768509710513471353e-30));
 }
 
 static inline __attribute__((always_inline))
-void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Rigs& v_1315, const device Tables& v_1467)
+void correct_aggregate(thread ShownAppearance& shown, thread const uint& rig, thread const float3& pivot, const device Rigs& v_1330, const device Tables& v_1482)
 {
     uint set = shown.choices[1] >> 24u;
-    uint count = v_1315.rigs[rig].regions_per_set;
+    uint count = v_1330.rigs[rig].regions_per_set;
     if (count > 0u)
     {
         ShownAppearance param = shown;
-        uint param_1 = v_1315.rigs[rig].first_region + ((((set < v_1315.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
+        uint param_1 = v_1330.rigs[rig].first_region + ((((set < v_1330.rigs[rig].texture_sets) ? set : 0u) * count) * 3u);
         uint param_2 = count;
-        correct(param, param_1, param_2, v_1467);
+        correct(param, param_1, param_2, v_1482);
         shown = param;
-        shown.scale = fast::min(shown.scale, v_1315.rigs[rig].largest_scale);
-        spvUnsafeArray<float, 3> _2248 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
-        shown.pivot = _2248;
+        shown.scale = fast::min(shown.scale, v_1330.rigs[rig].largest_scale);
+        spvUnsafeArray<float, 3> _2263 = spvUnsafeArray<float, 3>({ pivot.x, pivot.y, pivot.z });
+        shown.pivot = _2263;
     }
 }
 
 static inline __attribute__((always_inline))
-bool is_lump_too_small(thread const Frustum& frustum, thread const float4x4& to_clip, thread const Character& c, thread const bool& is_modular, thread const float& scale, const device Clips& v_1980)
+bool is_lump_too_small(thread const Frustum& frustum, thread const float4x4& to_clip, thread const Character& c, thread const bool& is_modular, thread const float& scale, constant Plan& plan, const device Clips& v_1995)
 {
     uint first = is_modular ? 3u : 0u;
-    float4x3 lump = transpose(float3x4(float4(v_1980.clips[c.clip].far_bounds[first]), float4(v_1980.clips[c.clip].far_bounds[first + 1u]), float4(v_1980.clips[c.clip].far_bounds[first + 2u])));
+    float4x3 lump = transpose(float3x4(float4(v_1995.clips[c.clip].far_bounds[first]), float4(v_1995.clips[c.clip].far_bounds[first + 1u]), float4(v_1995.clips[c.clip].far_bounds[first + 2u])));
     ClipBox box = ClipBox{ to_clip * float4(mix(c.typical.center, lump[3], float3(scale)), 1.0), (float3x4(to_clip[0], to_clip[1], to_clip[2]) * float3x3(lump[0], lump[1], lump[2])) * scale };
     ClipBox param = box;
-    bool _2381 = has_footprint(param);
-    bool _2397;
-    if (_2381)
+    bool _2396 = has_footprint(param);
+    bool _2412;
+    if (_2396)
     {
         Frustum param_1 = frustum;
         ClipBox param_2 = box;
         Footprint param_3 = footprint(param_1, param_2);
         bool param_4 = true;
         uint param_5 = frustum.samples;
-        _2397 = !may_hold_a_sample(param_3, param_4, param_5);
+        _2412 = !may_hold_a_sample(param_3, param_4, param_5, plan);
     }
     else
     {
-        _2397 = _2381;
+        _2412 = _2396;
     }
-    return _2397;
+    return _2412;
 }
 
 static inline __attribute__((always_inline))
-uint pick_band(thread const uint& rig, thread const uint2& chain, thread const uint& level0, thread const float& pixels, constant Plan& plan, const device Rigs& v_1315)
+uint pick_band(thread const uint& rig, thread const uint2& chain, thread const uint& level0, thread const float& pixels, constant Plan& plan, const device Rigs& v_1330)
 {
-    float _2447;
+    float _2462;
     if ((level0 + 1u) < chain.y)
     {
-        _2447 = (v_1315.rigs[rig].level_errors[level0 + 1u] * pixels) / plan.level_error;
+        _2462 = (v_1330.rigs[rig].level_errors[level0 + 1u] * pixels) / plan.level_error;
     }
     else
     {
-        _2447 = 1.0;
+        _2462 = 1.0;
     }
-    float nearness = _2447;
+    float nearness = _2462;
     return 3u - min(uint(fast::clamp(3.0 * log2(nearness), 0.0, 4.0)), 3u);
 }
 
@@ -1106,42 +1107,42 @@ uint cell_of(thread const uint& list, thread const uint& band, thread const uint
 }
 
 static inline __attribute__((always_inline))
-void count(thread const uint& list, thread const uint& band, thread const uint& index, thread const uint& amount, constant Plan& plan, device Cells& v_2254)
+void count(thread const uint& list, thread const uint& band, thread const uint& index, thread const uint& amount, constant Plan& plan, device Cells& v_2269)
 {
     uint param = list;
     uint param_1 = band;
     uint param_2 = index / plan.block_size;
-    uint _2267 = atomic_fetch_add_explicit((device atomic_uint*)&v_2254.cells[cell_of(param, param_1, param_2, plan)], amount, memory_order_relaxed);
+    uint _2282 = atomic_fetch_add_explicit((device atomic_uint*)&v_2269.cells[cell_of(param, param_1, param_2, plan)], amount, memory_order_relaxed);
 }
 
 static inline __attribute__((always_inline))
-Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_1467)
+Condition condition_of(thread const uint& list, constant Plan& plan, const device Tables& v_1482)
 {
-    uint2 words = v_1467.tables[list % plan.lists_per_side].xy;
+    uint2 words = v_1482.tables[list % plan.lists_per_side].xy;
     return Condition{ words.x, words.y };
 }
 
 static inline __attribute__((always_inline))
-uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_1467)
+uint next_list(thread uint& list, thread const uint2& choices, constant Plan& plan, const device Tables& v_1482)
 {
     for (;;)
     {
-        uint _1489 = list;
-        uint _1490 = _1489 + uint(1);
-        list = _1490;
-        uint param = _1490;
-        Condition condition = condition_of(param, plan, v_1467);
-        bool _1495 = condition.part == 0u;
-        bool _1501;
-        if (_1495)
+        uint _1504 = list;
+        uint _1505 = _1504 + uint(1);
+        list = _1505;
+        uint param = _1505;
+        Condition condition = condition_of(param, plan, v_1482);
+        bool _1510 = condition.part == 0u;
+        bool _1516;
+        if (_1510)
         {
-            _1501 = condition.absent_from_sets == 0u;
+            _1516 = condition.absent_from_sets == 0u;
         }
         else
         {
-            _1501 = _1495;
+            _1516 = _1510;
         }
-        if (_1501)
+        if (_1516)
         {
             return 4294967295u;
         }
@@ -1156,53 +1157,53 @@ uint next_list(thread uint& list, thread const uint2& choices, constant Plan& pl
 }
 
 static inline __attribute__((always_inline))
-uint enlist(thread const uint& index, thread const Character& c, thread const uint& view, thread const uint& level0, thread const uint& band, thread const uint2& choices, constant Plan& plan, const device Rigs& v_1315, const device Tables& v_1467, device Cells& v_2254)
+uint enlist(thread const uint& index, thread const Character& c, thread const uint& view, thread const uint& level0, thread const uint& band, thread const uint2& choices, constant Plan& plan, const device Rigs& v_1330, const device Tables& v_1482, device Cells& v_2269)
 {
     bool3 flipped = c.scale < float3(0.0);
     uint param = c.head;
     uint rig = rig_of(param);
-    uint _2492;
+    uint _2507;
     if ((flipped.x != flipped.y) != flipped.z)
     {
-        _2492 = plan.lists_per_side;
+        _2507 = plan.lists_per_side;
     }
     else
     {
-        _2492 = 0u;
+        _2507 = 0u;
     }
-    uint side = _2492;
-    uint list = ((view * plan.lists_per_view) + side) + v_1315.rigs[rig].level_lists[level0];
+    uint side = _2507;
+    uint list = ((view * plan.lists_per_view) + side) + v_1330.rigs[rig].level_lists[level0];
     uint param_1 = list;
     uint param_2 = band;
     uint param_3 = index;
     uint param_4 = 1u;
-    count(param_1, param_2, param_3, param_4, plan, v_2254);
-    bool _2530;
+    count(param_1, param_2, param_3, param_4, plan, v_2269);
+    bool _2545;
     if (!true)
     {
-        _2530 = ((v_1315.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
+        _2545 = ((v_1330.rigs[rig].levels_with_parts >> level0) & 1u) == 0u;
     }
     else
     {
-        _2530 = true;
+        _2545 = true;
     }
-    if (_2530)
+    if (_2545)
     {
         return (list * 4u) + band;
     }
     uint param_5 = list;
     uint2 param_6 = choices;
-    uint _2543 = next_list(param_5, param_6, plan, v_1467);
-    uint _2563;
+    uint _2558 = next_list(param_5, param_6, plan, v_1482);
+    uint _2578;
     uint param_11;
     uint2 param_12;
-    for (uint part = _2543; part != 4294967295u; param_11 = part, param_12 = choices, _2563 = next_list(param_11, param_12, plan, v_1467), part = _2563)
+    for (uint part = _2558; part != 4294967295u; param_11 = part, param_12 = choices, _2578 = next_list(param_11, param_12, plan, v_1482), part = _2578)
     {
         uint param_7 = part;
         uint param_8 = band;
         uint param_9 = index;
         uint param_10 = 1u;
-        count(param_7, param_8, param_9, param_10, plan, v_2254);
+        count(param_7, param_8, param_9, param_10, plan, v_2269);
     }
     return ((list * 4u) + band) | 2147483648u;
 }
@@ -1226,139 +1227,139 @@ uint first_rows_list(constant Plan& plan)
 }
 
 static inline __attribute__((always_inline))
-uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1315)
+uint4 details_of(thread const uint& index, thread const uint& head, thread const Layers& layers, thread const float3& scale, thread const uint& pose, constant Plan& plan, const device Extensions& v_1083, const device States& v_1105, const device Rigs& v_1330)
 {
     uint flags = layers.flags;
-    bool _1252;
+    bool _1267;
     if (false)
     {
-        _1252 = (flags & 8u) != 0u;
+        _1267 = (flags & 8u) != 0u;
     }
     else
     {
-        _1252 = false;
+        _1267 = false;
     }
-    if (_1252)
+    if (_1267)
     {
         uint param = index;
-        flags += (first_row_of_chunk(param, plan, v_1067) << 8u);
+        flags += (first_row_of_chunk(param, plan, v_1083) << 8u);
     }
     flags |= (uint((head & 268435456u) != 0u) | (((head & 536870912u) != 0u) ? 2u : 0u));
-    bool _1278 = (flags & 192u) == 0u;
-    bool _1288;
-    if (_1278)
+    bool _1293 = (flags & 192u) == 0u;
+    bool _1303;
+    if (_1293)
     {
-        _1288 = all(layers.modes < uint4(64u));
+        _1303 = all(layers.modes < uint4(64u));
     }
     else
     {
-        _1288 = _1278;
+        _1303 = _1293;
     }
-    bool keeps_clips_scales = _1288;
-    bool _1295;
+    bool keeps_clips_scales = _1303;
+    bool _1310;
     if (keeps_clips_scales)
     {
-        _1295 = scale.x > 0.0;
+        _1310 = scale.x > 0.0;
     }
     else
     {
-        _1295 = keeps_clips_scales;
+        _1310 = keeps_clips_scales;
     }
-    bool _1303;
-    if (_1295)
+    bool _1318;
+    if (_1310)
     {
-        _1303 = all(scale == scale.xxx);
+        _1318 = all(scale == scale.xxx);
     }
     else
     {
-        _1303 = _1295;
+        _1318 = _1310;
     }
-    bool _1323;
-    if (_1303)
+    bool _1338;
+    if (_1318)
     {
         uint param_1 = head;
-        _1323 = v_1315.rigs[rig_of(param_1)].is_conformal != 0u;
+        _1338 = v_1330.rigs[rig_of(param_1)].is_conformal != 0u;
     }
     else
     {
-        _1323 = _1303;
+        _1338 = _1318;
     }
-    if (_1323)
+    if (_1338)
     {
         flags |= 32u;
     }
-    return uint4(v_1089.states[index].tint[0], v_1089.states[index].tint[1], pose, flags);
+    return uint4(v_1105.states[index].tint[0], v_1105.states[index].tint[1], pose, flags);
 }
 
 static inline __attribute__((always_inline))
-uint write_instance(thread const uint& index, thread const Character& c, thread const float& pixels, constant Plan& plan, const device Extensions& v_1067, const device States& v_1089, const device Rigs& v_1315, const device Clips& v_1980, device Cells& v_2254, texture2d<uint, access::write> instances)
+uint write_instance(thread const uint& index, thread const Character& c, thread const float& pixels, constant Plan& plan, const device Extensions& v_1083, const device States& v_1105, const device Rigs& v_1330, const device Clips& v_1995, device Cells& v_2269, texture2d<uint, access::write> instances)
 {
     uint param = c.head;
-    uint rows = v_1315.rigs[rig_of(param)].pose_rows;
+    uint rows = v_1330.rigs[rig_of(param)].pose_rows;
     uint pose = c.cpu_pose;
     uint key = 4294967295u;
     if (pose == 4294967295u)
     {
-        uint steps = v_1980.clips[c.clip].steps;
-        float span = v_1980.clips[c.clip].span;
+        uint steps = v_1995.clips[c.clip].steps;
+        float span = v_1995.clips[c.clip].span;
         uint nearest = min(uint(round((fast::clamp(c.time, 0.0, span) / span) * float(steps))), steps);
-        pose = v_1980.clips[c.clip].first_row + (nearest * rows);
-        uint param_1 = v_1980.clips[c.clip].first_pose + nearest;
+        pose = v_1995.clips[c.clip].first_row + (nearest * rows);
+        uint param_1 = v_1995.clips[c.clip].first_pose + nearest;
         uint request = request_cell(param_1, plan);
-        if (v_2254.cells[request] == 0u)
+        if (v_2269.cells[request] == 0u)
         {
-            v_2254.cells[request] = v_1980.clips[c.clip].request;
+            v_2269.cells[request] = v_1995.clips[c.clip].request;
         }
-        bool _2643 = steps > 0u;
-        bool _2657;
-        if (_2643)
+        bool _2658 = steps > 0u;
+        bool _2672;
+        if (_2658)
         {
-            bool _2648 = c.time == 0.0;
-            bool _2656;
-            if (!_2648)
+            bool _2663 = c.time == 0.0;
+            bool _2671;
+            if (!_2663)
             {
-                _2656 = c.time >= span;
+                _2671 = c.time >= span;
             }
             else
             {
-                _2656 = _2648;
+                _2671 = _2663;
             }
-            _2657 = _2656;
+            _2672 = _2671;
         }
         else
         {
-            _2657 = _2643;
+            _2672 = _2658;
         }
-        float _2658;
-        if (_2657)
+        float _2673;
+        if (_2672)
         {
-            _2658 = 0.0;
+            _2673 = 0.0;
         }
         else
         {
-            _2658 = v_1980.clips[c.clip].error;
+            _2673 = v_1995.clips[c.clip].error;
         }
-        float error = c.pose_error + _2658;
-        bool _2669 = pixels >= 0.0;
-        bool _2676;
-        if (_2669)
+        float error = c.pose_error + _2673;
+        bool _2684 = pixels >= 0.0;
+        bool _2691;
+        if (_2684)
         {
-            _2676 = (c.layers.flags & 128u) == 0u;
+            _2691 = (c.layers.flags & 128u) == 0u;
         }
         else
         {
-            _2676 = _2669;
+            _2691 = _2684;
         }
-        bool _2687;
-        if (_2676)
+        bool _2702;
+        if (_2691)
         {
-            _2687 = !((error * pixels) < plan.pose_error);
+            _2702 = !((error * pixels) < plan.pose_error);
         }
         else
         {
-            _2687 = _2676;
+            _2702 = _2691;
         }
-        if (_2687)
+        if (_2702)
         {
             float across = (2.0 * length(c.typical.half_size)) * pixels;
             uint size_class = uint(fast::clamp(20.0 - (2.0 * log2(fast::max(across, 1.0))), 0.0, 15.0));
@@ -1366,12 +1367,12 @@ uint write_instance(thread const uint& index, thread const Character& c, thread 
             uint param_3 = 0u;
             uint param_4 = index;
             uint param_5 = 1u;
-            count(param_2, param_3, param_4, param_5, plan, v_2254);
+            count(param_2, param_3, param_4, param_5, plan, v_2269);
             uint param_6 = first_rows_list(plan) + size_class;
             uint param_7 = 0u;
             uint param_8 = index;
             uint param_9 = rows;
-            count(param_6, param_7, param_8, param_9, plan, v_2254);
+            count(param_6, param_7, param_8, param_9, plan, v_2269);
             key = (rows * 16u) + size_class;
         }
     }
@@ -1386,11 +1387,11 @@ uint write_instance(thread const uint& index, thread const Character& c, thread 
     Layers param_14 = c.layers;
     float3 param_15 = c.scale;
     uint param_16 = pose;
-    instances.write(details_of(param_12, param_13, param_14, param_15, param_16, plan, v_1067, v_1089, v_1315), uint2(texel_of(param_11)));
+    instances.write(details_of(param_12, param_13, param_14, param_15, param_16, plan, v_1083, v_1105, v_1330), uint2(texel_of(param_11)));
     return key;
 }
 
-kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buffer(1)]], const device States& v_1089 [[buffer(2)]], const device Extensions& v_1067 [[buffer(3)]], const device Rigs& v_1315 [[buffer(4)]], const device Clips& v_1980 [[buffer(5)]], const device Appearances& v_2140 [[buffer(6)]], const device Tables& v_1467 [[buffer(7)]], const device Pyramid& v_1808 [[buffer(8)]], device Cells& v_2254 [[buffer(9)]], device Keys& _2836 [[buffer(10)]], device Shown& _3264 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
+kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2981 [[buffer(1)]], const device States& v_1105 [[buffer(2)]], const device Extensions& v_1083 [[buffer(3)]], const device Rigs& v_1330 [[buffer(4)]], const device Clips& v_1995 [[buffer(5)]], const device Appearances& v_2155 [[buffer(6)]], const device Tables& v_1482 [[buffer(7)]], const device Pyramid& v_1823 [[buffer(8)]], device Cells& v_2269 [[buffer(9)]], device Keys& _2851 [[buffer(10)]], device Shown& _3279 [[buffer(11)]], texture2d<uint> poses [[texture(0)]], texture2d<uint, access::write> instances [[texture(1)]], uint3 gl_GlobalInvocationID [[thread_position_in_grid]])
 {
     uint index = gl_GlobalInvocationID.x;
     if (index >= plan.states)
@@ -1398,83 +1399,83 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
         return;
     }
     bool present = index < plan.characters;
-    uint _2797;
+    uint _2812;
     if (present)
     {
-        _2797 = index;
+        _2812 = index;
     }
     else
     {
-        _2797 = index - plan.characters;
+        _2812 = index - plan.characters;
     }
-    uint judged = _2797;
-    uint head = v_1089.states[judged].head;
+    uint judged = _2812;
+    uint head = v_1105.states[judged].head;
     if (head == 0u)
     {
-        uint _2817;
+        uint _2832;
         if (present)
         {
-            _2817 = 0u;
+            _2832 = 0u;
         }
         else
         {
-            _2817 = plan.views;
+            _2832 = plan.views;
         }
-        for (uint view = _2817; view <= plan.views; view++)
+        for (uint view = _2832; view <= plan.views; view++)
         {
-            _2836.keys[(view * plan.characters) + index] = 4294967295u;
+            _2851.keys[(view * plan.characters) + index] = 4294967295u;
         }
         return;
     }
     uint param = judged;
     uint param_1 = head;
-    Character c = read_character(param, param_1, plan, v_1067, v_1089, v_1315, poses, v_1980);
+    Character c = read_character(param, param_1, plan, v_1083, v_1105, v_1330, poses, v_1995);
     uint param_2 = head;
     uint rig = rig_of(param_2);
-    bool _2864;
+    bool _2879;
     if (false)
     {
-        _2864 = (c.layers.flags & 4u) != 0u;
+        _2879 = (c.layers.flags & 4u) != 0u;
     }
     else
     {
-        _2864 = false;
+        _2879 = false;
     }
-    uint _2865;
-    if (_2864)
+    uint _2880;
+    if (_2879)
     {
-        _2865 = v_1315.rigs[rig].separable_levels;
+        _2880 = v_1330.rigs[rig].separable_levels;
     }
     else
     {
-        _2865 = 4294967295u;
+        _2880 = 4294967295u;
     }
-    uint usable = _2865;
+    uint usable = _2880;
     float3 stretch = abs(c.scale);
-    uint2 chain = uint2(0u, v_1315.rigs[rig].whole_levels);
+    uint2 chain = uint2(0u, v_1330.rigs[rig].whole_levels);
     uint2 choices = uint2(0u);
-    bool _2890;
+    bool _2905;
     if (false)
     {
-        _2890 = v_1315.rigs[rig].uses_appearance != 0u;
+        _2905 = v_1330.rigs[rig].uses_appearance != 0u;
     }
     else
     {
-        _2890 = false;
+        _2905 = false;
     }
-    bool uses_appearance = _2890;
+    bool uses_appearance = _2905;
     ShownAppearance shown;
     if (uses_appearance)
     {
         uint param_3 = judged;
         uint param_4 = rig;
-        shown = read_appearance(param_3, param_4, plan, v_1315, v_2140);
+        shown = read_appearance(param_3, param_4, plan, v_1330, v_2155);
         choices = uint2(shown.choices[0], shown.choices[1]);
-        if (any((uint2(v_1315.rigs[rig].appearance[0], v_1315.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
+        if (any((uint2(v_1330.rigs[rig].appearance[0], v_1330.rigs[rig].appearance[1]) & (~choices)) != uint2(0u)))
         {
-            chain = uint2(v_1315.rigs[rig].modular_levels[0], v_1315.rigs[rig].modular_levels[1]);
+            chain = uint2(v_1330.rigs[rig].modular_levels[0], v_1330.rigs[rig].modular_levels[1]);
         }
-        float scale = v_1315.rigs[rig].largest_scale;
+        float scale = v_1330.rigs[rig].largest_scale;
         c.bounds = Box{ mix(c.typical.center, c.bounds.center, float3(scale)), c.bounds.half_size * scale };
     }
     float largest = -1.0;
@@ -1482,53 +1483,53 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
     bool is_corrected = false;
     bool is_kept = false;
     Frustum frustum;
-    uint _3028;
-    float _3064;
-    float _3141;
-    uint _3165;
+    uint _3043;
+    float _3079;
+    float _3156;
+    uint _3180;
     for (uint view_1 = 0u; view_1 < plan.views; view_1++)
     {
-        frustum.to_clip = _2966.frustums[view_1].to_clip;
-        frustum.origin = float3(_2966.frustums[view_1].origin);
-        frustum.pixels_per_metre = _2966.frustums[view_1].pixels_per_metre;
-        frustum.size = _2966.frustums[view_1].size;
-        frustum.mask = _2966.frustums[view_1].mask;
-        frustum.clipped = _2966.frustums[view_1].clipped;
-        frustum.samples = _2966.frustums[view_1].samples;
-        frustum.pyramid = _2966.frustums[view_1].pyramid;
-        frustum.away = _2966.frustums[view_1].away;
-        frustum.depth_step = _2966.frustums[view_1].depth_step;
+        frustum.to_clip = _2981.frustums[view_1].to_clip;
+        frustum.origin = float3(_2981.frustums[view_1].origin);
+        frustum.pixels_per_metre = _2981.frustums[view_1].pixels_per_metre;
+        frustum.size = _2981.frustums[view_1].size;
+        frustum.mask = _2981.frustums[view_1].mask;
+        frustum.clipped = _2981.frustums[view_1].clipped;
+        frustum.samples = _2981.frustums[view_1].samples;
+        frustum.pyramid = _2981.frustums[view_1].pyramid;
+        frustum.away = _2981.frustums[view_1].away;
+        frustum.depth_step = _2981.frustums[view_1].depth_step;
         Frustum param_5 = frustum;
         float3x4 param_6 = c.world;
         float4x4 to_clip = model_to_clip(param_5, param_6);
         float4x4 param_7 = to_clip;
         Box param_8 = c.bounds;
         ClipBox bounds = clip_box(param_7, param_8);
-        bool _3010 = (head & frustum.mask) != 0u;
-        bool _3018;
-        if (_3010)
+        bool _3025 = (head & frustum.mask) != 0u;
+        bool _3033;
+        if (_3025)
         {
             Frustum param_9 = frustum;
             ClipBox param_10 = bounds;
-            _3018 = is_in_frustum(param_9, param_10);
+            _3033 = is_in_frustum(param_9, param_10);
         }
         else
         {
-            _3018 = _3010;
+            _3033 = _3025;
         }
-        bool seen = _3018;
+        bool seen = _3033;
         bool is_ghost = (head & 536870912u) != 0u;
         if (seen && (!is_ghost))
         {
             Frustum param_11 = frustum;
             ClipBox param_12 = bounds;
-            _3028 = cull_cause(param_11, param_12, v_1808);
+            _3043 = cull_cause(param_11, param_12, plan, v_1823);
         }
         else
         {
-            _3028 = 4294967295u;
+            _3043 = 4294967295u;
         }
-        uint cause = _3028;
+        uint cause = _3043;
         uint key = 4294967295u;
         float4x4 param_13 = to_clip;
         Box param_14 = c.typical;
@@ -1537,73 +1538,73 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
         float pixels = (frustum.pixels_per_metre * fast::max(stretch.x, fast::max(stretch.y, stretch.z))) / depth;
         if (seen)
         {
-            _3064 = fast::max(largest, pixels);
+            _3079 = fast::max(largest, pixels);
         }
         else
         {
-            _3064 = largest;
+            _3079 = largest;
         }
-        largest = _3064;
+        largest = _3079;
         if (seen && (cause == 4294967295u))
         {
             uint param_16 = rig;
             uint2 param_17 = chain;
             uint param_18 = usable;
             float param_19 = pixels;
-            uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1315);
-            bool _3100;
+            uint level0 = pick_level(param_16, param_17, param_18, param_19, plan, v_1330);
+            bool _3115;
             if (uses_appearance)
             {
-                _3100 = ((v_1315.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
+                _3115 = ((v_1330.rigs[rig].aggregate_levels >> level0) & 1u) != 0u;
             }
             else
             {
-                _3100 = uses_appearance;
+                _3115 = uses_appearance;
             }
-            bool is_aggregate = _3100;
+            bool is_aggregate = _3115;
             if (is_aggregate && (!is_corrected))
             {
                 ShownAppearance param_20 = shown;
                 uint param_21 = rig;
                 float3 param_22 = c.typical.center;
-                correct_aggregate(param_20, param_21, param_22, v_1315, v_1467);
+                correct_aggregate(param_20, param_21, param_22, v_1330, v_1482);
                 shown = param_20;
                 is_corrected = true;
             }
-            bool _3119 = frustum.samples != 0u;
-            bool _3127;
-            if (_3119)
+            bool _3134 = frustum.samples != 0u;
+            bool _3142;
+            if (_3134)
             {
-                _3127 = (level0 + 1u) == chain.y;
+                _3142 = (level0 + 1u) == chain.y;
             }
             else
             {
-                _3127 = _3119;
+                _3142 = _3134;
             }
-            bool is_lump = (_3127 && bool(c.plays_one_clip)) && (!is_blended);
-            bool _3157;
+            bool is_lump = (_3142 && bool(c.plays_one_clip)) && (!is_blended);
+            bool _3172;
             if (is_lump)
             {
                 if (is_aggregate)
                 {
-                    _3141 = shown.scale;
+                    _3156 = shown.scale;
                 }
                 else
                 {
-                    _3141 = 1.0;
+                    _3156 = 1.0;
                 }
                 Frustum param_23 = frustum;
                 float4x4 param_24 = to_clip;
                 Character param_25 = c;
                 bool param_26 = chain.x > 0u;
-                float param_27 = _3141;
-                _3157 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, v_1980);
+                float param_27 = _3156;
+                _3172 = is_lump_too_small(param_23, param_24, param_25, param_26, param_27, plan, v_1995);
             }
             else
             {
-                _3157 = is_lump;
+                _3172 = is_lump;
             }
-            if (_3157)
+            if (_3172)
             {
                 cause = 0u;
             }
@@ -1620,28 +1621,28 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
                     Character param_33 = c;
                     uint param_34 = view_1;
                     uint param_35 = level0;
-                    uint param_36 = pick_band(param_28, param_29, param_30, param_31, plan, v_1315);
+                    uint param_36 = pick_band(param_28, param_29, param_30, param_31, plan, v_1330);
                     uint2 param_37 = choices;
-                    uint _3188 = enlist(param_32, param_33, param_34, param_35, param_36, param_37, plan, v_1315, v_1467, v_2254);
-                    _3165 = _3188;
+                    uint _3203 = enlist(param_32, param_33, param_34, param_35, param_36, param_37, plan, v_1330, v_1482, v_2269);
+                    _3180 = _3203;
                 }
                 else
                 {
-                    _3165 = 4294967295u;
+                    _3180 = 4294967295u;
                 }
-                key = _3165;
+                key = _3180;
             }
         }
         if (present)
         {
-            _2836.keys[(view_1 * plan.characters) + index] = key;
+            _2851.keys[(view_1 * plan.characters) + index] = key;
             if (cause != 4294967295u)
             {
                 uint param_38 = (first_culled_list(plan) + (view_1 * 2u)) + cause;
                 uint param_39 = 0u;
                 uint param_40 = index;
                 uint param_41 = 1u;
-                count(param_38, param_39, param_40, param_41, plan, v_2254);
+                count(param_38, param_39, param_40, param_41, plan, v_2269);
             }
         }
     }
@@ -1651,8 +1652,8 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
         if (!present)
         {
             uint param_42 = index;
-            uint param_43 = v_1089.states[index].head;
-            c = read_character(param_42, param_43, plan, v_1067, v_1089, v_1315, poses, v_1980);
+            uint param_43 = v_1105.states[index].head;
+            c = read_character(param_42, param_43, plan, v_1083, v_1105, v_1330, poses, v_1995);
         }
         else
         {
@@ -1663,27 +1664,27 @@ kernel void main0(constant Plan& plan [[buffer(0)]], constant Views& _2966 [[buf
                     ShownAppearance param_44 = shown;
                     uint param_45 = rig;
                     float3 param_46 = c.typical.center;
-                    correct_aggregate(param_44, param_45, param_46, v_1315, v_1467);
+                    correct_aggregate(param_44, param_45, param_46, v_1330, v_1482);
                     shown = param_44;
                 }
-                _3264.shown_appearances[index].choices[0] = shown.choices[0];
-                _3264.shown_appearances[index].choices[1] = shown.choices[1];
-                _3264.shown_appearances[index].colors[0] = shown.colors[0];
-                _3264.shown_appearances[index].colors[1] = shown.colors[1];
-                _3264.shown_appearances[index].colors[2] = shown.colors[2];
-                _3264.shown_appearances[index].gain[0] = shown.gain[0];
-                _3264.shown_appearances[index].gain[1] = shown.gain[1];
-                _3264.shown_appearances[index].scale = shown.scale;
-                _3264.shown_appearances[index].pivot[0] = shown.pivot[0];
-                _3264.shown_appearances[index].pivot[1] = shown.pivot[1];
-                _3264.shown_appearances[index].pivot[2] = shown.pivot[2];
+                _3279.shown_appearances[index].choices[0] = shown.choices[0];
+                _3279.shown_appearances[index].choices[1] = shown.choices[1];
+                _3279.shown_appearances[index].colors[0] = shown.colors[0];
+                _3279.shown_appearances[index].colors[1] = shown.colors[1];
+                _3279.shown_appearances[index].colors[2] = shown.colors[2];
+                _3279.shown_appearances[index].gain[0] = shown.gain[0];
+                _3279.shown_appearances[index].gain[1] = shown.gain[1];
+                _3279.shown_appearances[index].scale = shown.scale;
+                _3279.shown_appearances[index].pivot[0] = shown.pivot[0];
+                _3279.shown_appearances[index].pivot[1] = shown.pivot[1];
+                _3279.shown_appearances[index].pivot[2] = shown.pivot[2];
             }
         }
         uint param_47 = index;
         Character param_48 = c;
         float param_49 = is_kept ? largest : (-1.0);
-        uint _3311 = write_instance(param_47, param_48, param_49, plan, v_1067, v_1089, v_1315, v_1980, v_2254, instances);
-        pose_key = _3311;
+        uint _3326 = write_instance(param_47, param_48, param_49, plan, v_1083, v_1105, v_1330, v_1995, v_2269, instances);
+        pose_key = _3326;
     }
-    _2836.keys[(plan.views * plan.characters) + index] = pose_key;
+    _2851.keys[(plan.views * plan.characters) + index] = pose_key;
 }

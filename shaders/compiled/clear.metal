@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 92eeaf85170206c11496199235f60655026dfb8039b5c6d79cfefb2cf669a25a
+// Written by `cargo shaders`. Digest: 139bb85903938786f64aa2b6c30d32e7ef516af97180f189e1f6dc2b3c58cf6f
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -29,6 +29,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Cells

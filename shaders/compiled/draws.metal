@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0ccc3b19b0a2e53e5915e4e8ffc7f299773ec96ad816f6ee97639581c849a8f3
+// Written by `cargo shaders`. Digest: 60a5991bb8edca287d1c750f4053a2a1497ab350d8ab7b6c107b003a2d139ab9
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -29,6 +29,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Cells

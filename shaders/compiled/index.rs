@@ -841,7 +841,7 @@ pub mod layout {
         pub const words: usize = 8;
     }
     pub mod Plan {
-        pub const SIZE: usize = 84;
+        pub const SIZE: usize = 88;
         pub const appearances: usize = 16;
         pub const batches: usize = 36;
         pub const block_size: usize = 40;
@@ -860,6 +860,7 @@ pub mod layout {
         pub const rigs: usize = 20;
         pub const serial: usize = 72;
         pub const shared_poses: usize = 52;
+        pub const snap: usize = 84;
         pub const states: usize = 8;
         pub const view_entries: usize = 60;
         pub const views: usize = 24;

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 0e110ecc6ab81abc41719c92318faca29910a885041314ca418cb43e8080b8c6
+// Written by `cargo shaders`. Digest: f6f4688f23d7e3855edbad9ebc1d9b7e93911e84a9d1ca14ef1168c2b3437c90
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -92,6 +92,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Extensions

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: e26aa4dce9d8f8eaa5c4ffc7b8964f787c95fdc34e72de4a0617b0c315416cf7
+// Written by `cargo shaders`. Digest: 91af46914b24425b05d4dd9e0e10ae785850712525b155e89fe76afd3e6790ad
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -92,6 +92,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Extensions

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 305137b2f0f2d7507b1bca96d853b0b1022af97c198533cc7ec2dd6bdf44b81a
+// Written by `cargo shaders`. Digest: 7dcf3f206faf5f175e401f49ed2f00515434372fa503382739487e5d437b8124
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -93,6 +93,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Extensions

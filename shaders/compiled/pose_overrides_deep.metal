@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: ef1f99b5e98a1a4dc1e76c4b9fe86348e3b90701cbe0da216ef1a39ad29b7b74
+// Written by `cargo shaders`. Digest: 58590eda0cf07b411fe0bf491a9af9f3921b4edbe5351bc0a56a62c3af402543
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wmissing-braces"
 #pragma clang diagnostic ignored "-Wunused-variable"
@@ -93,6 +93,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Extensions

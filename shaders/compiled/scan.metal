@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: feca2504b186ab33f1b1fff2f0b3dec11da4bf3bc7fc718290ee8de4d7a048c5
+// Written by `cargo shaders`. Digest: c4438bedb6ce7de46c55dd7c9b2927d889fba4ad6d98bc2f644036f433c690af
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -29,6 +29,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Cells

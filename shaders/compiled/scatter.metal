@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 5d1d81edb8a937c1bc06e3dafb27bd264ba58522518ad1801a28633e23e2417e
+// Written by `cargo shaders`. Digest: 76b0bd691c951b433c0896ba227908e461a2aaa193d9767a30cf8e8835063add
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -37,6 +37,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Tables

@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: 7f8c7058550c5b741b7ce009bd2380a195c2326e84cb2d7a33a16db904809398
+// Written by `cargo shaders`. Digest: 79ffd2e474cc5964fcbec9745a52d53eb7fb7b8189e2371ab4241890ced6261d
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
@@ -37,6 +37,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Tables

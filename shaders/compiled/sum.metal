@@ -1,4 +1,4 @@
-// Written by `cargo shaders`. Digest: d3308cadcdc04dada6631986680a04d8205c1122dc999a0ca46229cf2777fafd
+// Written by `cargo shaders`. Digest: 581e38d9c264498397a35cf3edd431e755d5c0411894dda71bf90579c00bbb15
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 #include <metal_stdlib>
@@ -29,6 +29,7 @@ struct Plan
     uint serial;
     float pose_error;
     float level_error;
+    float snap;
 };
 
 struct Cells

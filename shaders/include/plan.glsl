@@ -34,6 +34,7 @@ layout(set = 2, binding = 0, std140) uniform Plan {
     uint serial;
     float pose_error;    // in pixels
     float level_error;
+    float snap; // the most that the rasteriser's rounding moves a vertex, in pixels
 } plan;
 
 // A frame is PLAIN if no state is extended and no rig in use has appearances. Its shaders then leave all

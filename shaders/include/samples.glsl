@@ -1,8 +1,5 @@
 // Whether a character is so small that it falls between the points that the rasteriser samples.
 
-// In pixels. The rasteriser rounds vertices to a 256th of one.
-const float SNAP = 1.0 / 128.0;
-
 // The standard patterns, which Vulkan, Direct3D and Metal share: a hex digit for each sample, in
 // sixteenths of a pixel, with the first sample lowest.
 uvec2 sample_pattern(uint samples) {
@@ -20,18 +17,18 @@ bool contains(Footprint print, bool is_round, vec2 point) {
     if (is_round) {
         // The ellipse around it and the snap's disc added together, as a symmetric matrix.
         vec3 shape = vec3(dot(x, x), dot(y, y), dot(x, y));
-        float radius = max(sqrt(0.5 * (shape.x + shape.y)), SNAP);
-        shape = shape * (1.0 + SNAP / radius) + vec3(1.0, 1.0, 0.0) * SNAP * (SNAP + radius);
+        float radius = max(sqrt(0.5 * (shape.x + shape.y)), plan.snap);
+        shape = shape * (1.0 + plan.snap / radius) + vec3(1.0, 1.0, 0.0) * plan.snap * (plan.snap + radius);
         return !(dot(shape.yxz, vec3(offset * offset, -2.0 * offset.x * offset.y)) > shape.x * shape.y - shape.z * shape.z);
     }
     vec3 areas = abs(cross(x, y));
-    return !any(greaterThan(abs(x * offset.y - y * offset.x), areas.yzx + areas.zxy + SNAP * (abs(x) + abs(y))));
+    return !any(greaterThan(abs(x * offset.y - y * offset.x), areas.yzx + areas.zxy + plan.snap * (abs(x) + abs(y))));
 }
 
 bool may_hold_a_sample(Footprint print, bool is_round, uint samples) {
-    vec2 reach = print.half_size.xy + SNAP;
+    vec2 reach = print.half_size.xy + plan.snap;
     if (is_round) {
-        reach = sqrt((print.edges[0] * print.edges[0] + print.edges[1] * print.edges[1] + print.edges[2] * print.edges[2]).xy) + SNAP;
+        reach = sqrt((print.edges[0] * print.edges[0] + print.edges[1] * print.edges[1] + print.edges[2] * print.edges[2]).xy) + plan.snap;
     }
     uvec2 pattern = sample_pattern(samples);
     bool found = false;

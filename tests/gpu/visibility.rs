@@ -189,8 +189,6 @@ fn characters_between_the_samples_are_left_out_and_change_no_pixel() {
     studio.look = Look::default();
     let cast = [studio.add(mannequin()), studio.add(Rig::pedestrian()), studio.add(plain_card())];
     let frame = scattered(rng, &studio, &cast, 6000, 150.0);
-    // It has four sub-pixel bits, and so rounds vertices by more than the culling allows for.
-    let strays = if studio.gpu.adapter().contains("SwiftShader") { 2 } else { 0 };
     for (samples, count) in [(1, SampleCount::NoMultiSampling), (4, SampleCount::MSAA4x)] {
         let targets = hdr().with_samples(count);
         let opaque = studio.pipeline(PipelineDesc::opaque(targets.clone()));
@@ -205,8 +203,7 @@ fn characters_between_the_samples_are_left_out_and_change_no_pixel() {
                 studio.submit(Poses::Gpu, &frame, &[view], &mut target, &[(0, &opaque)]);
                 Shot::of(&target)
             });
-            let differing = with.differing(&without, 0.0);
-            assert!(differing <= strays, "{differing} pixels; {samples} samples, case {case}");
+            assert_eq!(with.differing(&without, 0.0), 0, "{samples} samples, case {case}");
             covered += with.covered();
             too_small += studio.counts().views[0].too_small;
         }

@@ -73,6 +73,8 @@ pub(super) struct Passes {
     pub instances: ScratchRows,
     pub appearances: Scratch,
     pub lists: Scratch,
+    /// The most that the rasteriser's rounding moves a vertex, in pixels.
+    pub snap: f32,
 }
 
 impl Passes {
@@ -94,6 +96,7 @@ impl Passes {
             instances: ScratchRows::new(c"throng instances"),
             appearances: Scratch::new(c"throng shown appearances", working | Buffer::DRAW_READS),
             lists: Scratch::new(c"throng lists", working | Buffer::DRAW_READS),
+            snap: snap_of(&gpu.adapter()),
         })
     }
 
@@ -214,4 +217,12 @@ impl Passes {
         }
         Ok(())
     }
+}
+
+/// Vulkan promises only four sub-pixel bits, and SDL does not say how many there are. Direct3D requires
+/// eight of these makers' cards, and lavapipe has as many.
+fn snap_of(adapter: &str) -> f32 {
+    let name = adapter.to_lowercase();
+    let precise = ["nvidia", "geforce", "amd", "radeon", "intel", "llvmpipe"];
+    if precise.iter().any(|maker| name.contains(maker)) { 1.0 / 128.0 } else { 3.0 / 64.0 }
 }

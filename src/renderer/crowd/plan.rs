@@ -25,6 +25,7 @@ shader_struct!(Plan {
     serial: u32,
     pose_error: f32,
     level_error: f32,
+    snap: f32,
 });
 
 const POSE_CLASSES: usize = constants::POSE_CLASSES as usize;

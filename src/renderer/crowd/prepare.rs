@@ -237,6 +237,7 @@ impl Crowd {
             serial: self.serial as u32,
             pose_error: self.options.pose_error,
             level_error: self.options.level_error,
+            snap: self.passes.snap,
             ..Plan::default()
         };
         Ok(plan.with_blocks().with_entries(directory.most_part_lists))

@@ -54,7 +54,7 @@ impl Headless {
 
     /// The adapter's name, as its driver gives it.
     pub fn adapter(&self) -> String {
-        system::adapter_name(&self.device)
+        self.device.adapter()
     }
 
     /// Whether the CPU stands in for a GPU, in which case its timings say little about a real one.

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use sdl3::gpu::{Device, ShaderFormat};
 use sdl3_sys::everything::*;
 
+use super::Gpu;
 use crate::renderer::RenderError;
 
 /// SDL counts its users of Vulkan without a lock, and tests make and drop devices on many threads.
@@ -79,10 +80,26 @@ fn quietly<R>(work: impl FnOnce() -> R) -> R {
     result
 }
 
-pub fn adapter_name(device: &Device) -> String {
-    // SAFETY: the device is live, and owns the string, which is copied at once.
+impl Gpu {
+    pub fn adapter(&self) -> String {
+        // SAFETY: the device is live.
+        unsafe { adapter_name(self.raw()) }
+    }
+}
+
+impl LockedDevice {
+    pub fn adapter(&self) -> String {
+        // SAFETY: the device is live.
+        unsafe { adapter_name(self.raw()) }
+    }
+}
+
+/// # Safety
+/// `device` is live.
+unsafe fn adapter_name(device: *mut SDL_GPUDevice) -> String {
+    // SAFETY: the device owns the string, which is copied at once.
     unsafe {
-        let properties = SDL_GetGPUDeviceProperties(device.raw());
+        let properties = SDL_GetGPUDeviceProperties(device);
         let name =
             SDL_GetStringProperty(properties, SDL_PROP_GPU_DEVICE_NAME_STRING, c"unknown".as_ptr());
         CStr::from_ptr(name).to_string_lossy().into_owned()
