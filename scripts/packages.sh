@@ -21,9 +21,6 @@ TEST_PACKAGES=(
 # The tests and linters all build with these, because any other set would rebuild SDL.
 export THRONG_TEST_FEATURES=throng-shaders/compiler,throng/tracing
 
-# The second Vulkan driver, from the package chromium-common.
-export SWIFTSHADER=/usr/lib/chromium/vk_swiftshader_icd.json
-
 # Installs those of the named packages that are missing, through sudo unless run as root.
 install_packages() {
     if ! command -v apt-get >/dev/null; then

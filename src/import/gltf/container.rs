@@ -66,6 +66,11 @@ pub(super) fn unread_extensions(document: &Document) -> impl Iterator<Item = Str
     unread.map(|name| format!("{:?}", shortened(name)))
 }
 
+/// Written as `3` or as `3.0`.
+pub(super) fn whole_number(value: &Value) -> Option<u32> {
+    value.as_f64().filter(|&n| f64::from(n as u32) == n).map(|n| n as u32)
+}
+
 /// The slow way, for writers that put `3.0` for an integer, or `null` for what they leave out.
 fn parse_leniently(json: &[u8]) -> Option<Document> {
     fn tidy(value: &mut Value) {
@@ -76,8 +81,8 @@ fn parse_leniently(json: &[u8]) -> Option<Document> {
                 fields.values_mut().for_each(tidy);
             }
             _ => {
-                if let Some(whole) = value.as_f64().filter(|&n| f64::from(n as u32) == n) {
-                    *value = (whole as u32).into();
+                if let Some(whole) = whole_number(value) {
+                    *value = whole.into();
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! A VRM avatar's own map of its humanoid joints.
 
+use super::container::whole_number;
 use super::json::Document;
 use super::nodes::Hierarchy;
 use crate::cook::retarget::Role;
@@ -9,8 +10,7 @@ pub(super) fn roles(document: &Document, hierarchy: &Hierarchy) -> Vec<(Role, Op
     let bones = |extension: &str| &document.extensions[extension]["humanoid"]["humanBones"];
     let node_of = |bone: &str| {
         let older = bones("VRM").as_array().into_iter().flatten().find(|own| own["bone"] == bone);
-        let node = older.unwrap_or(&bones("VRMC_vrm")[bone])["node"].as_f64();
-        let node = node.filter(|&node| f64::from(node as u32) == node)?;
+        let node = whole_number(&older.unwrap_or(&bones("VRMC_vrm")[bone])["node"])?;
         Some(hierarchy.joints.get(node as usize)?.as_ref()?.index())
     };
     let joint_of = |role: Role| {

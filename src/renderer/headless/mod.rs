@@ -12,7 +12,7 @@ pub use picture::Picture;
 pub use vertices::{Poses, VertexReader};
 
 use super::RenderError;
-use super::sdl::system;
+use super::sdl::{Gpu, system};
 
 /// The shader formats to ask for when you create the device: SPIR-V for Vulkan and MSL for Metal.
 ///
@@ -54,7 +54,7 @@ impl Headless {
 
     /// The adapter's name, as its driver gives it.
     pub fn adapter(&self) -> String {
-        self.device.adapter()
+        Gpu::new(&self.device).adapter()
     }
 
     /// Whether the CPU stands in for a GPU, in which case its timings say little about a real one.

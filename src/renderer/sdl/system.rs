@@ -82,26 +82,12 @@ fn quietly<R>(work: impl FnOnce() -> R) -> R {
 
 impl Gpu {
     pub fn adapter(&self) -> String {
-        // SAFETY: the device is live.
-        unsafe { adapter_name(self.raw()) }
-    }
-}
-
-impl LockedDevice {
-    pub fn adapter(&self) -> String {
-        // SAFETY: the device is live.
-        unsafe { adapter_name(self.raw()) }
-    }
-}
-
-/// # Safety
-/// `device` is live.
-unsafe fn adapter_name(device: *mut SDL_GPUDevice) -> String {
-    // SAFETY: the device owns the string, which is copied at once.
-    unsafe {
-        let properties = SDL_GetGPUDeviceProperties(device);
-        let name =
-            SDL_GetStringProperty(properties, SDL_PROP_GPU_DEVICE_NAME_STRING, c"unknown".as_ptr());
-        CStr::from_ptr(name).to_string_lossy().into_owned()
+        let key = SDL_PROP_GPU_DEVICE_NAME_STRING;
+        // SAFETY: the device is live, and owns the string, which is copied at once.
+        unsafe {
+            let properties = SDL_GetGPUDeviceProperties(self.raw());
+            let name = SDL_GetStringProperty(properties, key, c"unknown".as_ptr());
+            CStr::from_ptr(name).to_string_lossy().into_owned()
+        }
     }
 }
