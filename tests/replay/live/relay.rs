@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use socket2::SockRef;
 use throng::replay::live::Publisher;
 
 #[derive(Default)]
@@ -34,6 +35,8 @@ impl Relay {
     }
 
     fn carry(&self, mut near: &TcpStream, far: &TcpStream, bytes: u64) -> io::Result<()> {
+        // Left alone, Linux grows it to 32 MiB, and a closed valve might hold nothing back.
+        SockRef::from(far).set_recv_buffer_size(256 << 10)?;
         let (mut up_from, mut up_to) = (near.try_clone()?, far.try_clone()?);
         thread::spawn(move || {
             _ = io::copy(&mut up_from, &mut up_to);
