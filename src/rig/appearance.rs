@@ -81,6 +81,24 @@ impl Appearance {
         self
     }
 
+    /// For a saved game or a network: seven bytes with a bit for each part, lowest first; the texture
+    /// set; and each colour's red, green and blue, as 255 times the square root of the linear value.
+    #[inline]
+    pub fn to_bytes(self) -> [u8; 20] {
+        let mut bytes = [0; 20];
+        bytes[..8].copy_from_slice(self.choices.map(u32::to_le_bytes).as_flattened());
+        bytes[8..].copy_from_slice(self.colors.as_flattened());
+        bytes
+    }
+
+    /// Undoes [`to_bytes`](Self::to_bytes). Any bytes give an appearance.
+    #[inline]
+    pub fn from_bytes(bytes: [u8; 20]) -> Self {
+        let [low, high, colors @ ..]: [[u8; 4]; 5] = bytemuck::cast(bytes);
+        Self { choices: [low, high].map(u32::from_le_bytes), colors: bytemuck::cast(colors) }
+            .with_texture_set(TextureSetId(bytes[7]))
+    }
+
     /// A bit for each part that is shown.
     #[inline]
     pub(crate) fn parts(&self) -> u64 {

@@ -16,6 +16,18 @@ pub struct RigId {
 impl RigId {
     /// Finds no rig.
     pub(crate) const NONE: Self = Self { slot: u32::MAX, generation: 0 };
+
+    /// As a number, for another language to hold. That of a rig is never zero.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64) << 32 | self.slot.wrapping_add(1) as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Zero finds no rig.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { slot: (bits as u32).wrapping_sub(1), generation: (bits >> 32) as u32 }
+    }
 }
 
 /// A set of rigs. Cloning it shares them.

@@ -21,6 +21,21 @@ pub struct Member {
     generation: u32,
 }
 
+impl Member {
+    /// As a number, for another language to hold. That of a member is never zero.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64 / 2) << 32 | self.slot.wrapping_add(1) as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Zero finds nobody.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Self {
+        // Even, so that no number names a vacant slot.
+        Self { slot: (bits as u32).wrapping_sub(1), generation: ((bits >> 32) as u32) << 1 }
+    }
+}
+
 /// Characters that go on walking, turning, looping and fading by themselves. A
 /// [`Crowd`](crate::Crowd) keeps them on the GPU, so one costs the game nothing until it is set again.
 ///
