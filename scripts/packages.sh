@@ -53,3 +53,20 @@ install_rust_target() {
     install_rust
     [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]] || rustup target add "$1"
 }
+
+WASM=wasm32-unknown-unknown
+
+# Puts a Rust that builds for WebAssembly on the path: rustup's if it can, else conda-forge's.
+install_wasm_rust() {
+    install_rust_target $WASM && return
+    local target=${CARGO_TARGET_DIR:-$PWD/target}
+    local toolchain=$target/wasm-toolchain
+    [[ -d $toolchain ]] || micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.96 rust-std-$WASM=1.96
+    export PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=$target/wasm
+}
+
+# Installs the tools in package-lock.json, unless they are there.
+install_node_packages() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --no-audit --no-fund
+}

@@ -82,6 +82,9 @@
 #![cfg_attr(target_arch = "wasm32", allow(unused_imports))]
 
 mod animation;
+#[cfg(all(feature = "live", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod check;
 #[cfg(not(target_arch = "wasm32"))]

@@ -10,6 +10,7 @@ use throng::hecs::World;
 use throng::{
     Aabb, ClipId, CrowdOptions, Frame, Layer, MAX_LAYERS, Playback, Pose, Rig, RigId, Rigs, View,
 };
+pub use throng_viewer::posed_bounds;
 
 use crate::args::{self, Poses, Size};
 use crate::drawer::Cast;
@@ -258,15 +259,4 @@ pub fn standard_scale(rig: &Rig) -> Result<f32> {
     let edge =
         posed_bounds(rig, &[], |mesh| all_rigid || !mesh.is_attached())?.size().max_element();
     Ok(if edge.is_normal() { LONGEST_EDGE / edge } else { 1.0 })
-}
-
-pub fn posed_bounds(
-    rig: &Rig,
-    layers: &[Layer],
-    counts: impl Fn(&throng::Mesh) -> bool,
-) -> Result<Aabb> {
-    let pose = Pose::new(rig, layers, None)?;
-    Ok(Aabb::around(
-        rig.meshes().iter().filter(|mesh| counts(mesh)).flat_map(|mesh| pose.skin(mesh).positions),
-    ))
 }

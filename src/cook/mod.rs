@@ -31,7 +31,9 @@ pub use transfer::ClipReport;
 use crate::rig::bounds::Bounds;
 use crate::rig::file::Stored;
 use crate::rig::validate::{magnitude, require};
-use crate::rig::{Joint, JointId, LoadOptions, Mask, Rig, RigError, Warning, skeleton};
+use crate::rig::{
+    Clip, Joint, JointId, Limits, LoadOptions, Mask, Rig, RigError, Warning, skeleton,
+};
 use builder::PendingMask;
 
 /// Renumbers `kept` from the builder's joints to the rig's.
@@ -96,6 +98,23 @@ pub(crate) fn complete(stored: Stored, options: &LoadOptions) -> Result<Rig, Rig
     let message = "another release of throng cooked it, so it is cooked again at every load; \
         `throng cook` writes a new file from it";
     rig.warnings.push(Warning::new(Warning::COOKED_AGAIN, "derived sections", message));
+    Ok(rig)
+}
+
+/// A smaller copy in which the clips that are not `kept` hold the rest pose. Its ids, names, hash
+/// and levels of detail stay, so it draws what the rig does for all frames that play only those.
+pub(crate) fn without_clips(rig: &Rig, kept: impl Fn(usize) -> bool) -> Result<Rig, RigError> {
+    let mut rig = rig.clone();
+    let rest = rig.clips.len();
+    for index in (0..rest).filter(|&index| !kept(index)) {
+        let clip = &mut rig.clips[index];
+        *clip = Clip::new(std::mem::take(&mut clip.name), []);
+        rig.bounds.clips[index] = rig.bounds.clips[rest];
+        rig.packed.sharing[index] = rig.packed.sharing[rest];
+        rig.packed.far_bounds[index] = rig.packed.far_bounds[rest];
+    }
+    let limits = Limits { baked_bytes: usize::MAX, ..Limits::default() };
+    rig.table = bake::bake(&rig.joints, &rig.morphs, &rig.clips, &limits)?;
     Ok(rig)
 }
 

@@ -1,11 +1,11 @@
 //! The choice among the built-in shaders, so that a draw pays only for what it uses.
 
 use super::Phase;
-use super::materials::Surface;
 use super::pipeline::Variant;
 use super::sdl::Code;
 use super::shaders::*;
 use super::vertices::VertexKind::{Crowd, Model};
+use crate::rig::shading::Surface;
 
 /// What the look adds to the lighting.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -5,46 +5,23 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use glam::Vec4;
 use sdl3::gpu::TextureFormat;
 
-use super::appearance::{Retexture, retextures};
 use super::sdl::{Gpu, RenderPass, Sampler, Sampling, Texture};
-use super::shaders::shader_struct;
+use super::shaders::shader_layout;
 use super::upload::Upload;
 use super::{RenderError, ShadowMap};
 use crate::rig::mipmaps::Role;
-use crate::rig::{self, AlphaMode, Rig, Tinting, Wrap};
+use crate::rig::shading::{MaterialUniform, Surface, solid_core, surface, uniform};
+use crate::rig::{self, Rig, Wrap};
 
-/// How much of the fragment shader a material needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Surface {
-    Plain,
-    /// A base colour texture.
-    Textured,
-    /// Other textures too, or no lighting.
-    Mapped,
-    /// Holes, whose `discard` costs the early depth test.
-    Masked,
-}
-
-shader_struct!(Material {
-    base_color: Vec4,
-    emissive: Vec4,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    alpha_cutoff: f32,
-    tint: f32,
-    tint_by_vertex_alpha: u32,
-    blended: u32,
-    unlit: u32,
-    mappings: [Vec4; 8],
-    occlusion_strength: f32,
-} padded by 3);
+shader_layout!(MaterialUniform as Material {
+    base_color, emissive, metallic, roughness, normal_scale, alpha_cutoff, tint,
+    tint_by_vertex_alpha, blended, unlit, mappings, occlusion_strength,
+});
 
 pub(super) struct GpuMaterial {
-    pub uniform: Material,
+    pub uniform: MaterialUniform,
     pub surface: Surface,
     pub double_sided: bool,
     textures: [(Rc<Texture>, Rc<Sampler>); 5],
@@ -103,7 +80,7 @@ impl SamplerCache {
         pass.textures(Self::SHADOW_SLOT, [sampled]);
     }
 
-    /// One for each of the rig's materials, then for each of its [`retextures`].
+    /// One for each of [`Rig::drawn_materials`].
     pub fn materials<'a>(
         &mut self,
         upload: &mut Upload<'a>,
@@ -114,12 +91,7 @@ impl SamplerCache {
         let mirrors_itself = rig.mirrors_joints();
         let mut uploaded = HashMap::new();
         let mut materials = Vec::new();
-        let retextured = |Retexture { material, texture, .. }| rig::Material {
-            base_color_texture: Some(texture),
-            ..rig.materials()[material.index()].clone()
-        };
-        let retextured = Vec::from_iter(retextures(rig).into_iter().map(retextured));
-        for material in rig.materials().iter().chain(&retextured) {
+        for material in &rig.drawn_materials() {
             let plain = (self.white.clone(), self.sampler(upload.gpu, PLAIN)?);
             let mut textures = std::array::from_fn(|_| plain.clone());
             for (place, key) in textures.iter_mut().zip(material.images()) {
@@ -141,11 +113,7 @@ impl SamplerCache {
             // A mirrored joint turns its triangles' backs outwards.
             let double_sided = material.double_sided || mirrors_itself;
             let uniform = uniform(material);
-            let has_core = material.alpha == AlphaMode::Blend
-                && material.base_color_texture.is_some()
-                && material.base_color.w >= rig::Material::SOLID;
-            let core = has_core.then(|| {
-                let uniform = Material { alpha_cutoff: rig::Material::SOLID, ..uniform };
+            let core = solid_core(material).map(|uniform| {
                 let (surface, textures) = (Surface::Masked, textures.clone());
                 Box::new(GpuMaterial { uniform, surface, double_sided, textures, core: None })
             });
@@ -190,38 +158,6 @@ fn format(is_bc7: bool, is_srgb: bool) -> TextureFormat {
         (true, false) => TextureFormat::Bc7RgbaUnorm,
         (false, true) => TextureFormat::R8g8b8a8UnormSrgb,
         (false, false) => TextureFormat::R8g8b8a8Unorm,
-    }
-}
-
-fn surface(material: &rig::Material) -> Surface {
-    let [base_color, others @ ..] = material.textures();
-    match material.alpha {
-        AlphaMode::Mask(_) => Surface::Masked,
-        _ if material.unlit || others.iter().any(Option::is_some) => Surface::Mapped,
-        _ if base_color.is_some() => Surface::Textured,
-        _ => Surface::Plain,
-    }
-}
-
-pub(super) fn uniform(material: &rig::Material) -> Material {
-    Material {
-        base_color: material.base_color,
-        emissive: material.emissive.extend(0.0),
-        metallic: material.metallic.clamp(0.0, 1.0),
-        roughness: material.roughness.clamp(0.0, 1.0),
-        normal_scale: material.normal_texture.map_or(0.0, |_| material.normal_scale),
-        alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
-        tint: f32::from(material.tinting != Tinting::None),
-        tint_by_vertex_alpha: (material.tinting == Tinting::VertexAlpha).into(),
-        blended: (material.alpha == AlphaMode::Blend).into(),
-        unlit: material.unlit.into(),
-        mappings: bytemuck::cast(material.mappings().map(|mapping| {
-            let [u, v, offset] = mapping.transform.to_cols_array_2d();
-            [0, 1].map(|row| Vec4::new(u[row], v[row], offset[row], mapping.second_uvs.into()))
-        })),
-        occlusion_strength: (material.occlusion_texture)
-            .map_or(0.0, |_| material.occlusion_strength.clamp(0.0, 1.0)),
-        ..Material::default()
     }
 }
 

@@ -2,7 +2,6 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use super::appearance::Condition;
 use super::built_in::Effects;
 use super::look::Scene;
 use super::materials::{GpuMaterial, SamplerCache};
@@ -13,6 +12,7 @@ use super::sdl::{Commands, DebugGroup, Gpu, RenderPass};
 use super::shaders::{constants, shader_struct};
 use super::{Look, Phase, Pipeline, RenderError};
 use crate::animation::View;
+use crate::rig::draws::Condition;
 use crate::rig::packed::BatchHeader;
 
 shader_struct!(Camera {

@@ -8,11 +8,11 @@ use sdl3::gpu::{CompareOp, CullMode};
 
 use super::built_in::{self, Effects, Varyings};
 use super::fragment::holds_integers;
-use super::materials::Surface;
 use super::sdl::{Gpu, GraphicsPipeline, Raster, RenderPass};
 use super::targets::needs_srgb_encoding;
 use super::vertices::{VertexKind, tangent_input};
 use super::{FragmentShader, RenderError, Targets, shaders};
+use crate::rig::shading::Surface;
 
 /// Which part of a frame a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -18,11 +18,19 @@ macro_rules! shader_struct {
             $(pub padding: [u32; $padding],)?
         }
 
+        crate::renderer::shaders::shader_layout!($name as $name { $($field),* });
+    };
+}
+pub(super) use shader_struct;
+
+/// The same check, for a struct that is declared elsewhere.
+macro_rules! shader_layout {
+    ($name:ident as $twin:ident { $($field:ident),* $(,)? }) => {
         const _: () = {
-            use crate::renderer::shaders::layout::$name as glsl;
+            use crate::renderer::shaders::layout::$twin as glsl;
             $(assert!(std::mem::offset_of!($name, $field) == glsl::$field);)*
             assert!(size_of::<$name>() == glsl::SIZE.next_multiple_of(align_of::<$name>()));
         };
     };
 }
-pub(super) use shader_struct;
+pub(super) use shader_layout;

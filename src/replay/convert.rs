@@ -86,10 +86,7 @@ pub fn convert(
         (frames, found) = (frames + 1, found || !frame.is_empty());
     }
     if options.frames.is_some() && frames == 0 {
-        let why = format!("it has no readable frame from {} on", range.start());
-        let why =
-            if range.is_empty() { "the range of frames ends before it starts".into() } else { why };
-        return Err(in_input(ReplayFault::Invalid(why).into()));
+        return Err(in_input(no_frames(&range).into()));
     }
     if let Some(id) = options.character.filter(|_| !found) {
         return Err(in_input(
@@ -100,6 +97,15 @@ pub fn convert(
     let left_out = rigs.finish().map_err(|fault| in_input(fault.into()))?;
     sink.finish()?;
     Ok(Converted { frames, warnings: [input.into_warnings(), left_out].concat() })
+}
+
+pub(super) fn no_frames(range: &RangeInclusive<usize>) -> ReplayFault {
+    match range.is_empty() {
+        true => ReplayFault::invalid("the range of frames ends before it starts"),
+        false => {
+            ReplayFault::Invalid(format!("it has no readable frame from {} on", range.start()))
+        }
+    }
 }
 
 fn open_sink<'a>(
@@ -127,13 +133,13 @@ fn isolate<'a>(id: u64, whole: &Frame, part: &'a mut Frame, moment: &mut Moment)
     part
 }
 
-enum Input {
+pub(super) enum Input {
     Binary(Box<Recording>),
     Text(Box<TextReader<BufReader<File>>>),
 }
 
 impl Input {
-    fn open(path: &Path, resolver: Resolver) -> Result<Self, ReplayError> {
+    pub fn open(path: &Path, resolver: Resolver) -> Result<Self, ReplayError> {
         let mut reader = BufReader::new(File::open(path)?);
         Ok(if file::is_binary(reader.fill_buf()?) {
             Self::Binary(Recording::new(reader, resolver)?.into())
@@ -142,28 +148,28 @@ impl Input {
         })
     }
 
-    fn header(&self) -> &Header {
+    pub fn header(&self) -> &Header {
         match self {
             Self::Binary(recording) => &recording.player.contents.header,
             Self::Text(text) => &text.header,
         }
     }
 
-    fn rigs(&self) -> &[RigDeclaration] {
+    pub fn rigs(&self) -> &[RigDeclaration] {
         match self {
             Self::Binary(recording) => recording.rigs(),
             Self::Text(text) => &text.rigs,
         }
     }
 
-    fn rig_with_files(&mut self, index: usize) -> Result<RigDeclaration, ReplayFault> {
+    pub fn rig_with_files(&mut self, index: usize) -> Result<RigDeclaration, ReplayFault> {
         match self {
             Self::Binary(recording) => recording.player.fetch(index)(),
             Self::Text(text) => Ok(text.rigs[index].clone()),
         }
     }
 
-    fn into_warnings(self) -> Vec<Warning> {
+    pub fn into_warnings(self) -> Vec<Warning> {
         match self {
             Self::Binary(recording) => recording.player.contents.warnings,
             Self::Text(text) => text.warnings,
@@ -171,7 +177,7 @@ impl Input {
     }
 
     /// Reads the first frame in `range` that is at or after `index`, and moves `index` past it.
-    fn next(
+    pub fn next(
         &mut self,
         index: &mut usize,
         range: &RangeInclusive<usize>,

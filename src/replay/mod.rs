@@ -44,8 +44,11 @@ mod header;
 mod limits;
 #[cfg(all(feature = "live", not(target_arch = "wasm32")))]
 pub mod live;
+#[cfg(all(feature = "live", target_arch = "wasm32"))]
+pub(crate) mod live;
 mod loader;
 mod moment;
+pub(crate) mod page;
 #[cfg(not(target_arch = "wasm32"))]
 mod recorder;
 mod recording;
@@ -59,6 +62,8 @@ pub use declaration::RigDeclaration;
 pub use diff::{Diff, Difference, FieldSummary, Tolerance, diff};
 pub use error::{ReplayError, ReplayFault};
 pub use moment::{Camera, Event, Lens, Moment};
+#[cfg(not(target_arch = "wasm32"))]
+pub use page::export::{PageOptions, write_page};
 #[cfg(not(target_arch = "wasm32"))]
 pub use recorder::{Recorder, RecorderOptions};
 pub use recording::Recording;

@@ -7,11 +7,12 @@ use throng::glam::Vec3;
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::{Headless, MAX_CHARACTERS, RenderError};
+use throng_viewer::Orbit;
 
 use crate::args::{self, Poses, Size};
 use crate::output::{check_name, grouped, print, tell, write_png};
 use crate::wander::{Reloader, Wander};
-use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
+use crate::window::{Corner, Outdoors, Panel, Quality, Readings, Window, steer};
 
 const FALLBACK_PICTURE: &str = "throng-demo.png";
 /// After a stall, the crowd carries on from where it was.
@@ -143,7 +144,7 @@ impl Demo {
     /// False once it is time to quit.
     fn take_input(&mut self, window: &mut Window) -> bool {
         while let Some(event) = window.poll() {
-            self.drifting &= !self.camera.handle(&event);
+            self.drifting &= !steer(&mut self.camera, &event);
             let key = match event {
                 Event::Quit { .. } => return false,
                 Event::KeyDown { keycode: Some(key), repeat: false, .. } => key,

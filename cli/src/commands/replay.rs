@@ -1,18 +1,23 @@
 //! `throng replay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use throng::replay::{PageOptions, ReplayError, write_page};
+use throng_viewer::{CameraController, CameraMode};
 
 use crate::args::{Poses, Size};
-use crate::viewer::{CameraController, CameraMode, Export, Playback, Player, Viewport};
+use crate::output::{ensure_distinct, write_file};
+use crate::recordings::{print_warnings, search};
+use crate::viewer::{Export, Player, Viewport, open_playback};
 
-/// Plays a recording in a window, or exports pictures or a video of it without a display.
+/// Plays a recording in a window, or exports pictures, a video or a web page of it without a display.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  throng replay match.throng --ghost best.throng\n  \
     throng replay match.throng --frame 120 --out bug.png\n  \
     throng replay match.throng --from 0 --to 299 --out frames/%05d.qoi\n  \
-    throng replay match.throng --follow 7 --out match.mp4")]
+    throng replay match.throng --follow 7 --out match.mp4\n  \
+    throng replay match.throng --out match.html")]
 pub struct Args {
     /// A recording in either form.
     file: PathBuf,
@@ -37,8 +42,8 @@ pub struct Args {
     /// The size of the window or pictures [default: 1280x720]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// Export to a .png or .qoi file, to a numbered sequence such as frames/%05d.png, or through
-    /// ffmpeg to a .mp4, .mkv, .mov, .webm or .gif file.
+    /// Export to a .png or .qoi file, to a numbered sequence such as frames/%05d.png, to one .html
+    /// page that plays it, or through ffmpeg to a .mp4, .mkv, .mov, .webm or .gif file.
     #[arg(long)]
     out: Option<PathBuf>,
     /// A folder to look for rigs in; may be repeated.
@@ -47,9 +52,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, poses: Poses) -> Result<()> {
+    let is_page = |out: &&Path| out.extension().is_some_and(|end| end.eq_ignore_ascii_case("html"));
+    if let Some(out) = args.out.as_deref().filter(is_page) {
+        return export_page(args, out);
+    }
     let is_range = args.from.or(args.to).is_some();
     let export = args.out.as_deref().map(|path| Export::to(path, is_range)).transpose()?;
-    let playback = Playback::open(&args.file, &args.ghost, &args.rigs)?;
+    let playback = open_playback(&args.file, &args.ghost, &args.rigs)?;
     let controller = CameraController::new(args.camera, args.follow);
     let size = args.size.map(|size| size.0);
 
@@ -64,4 +73,36 @@ pub fn run(args: &Args, poses: Poses) -> Result<()> {
     let viewport =
         viewport.context("there is no display; --out writes pictures or a video instead")?;
     Player::new(viewport, playback, frames)?.run(args.frame)
+}
+
+/// The frame and the camera that were asked for are where the page opens.
+fn export_page(args: &Args, out: &Path) -> Result<()> {
+    std::iter::once(&args.file)
+        .chain(&args.ghost)
+        .try_for_each(|file| ensure_distinct(file, out))?;
+    let mut options = PageOptions::default();
+    options.frames = Some(args.from.unwrap_or(0)..=args.to.unwrap_or(usize::MAX));
+    (options.ghosts, options.search) = (args.ghost.clone(), search(&args.rigs));
+    let settings = [
+        args.frame.map(|frame| format!("frame={frame}")),
+        args.follow.map(|id| format!("follow={id}")),
+        (args.camera == CameraMode::Fit).then(|| "camera=fit".to_owned()),
+    ];
+    options.fragment = Vec::from_iter(settings.into_iter().flatten()).join("&");
+
+    let written = write_file(out, |file| {
+        let page = write_page(&args.file, file, &options)?;
+        let (frame, last) = (args.frame.unwrap_or(0), page.frames - 1);
+        ensure!(frame <= last, "there is no frame {frame}; the last is {last}");
+        Ok(page)
+    });
+    match written {
+        Ok(page) => print_warnings(&args.file, &page.warnings),
+        // A fault of the input is no failure to write.
+        Err(error) if error.downcast_ref().and_then(ReplayError::file).is_some() => {
+            return Err(error.downcast::<ReplayError>()?.into());
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(())
 }

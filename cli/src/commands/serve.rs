@@ -1,5 +1,6 @@
 //! `throng serve`
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,14 +10,15 @@ use throng::replay::ReplayFault;
 use throng::replay::live::{Publisher, PublisherOptions};
 use throng::{Frame, Rigs};
 
-use crate::output::{print, warn};
+use crate::output::{print, tell, warn};
 use crate::recordings::Playable;
 use crate::wander::Wander;
 use crate::{args, recordings};
 
 /// Streams a recording, or the demo's crowd, in real time.
 ///
-/// It prints the address to watch, and exits when the recording ends.
+/// It prints the address to watch, which a browser can open as `http://ADDR/`, and exits when the
+/// recording ends.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  throng serve match.throng\n  \
     throng serve --characters 5000 --listen 0.0.0.0:7878 --token swordfish")]
@@ -58,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     options.token = args.token.get();
     options.allowed_origins.clone_from(&args.allow_origin);
     options.precision = recordings::precision(args.lossless);
-    (options.wait, options.max_rollback) = (true, 0.0);
+    (options.wait, options.max_rollback, options.viewer) = (true, 0.0, true);
     match &args.file {
         Some(path) => stream_recording(path, args, options),
         None => stream_demo(args, options),
@@ -115,11 +117,15 @@ fn stream_recording(path: &Path, args: &Args, mut options: PublisherOptions) -> 
 
 /// Returns when the stream starts, too.
 fn listen(args: &Args, options: PublisherOptions) -> Result<(Publisher, Instant)> {
+    let query = if options.token.is_some() { "?token=..." } else { "" };
     let publisher = Publisher::listen(&*args.listen, options)
         .map_err(|error| anyhow::anyhow!("{}", error.cause()))
         .with_context(|| format!("cannot listen at {}", args.listen))?;
     // The stream goes on if nobody reads this.
     _ = print(format_args!("ws://{}", publisher.address()));
+    if std::io::stderr().is_terminal() {
+        tell(format_args!("watch it in a browser at http://{}/{query}", publisher.address()));
+    }
     let since = Instant::now();
     while publisher.watcher_count() == 0 && since.elapsed().as_secs_f64() < args.wait {
         thread::sleep(Duration::from_millis(10));

@@ -8,11 +8,12 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use throng::replay::live::{Watcher, WatcherOptions};
 use throng::replay::{Form, ReplayFault};
+use throng_viewer::{CameraController, CameraMode};
 
 use crate::args::{self, Poses, Size};
 use crate::output::{warn, write_growing};
 use crate::recordings;
-use crate::viewer::{CameraController, CameraMode, Viewport, show_live};
+use crate::viewer::{Viewport, show_live};
 
 /// A publisher that was started at the same time has this long to begin listening.
 const HEAD_START: Duration = Duration::from_secs(3);

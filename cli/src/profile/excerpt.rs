@@ -8,10 +8,11 @@ use throng::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use throng::glam::{Vec3, vec3};
 use throng::replay::Camera;
 use throng::{Aabb, CharacterState, Frame, Rigs, View};
+use throng_viewer::{CameraController, CameraMode, Seek, ShownFrame};
 
 use super::TuningArgs;
 use super::shot::Shot;
-use crate::viewer::{CameraController, CameraMode, Playback, Seek, ShownFrame};
+use crate::viewer::open_playback;
 
 const MOST_FRAMES: usize = 16;
 /// Large crowds get fewer frames, so that those kept hold about this many characters.
@@ -44,7 +45,7 @@ impl Excerpt {
         rig_folders: &[PathBuf],
         size: [u32; 2],
     ) -> Result<Self> {
-        let mut playback = Playback::open(path, &[], rig_folders)?;
+        let mut playback = open_playback(path, &[], rig_folders)?;
         let (length, characters) =
             (playback.recording().frame_count(), playback.recording().max_characters());
         let frames = playback.range(tuning.frame, tuning.frame)?;

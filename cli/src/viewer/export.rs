@@ -8,8 +8,9 @@ use std::thread::{self, ScopedJoinHandle};
 use anyhow::{Context, Result, bail, ensure};
 use throng::replay::Recording;
 use throng::{Headless, Picture};
+use throng_viewer::{CameraController, Seek};
 
-use super::{CameraController, Playback, Seek, video};
+use super::{Playback, video};
 use crate::args::Poses;
 use crate::output::{ensure_distinct, warn, write_png, write_qoi};
 use crate::progress::Progress;
@@ -37,7 +38,7 @@ impl Export {
                     return Ok(Self::Video(path.to_owned()));
                 }
                 _ => bail!(
-                    "{}: the name must end in .png or .qoi, or for a video in .{}",
+                    "{}: the name must end in .png, .qoi or .html, or for a video in .{}",
                     path.display(),
                     video::EXTENSIONS.join(", .")
                 ),
@@ -61,7 +62,7 @@ impl Export {
         size: [u32; 2],
         poses: Poses,
     ) -> Result<()> {
-        let inputs: Vec<PathBuf> = playback.paths().map(Path::to_owned).collect();
+        let inputs: Vec<PathBuf> = playback.sources().map(|file| file.path.clone()).collect();
         let spare_inputs = |path: &Path| inputs.iter().try_for_each(|i| ensure_distinct(i, path));
         let rate = mean_rate(playback.recording());
         let job = RenderJob { playback, frames, controller, size, poses };
@@ -181,7 +182,7 @@ impl RenderJob<'_> {
             jobs.into_iter().try_for_each(finish)
         })?;
         drop(progress);
-        let file = playback.path().display();
+        let file = playback.main().path.display();
         ensure!(drawn > 0, "{file}: every frame that was asked for is damaged");
         if let Some(id) = never_seen {
             warn(format_args!("these frames have no character {id} to follow"));

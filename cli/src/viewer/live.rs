@@ -8,8 +8,8 @@ use throng::glam::{UVec2, uvec2};
 use throng::replay::live::{Connection, Watcher};
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
+use throng_viewer::ShownFrame;
 
-use super::frame::ShownFrame;
 use super::viewport::{REST, Viewport, is_quit};
 use crate::output::seconds;
 use crate::recordings::print_warnings;

@@ -1,9 +1,6 @@
 //! Showing a recording or a live stream in a window, and a recording as pictures and video.
 
-mod camera;
-mod clock;
 mod export;
-mod frame;
 mod live;
 mod playback;
 mod player;
@@ -11,10 +8,8 @@ mod timeline;
 mod video;
 mod viewport;
 
-pub use camera::{CameraController, CameraMode};
 pub use export::Export;
-pub use frame::ShownFrame;
 pub use live::show_live;
-pub use playback::{Playback, Seek};
+pub use playback::{Playback, open_playback};
 pub use player::Player;
 pub use viewport::Viewport;

@@ -1,173 +1,43 @@
-//! A recording and its ghosts, as one frame to draw.
+//! Recordings on disk, for the shared player.
 
-use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use throng::replay::{Moment, Recording, ReplayError, ReplayFault};
-use throng::{Frame, Rigs};
+use anyhow::Result;
+use throng::Rigs;
+use throng::replay::{Recording, ReplayError};
+use throng_viewer::Source;
 
-use super::frame::ShownFrame;
 use crate::output::warn;
 use crate::recordings::Playable;
 
-/// A place in a recording. Several frames may have one time, so a time cannot name them all.
-#[derive(Debug, Clone, Copy)]
-pub enum Seek {
-    Frame(usize),
-    Time(f64),
+pub type Playback = throng_viewer::Playback<Playable>;
+
+pub fn open_playback(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Playback> {
+    let main = Playable::open(path, rig_folders, true)?;
+    let ghosts = ghosts.iter().map(|path| Playable::open(path, rig_folders, true));
+    let mut ghosts: Vec<Playable> = ghosts.collect::<Result<_>>()?;
+    ghosts.iter_mut().for_each(|ghost| ghost.needs_a_rig = false);
+    Ok(Playback::new(main, ghosts))
 }
 
-pub struct Playback {
-    pub shown: ShownFrame,
-    /// The frame that was sought last, or the one before its time.
-    pub index: usize,
-    main: Input,
-    ghosts: Vec<Input>,
-    ghost_frame: Frame,
-}
-
-struct Input {
-    file: Playable,
-    /// The frames that have been found damaged and named to the user, by the first of each chunk.
-    damage: BTreeMap<usize, Range<usize>>,
-}
-
-impl Playback {
-    pub fn open(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Self> {
-        let main = Input::open(path, rig_folders)?;
-        let ghosts = ghosts.iter().map(|path| Input::open(path, rig_folders));
-        let mut ghosts: Vec<Input> = ghosts.collect::<Result<_>>()?;
-        ghosts.iter_mut().for_each(|ghost| ghost.file.needs_a_rig = false);
-        let shown = ShownFrame::default();
-        Ok(Self { shown, index: 0, main, ghosts, ghost_frame: Frame::new() })
+impl Source for Playable {
+    fn name(&self) -> String {
+        self.path.display().to_string()
     }
 
-    pub fn path(&self) -> &Path {
-        &self.main.file.path
+    fn recording(&self) -> &Recording {
+        &self.recording
     }
 
-    /// Every file that it reads.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(&self.main).chain(&self.ghosts).map(|input| &*input.file.path)
+    fn recording_mut(&mut self) -> &mut Recording {
+        &mut self.recording
     }
 
-    pub fn recording(&mut self) -> &mut Recording {
-        &mut self.main.file.recording
+    fn load_rigs_at(&mut self, index: usize, rigs: &mut Rigs) -> Result<()> {
+        Playable::load_rigs_at(self, index, rigs)
     }
 
-    /// The frames between two that the user named. The last may be past the end.
-    pub fn range(&self, from: Option<usize>, to: Option<usize>) -> Result<RangeInclusive<usize>> {
-        let (file, last) = (self.path().display(), self.main.file.recording.frame_count() - 1);
-        let (from, to) = (from.unwrap_or(0), to.unwrap_or(last));
-        ensure!(from <= last, "{file}: there is no frame {from}; its last is {last}");
-        ensure!(from <= to, "the range of frames ends before it starts");
-        Ok(from..=to.min(last))
-    }
-
-    /// Reads the whole recording, names its damage, and gives the frames that are lost, in order.
-    pub fn find_damage(&mut self) -> Result<Vec<Range<usize>>> {
-        for error in self.main.file.recording.find_damage()? {
-            self.main.survive(error)?;
-        }
-        Ok(self.main.damage.values().cloned().collect())
-    }
-
-    /// The first of `frames` that is not damaged, with its time.
-    pub fn first_intact(
-        &mut self,
-        frames: impl Iterator<Item = usize>,
-    ) -> Result<Option<(usize, f64)>> {
-        for index in frames {
-            if !self.main.is_damaged(index) {
-                match self.main.file.recording.moment(index) {
-                    Ok(moment) => return Ok(Some((index, moment.time))),
-                    Err(error) => _ = self.main.survive(error)?,
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// Lets go of the rigs that have fallen out of use.
-    pub fn release_rigs(&mut self) {
-        for input in std::iter::once(&mut self.main).chain(&mut self.ghosts) {
-            input.file.recording.release_rigs(&mut self.shown.rigs);
-        }
-    }
-
-    /// Fills the shown frame. Where the recording is damaged, it stays as it was, and this
-    /// returns false.
-    pub fn seek(&mut self, target: Seek) -> Result<bool> {
-        let shown = &mut self.shown;
-        let moment;
-        (self.index, moment) = self.main.read(target, &mut shown.rigs, &mut shown.frame)?;
-        let Some(moment) = moment else { return Ok(false) };
-        (shown.camera, shown.own_count) = (moment.camera, shown.frame.len());
-
-        let time = if let Seek::Time(time) = target { time } else { moment.time };
-        for ghost in &mut self.ghosts {
-            let lead = ghost.file.recording.start_time() - self.main.file.recording.start_time();
-            let target = Seek::Time(time + lead);
-            if ghost.read(target, &mut shown.rigs, &mut self.ghost_frame)?.1.is_some() {
-                let (first, states) = (shown.frame.len(), self.ghost_frame.characters());
-                shown.frame.extend(states.iter().map(|state| state.with_ghost(true)));
-                for index in 0..self.ghost_frame.len() {
-                    if let Some(appearance) = self.ghost_frame.appearance(index) {
-                        shown.frame.set_appearance(first + index, appearance);
-                    }
-                }
-                for (index, extras) in self.ghost_frame.all_extras() {
-                    shown.frame.extras_mut(first + index).clone_from(extras);
-                }
-            }
-        }
-        shown.measure_rigs()?;
-        Ok(true)
-    }
-}
-
-impl Input {
-    fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
-        Ok(Self { file: Playable::open(path, rig_folders, true)?, damage: BTreeMap::new() })
-    }
-
-    /// The frame's index and, unless it is damaged, its moment.
-    fn read(
-        &mut self,
-        target: Seek,
-        rigs: &mut Rigs,
-        to: &mut Frame,
-    ) -> Result<(usize, Option<Moment>)> {
-        let index = match target {
-            Seek::Frame(index) => index,
-            Seek::Time(time) => match self.file.recording.frame_at(time) {
-                Ok(index) => index,
-                Err(error) => return Ok((self.survive(error)?, None)),
-            },
-        };
-        self.file.load_rigs_at(index, rigs)?;
-        let read = match target {
-            Seek::Frame(_) => self.file.recording.read(index, to),
-            Seek::Time(time) => self.file.recording.sample(time, rigs, to),
-        };
-        match read {
-            Ok(moment) => Ok((index, Some(moment))),
-            Err(error) => Ok((self.survive(error)?, None)),
-        }
-    }
-
-    /// Names damage once, and gives its first frame. Any other error is passed on.
-    fn survive(&mut self, error: ReplayError) -> Result<usize> {
-        let ReplayFault::Damaged { frames, .. } = error.cause() else { return Err(error.into()) };
-        if self.damage.insert(frames.start, frames.clone()).is_none() {
-            warn(&error);
-        }
-        Ok(frames.start)
-    }
-
-    fn is_damaged(&self, index: usize) -> bool {
-        self.damage.range(..=index).next_back().is_some_and(|(_, frames)| frames.contains(&index))
+    fn report_damage(&mut self, error: &ReplayError) {
+        warn(error);
     }
 }

@@ -1,19 +1,19 @@
 //! A recording in a window, with a timeline.
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use throng::glam::{Vec2, vec2};
+use throng::glam::vec2;
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::sdl3::mouse::MouseButton;
+use throng_viewer::{Control, Transport};
 
-use super::clock::Clock;
-use super::playback::{Playback, Seek};
-use super::timeline::Timeline;
 use super::viewport::{REST, Viewport, is_quit};
+use super::{Playback, timeline};
 use crate::output::{printable, seconds};
+use crate::recordings::Playable;
 
 const KEYS: [(&str, &str); 6] = [
     ("space", "pause"),
@@ -25,146 +25,111 @@ const KEYS: [(&str, &str); 6] = [
 ];
 
 pub struct Player {
-    playback: Playback,
-    timeline: Timeline,
-    clock: Clock,
-    /// The very frame that it is paused on, after a step or a jump.
-    pinned: Option<usize>,
-    /// While the timeline is held: whether to play on afterwards.
-    scrubbing: Option<bool>,
+    transport: Transport<Playable>,
+    opened: Instant,
     viewport: Viewport,
 }
 
 impl Player {
     pub fn new(
         viewport: Viewport,
-        mut playback: Playback,
+        playback: Playback,
         frames: RangeInclusive<usize>,
     ) -> Result<Self> {
-        let timeline = Timeline::new(&mut playback, frames)?;
-        let clock = Clock::new(timeline.span, Instant::now());
-        Ok(Self { playback, timeline, clock, pinned: None, scrubbing: None, viewport })
+        Ok(Self { transport: Transport::new(playback, frames)?, opened: Instant::now(), viewport })
     }
 
     /// Plays, or opens paused at a frame, until the user quits.
     pub fn run(mut self, paused_at: Option<usize>) -> Result<()> {
-        let (first, last) = self.timeline.frames.clone().into_inner();
-        self.pin(paused_at.map_or(first, |frame| frame.min(last))..=last)?;
+        self.apply(Control::GoTo(paused_at.unwrap_or(0)))?;
         // The first picture is slow to make, and the opening must not pass meanwhile.
-        self.show(Instant::now())?;
+        self.show(self.opened.elapsed())?;
         if paused_at.is_none() {
-            self.play();
+            self.apply(Control::Toggle)?;
         }
         let mut is_stale = true;
         loop {
             while let Some(event) = self.viewport.window.poll() {
                 if is_quit(&event) {
                     return Ok(());
-                } else if let Event::KeyDown { keycode: Some(key), repeat, .. } = event {
-                    self.on_key(key, repeat)?;
                 }
-                if !self.scrubs(&event) {
-                    self.viewport.handle(&event, &self.playback.shown);
+                match self.control_for(&event) {
+                    Some(control) => self.apply(control)?,
+                    None => self.viewport.handle(&event, &self.transport.playback.shown),
                 }
                 is_stale = true;
             }
             if is_stale {
-                let now = Instant::now();
+                let now = self.opened.elapsed();
                 self.show(now)?;
-                is_stale = self.clock.is_running(now) || self.viewport.is_timing();
+                is_stale = self.transport.is_running(now) || self.viewport.is_timing();
             } else {
                 std::thread::sleep(REST);
             }
         }
     }
 
-    fn on_key(&mut self, key: Keycode, repeat: bool) -> Result<()> {
-        let (first, last) = self.timeline.frames.clone().into_inner();
-        let here = self.pinned.unwrap_or(self.playback.index);
-        let now = Instant::now();
-        match key {
-            Keycode::Right | Keycode::Period => self.pin(here + 1..=last)?,
-            Keycode::Left | Keycode::Comma => self.pin((first..here).rev())?,
-            Keycode::N => self.pin(self.timeline.next_event(here).into_iter())?,
-            Keycode::P => self.pin(self.timeline.previous_event(here).into_iter())?,
-            _ if repeat => {}
-            Keycode::Home => self.pin(first..=first)?,
-            Keycode::End => self.pin(last..=last)?,
-            Keycode::Space if self.clock.is_running(now) => self.clock.pause(now),
-            Keycode::Space => self.play(),
-            Keycode::Up => self.clock.scale_speed(2.0, now),
-            Keycode::Down => self.clock.scale_speed(0.5, now),
-            Keycode::R => self.clock.scale_speed(-1.0, now),
-            _ => {}
-        }
-        Ok(())
+    fn apply(&mut self, control: Control) -> Result<()> {
+        self.transport.apply(control, self.opened.elapsed())
     }
 
-    /// Whether the event is the timeline's.
-    fn scrubs(&mut self, event: &Event) -> bool {
-        let (now, window) = (Instant::now(), &self.viewport.window);
+    /// `None` for an event that is not the timeline's.
+    fn control_for(&self, event: &Event) -> Option<Control> {
+        let (window, is_scrubbing) = (&self.viewport.window, self.transport.is_scrubbing());
         let pixel = |x, y| vec2(x, y) * window.pixel_density();
-        match (event, self.scrubbing) {
-            (&Event::MouseButtonDown { mouse_btn: MouseButton::Left, x, y, .. }, _)
-                if self.timeline.is_under(pixel(x, y), window.size()) =>
-            {
-                self.scrubbing = Some(self.clock.is_running(now));
-                self.scrub(pixel(x, y));
+        let scrub = |x, y| {
+            Control::Scrub(timeline::time_under(
+                &self.transport.timeline,
+                pixel(x, y),
+                window.size(),
+            ))
+        };
+        match *event {
+            Event::KeyDown { keycode: Some(key), repeat, .. } => key_control(key, repeat),
+            Event::MouseButtonDown { mouse_btn: MouseButton::Left, x, y, .. } => {
+                timeline::is_under(pixel(x, y), window.size()).then(|| scrub(x, y))
             }
-            (&Event::MouseMotion { x, y, .. }, Some(_)) => self.scrub(pixel(x, y)),
-            (Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. }, Some(was_running)) => {
-                self.scrubbing = None;
-                if was_running {
-                    self.clock.resume(now);
-                }
+            Event::MouseMotion { x, y, .. } => is_scrubbing.then(|| scrub(x, y)),
+            Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => {
+                is_scrubbing.then_some(Control::Release)
             }
-            _ => return false,
+            _ => None,
         }
-        true
     }
 
-    fn play(&mut self) {
-        self.pinned = None;
-        self.clock.play(Instant::now());
-    }
-
-    /// Pauses on the first of `frames` that is not damaged, if there is one.
-    fn pin(&mut self, frames: impl Iterator<Item = usize>) -> Result<()> {
-        if let Some((frame, time)) = self.playback.first_intact(frames)? {
-            self.pause_at(time);
-            self.pinned = Some(frame);
-        }
-        Ok(())
-    }
-
-    fn scrub(&mut self, pixel: Vec2) {
-        self.pause_at(self.timeline.time_under(pixel, self.viewport.window.size()));
-        self.pinned = None;
-    }
-
-    fn pause_at(&mut self, time: f64) {
-        let now = Instant::now();
-        self.clock.pause(now);
-        self.clock.seek(time, now);
-    }
-
-    fn show(&mut self, now: Instant) -> Result<()> {
-        let time = self.clock.time(now);
-        self.playback.release_rigs();
-        let is_intact = self.playback.seek(self.pinned.map_or(Seek::Time(time), Seek::Frame))?;
-        let Self { playback, viewport, timeline, clock, .. } = self;
+    fn show(&mut self, now: Duration) -> Result<()> {
+        let is_intact = self.transport.show(now)?;
+        let Self { transport, viewport, .. } = self;
+        let (playback, time) = (&transport.playback, transport.time(now));
         let status = format!(
             "{}, {}, {} at {}x, {}",
             if is_intact { format!("frame {}", playback.index) } else { "damaged".to_owned() },
             seconds(time, 2),
-            if clock.is_running(now) { "playing" } else { "paused" },
-            clock.speed(),
+            if transport.is_running(now) { "playing" } else { "paused" },
+            transport.speed(),
             viewport.describe(&playback.shown),
         );
         viewport.show(&playback.shown, &KEYS, |size| {
-            timeline.panel(&status, playback.index, time, size)
+            timeline::panel(&transport.timeline, &status, playback.index, time, size)
         })?;
-        let name = playback.path().file_name().unwrap_or_default().to_string_lossy();
+        let name = playback.main().path.file_name().unwrap_or_default().to_string_lossy();
         viewport.window.set_title(&format!("throng: {}: {status}", printable(&name)))
     }
+}
+
+fn key_control(key: Keycode, repeat: bool) -> Option<Control> {
+    Some(match key {
+        Keycode::Right | Keycode::Period => Control::StepForward,
+        Keycode::Left | Keycode::Comma => Control::StepBack,
+        Keycode::N => Control::NextEvent,
+        Keycode::P => Control::PreviousEvent,
+        _ if repeat => return None,
+        Keycode::Home => Control::GoTo(0),
+        Keycode::End => Control::GoTo(usize::MAX),
+        Keycode::Space => Control::Toggle,
+        Keycode::Up => Control::ScaleSpeed(2.0),
+        Keycode::Down => Control::ScaleSpeed(0.5),
+        Keycode::R => Control::ScaleSpeed(-1.0),
+        _ => return None,
+    })
 }

@@ -7,9 +7,8 @@ use throng::glam::{Vec2, vec2};
 use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::sdl3::mouse::MouseButton;
+use throng_viewer::{CameraController, CameraMode, ShownFrame};
 
-use super::frame::ShownFrame;
-use super::{CameraController, CameraMode};
 use crate::args::Poses;
 use crate::window::{Corner, Outdoors, Panel, Quality, Readings, Window};
 
@@ -96,7 +95,7 @@ impl Viewport {
                 Some(Press::Still(at)) if at.distance(pixel(x, y)) <= CLICK_SLACK => {}
                 Some(_) => {
                     self.press = Some(Press::Turning);
-                    controller.turn(event, shown, size);
+                    controller.turn(vec2(xrel, yrel), shown, size);
                 }
                 None if held.right() || held.middle() => {
                     controller.pan([pixel(x - xrel, y - yrel), pixel(x, y)], shown, size);

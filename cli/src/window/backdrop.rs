@@ -1,11 +1,11 @@
 //! The sky and the ground.
 
 use anyhow::Result;
+use throng::View;
 use throng::glam::{Mat4, Vec4};
 use throng::sdl3::gpu::*;
-use throng::{Look, View};
+use throng_viewer::{Orbit, outdoors};
 
-use super::Orbit;
 use super::pipeline;
 use crate::shaders::code;
 
@@ -26,13 +26,13 @@ pub struct Uniforms {
 }
 
 impl Uniforms {
-    pub fn new(camera: &Orbit, size: [u32; 2], sun: &View, look: &Look) -> Self {
+    pub fn new(camera: &Orbit, size: [u32; 2], sun: &View) -> Self {
         Self {
             to_shadow: sun.view_projection(),
             to_ray: camera.screen_to_ray(size),
             eye: camera.eye().extend(1.0),
-            sunlight: (look.sun_color * look.sun_direction.normalize().y).extend(0.0),
-            skylight: look.sky_color.extend(0.0),
+            sunlight: outdoors::sunlight_on_ground().extend(0.0),
+            skylight: outdoors::SKY_COLOR.extend(0.0),
         }
     }
 }

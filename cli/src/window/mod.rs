@@ -1,14 +1,13 @@
-//! A window onto a crowd, and what the viewers share: a camera, a sunlit ground and an overlay.
+//! A window onto a crowd, and what the viewers share: a sunlit ground and an overlay.
 
 mod backdrop;
-mod camera;
 mod frame_times;
 mod outdoors;
 mod overlay;
 mod panel;
 mod pipeline;
 mod readings;
-mod shadows;
+mod steering;
 
 use std::time::Duration;
 
@@ -19,10 +18,10 @@ use throng::sdl3::gpu::{BlitInfo, CommandBuffer, Device, LoadOp, Texture};
 use throng::sdl3::{self, EventPump};
 use throng::sdl3_sys::gpu::SDL_ReleaseWindowFromGPUDevice;
 
-pub use camera::Orbit;
 pub use outdoors::{Outdoors, Quality};
 pub use panel::{Corner, Panel};
 pub use readings::Readings;
+pub use steering::steer;
 
 /// A resizable window, and the device that draws into it.
 pub struct Window {

@@ -1,22 +1,20 @@
 //! A crowd on sunlit ground, drawn the same way for a window and for a file.
 
 use anyhow::{Context, Result};
-use throng::glam::vec3;
 use throng::sdl3::gpu::{CommandBuffer, CompareOp, Device, SampleCount, Texture};
 use throng::{
     CrowdOptions, Headless, Offscreen, Picture, Pipeline, PipelineDesc, Rigs, ShadowMap, Targets,
 };
+use throng_viewer::{Orbit, outdoors};
 
 use super::backdrop::{Backdrop, Uniforms};
 use super::overlay::Overlay;
-use super::{Orbit, Panel, pipeline, shadows};
+use super::{Panel, pipeline};
 use crate::args::Poses;
 use crate::drawer::{Cast, Drawer};
 
 const CAMERA: usize = 0;
 const SUN: usize = 1;
-/// In pixels. At the default, faces blur while they are still large enough to look at.
-const LEVEL_ERROR: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quality {
@@ -52,17 +50,17 @@ pub struct Outdoors {
 impl Outdoors {
     pub fn new(device: &Device, poses: Poses, quality: Quality) -> Result<Self> {
         let (samples, texels) = match quality {
-            Quality::Fine => (SampleCount::MSAA4x, 3072),
+            Quality::Fine => (SampleCount::MSAA4x, outdoors::SHADOW_TEXELS),
             Quality::Draft => (SampleCount::NoMultiSampling, 1024),
         };
         let mut options = CrowdOptions::default();
-        options.level_error = LEVEL_ERROR;
+        options.level_error = outdoors::LEVEL_ERROR;
         let mut drawer = Drawer::new(device, poses, options)?;
         let look = drawer.look_mut();
-        look.sun_direction = vec3(-1.0, 0.95, 0.55);
-        look.sun_color = vec3(1.05, 0.92, 0.74);
-        look.sky_color = vec3(0.27, 0.33, 0.46);
-        look.ground_color = vec3(0.24, 0.20, 0.16);
+        (look.sun_direction, look.sun_color) = (outdoors::TO_SUN, outdoors::SUN_COLOR);
+        (look.sky_color, look.ground_color) = (outdoors::SKY_COLOR, outdoors::GROUND_COLOR);
+        look.highlight_color = outdoors::HIGHLIGHT_COLOR;
+        look.ghost_opacity = outdoors::GHOST_OPACITY;
 
         let (targets, depth) = (pipeline::targets(samples), Targets::depth_only(pipeline::DEPTH));
         let reversed = |mut desc: PipelineDesc| {
@@ -70,7 +68,7 @@ impl Outdoors {
             drawer.pipeline(desc)
         };
         let mut casting = PipelineDesc::depth(depth.clone());
-        casting.depth_bias_slope = 2.0;
+        casting.depth_bias_slope = outdoors::SHADOW_BIAS;
         Ok(Self {
             opaque: reversed(PipelineDesc::opaque(targets.clone()))?,
             blended: reversed(PipelineDesc::blended(targets.clone()))?,
@@ -99,13 +97,11 @@ impl Outdoors {
             self.target = Offscreen::new(&self.device, size, targets)?.with_reversed_depth(true);
         }
         let shadow_texture = self.shadows.depth().context("shadows need depth")?.clone();
-        let look = self.drawer.look_mut();
-        // Understating the map's size gets coarser casters, which is enough for a shadow. The
-        // price is that this view cannot cull by samples.
-        let sun = shadows::sun_view(camera, size, look.sun_direction, self.shadows.size()[0] / 4);
-        let map = ShadowMap::new(&shadow_texture, &sun);
-        look.shadow_map = Some(map.with_normal_offset(0.02 + 0.002 * camera.distance));
-        let uniforms = Uniforms::new(camera, size, &sun, look);
+        let sun = outdoors::sun_view(camera, size, self.shadows.size()[0]);
+        let offset = outdoors::shadow_normal_offset(camera);
+        let map = ShadowMap::new(&shadow_texture, &sun).with_normal_offset(offset);
+        self.drawer.look_mut().shadow_map = Some(map);
+        let uniforms = Uniforms::new(camera, size, &sun);
 
         let views = [camera.view(size).with_samples(self.samples), sun];
         self.drawer.prepare(commands, rigs, cast.into(), (&views, None))?;

@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 
+use crate::animation::parts::Resolved;
 use crate::renderer::RenderError;
-use crate::renderer::appearance::{Condition, Resolved, in_texture_sets, retextures};
 use crate::renderer::mesh::{GpuMesh, MeshData, MeshHeaps};
 use crate::renderer::upload::{Upload, borrowed};
 use crate::renderer::vertices::VertexKind;
+use crate::rig::Rig;
+use crate::rig::draws::{Condition, LevelPicker, in_texture_sets, retextures};
 use crate::rig::packed::{BatchHeader, LevelHeader, PackedBatch};
-use crate::rig::{PartId, Rig};
 
 pub(super) struct Levels {
     /// Both chains', as [`Packed::levels`](crate::rig::packed::Packed::levels) has them.
     pub all: Vec<Level>,
-    chains: [Range<usize>; 2],
-    /// A character that lacks any of these parts takes the second chain.
-    whole_parts: u64,
+    picker: LevelPicker,
     pub meshes: Vec<GpuMesh>,
 }
 
@@ -58,8 +57,7 @@ impl Levels {
         for (mesh, batch) in rig.packed.batches().enumerate() {
             meshes.push(heaps.add(upload, mesh_data(batch))?);
             let Level { draws, conditions, .. } = &mut all[batch.level];
-            let part = (batch.part != BatchHeader::NONE).then(|| PartId::new(batch.part as usize));
-            let own = Condition { part, absent_from_sets: batch.absent_from_sets };
+            let own = batch.condition();
             for (material, condition) in in_texture_sets(rig, &retextures, batch.material, own) {
                 let list =
                     conditions.iter().position(|&known| known == condition).unwrap_or_else(|| {
@@ -69,23 +67,21 @@ impl Levels {
                 draws.push(LevelDraw { mesh, material, list, color: batch.color });
             }
         }
-        Ok(Self { all, chains: rig.packed.chains(), whole_parts: rig.appearance().parts(), meshes })
+        Ok(Self { all, picker: LevelPicker::of(rig), meshes })
     }
 
     /// The chains that a frame can use: for characters with every part, and for the others.
     pub fn chains(&self, frame_has_appearances: bool) -> [Range<usize>; 2] {
-        [0, usize::from(frame_has_appearances)].map(|chain| self.chains[chain].clone())
+        [0, usize::from(frame_has_appearances)].map(|chain| self.picker.chains[chain].clone())
     }
 
     /// The coarsest level that strays by less than `max_error` pixels, as `classify.comp` picks it.
     pub fn pick(&self, character: &Resolved, pixels_per_unit: f32, max_error: f32) -> usize {
-        let lacks_parts = self.whole_parts & !character.appearance.parts() != 0;
-        let chain = &self.chains[usize::from(lacks_parts)];
-        let will_do = |&level: &usize| {
-            let LevelHeader { error, is_separable, .. } = self.all[level].header;
-            (!character.hides_meshes || is_separable != 0) && error * pixels_per_unit < max_error
-        };
-        chain.clone().rev().find(will_do).unwrap_or(chain.start)
+        self.picker.pick(
+            (&character.appearance, character.hides_meshes),
+            pixels_per_unit,
+            max_error,
+        )
     }
 
     /// A bit for each level that passes a test.

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
+use crate::animation::margins::Margins;
 use crate::animation::overrides::levels_below;
 use crate::animation::{Extras, JointChange, JointOverride};
 use crate::renderer::shaders::constants::*;
@@ -16,8 +17,6 @@ const MAX_OVERRIDES: usize = 32;
 const MAX_MORPH_WEIGHTS: usize = 1024;
 /// In the longest record, a transform's.
 const MAX_OVERRIDE_WORDS: usize = 12;
-/// Holds anything, and its products with a frustum's planes are still finite.
-const BOUNDLESS: f32 = 1e15;
 
 /// The most words that [`write`] would append; `None` if only the CPU can pose the character.
 #[inline]
@@ -93,88 +92,4 @@ fn write_override(rig: &Rig, each: &JointOverride, out: &mut Vec<u32>) {
         }
     };
     out[start] = u32::from(each.joint.0) | kind << 16 | ((out.len() - start) as u32) << 24;
-}
-
-/// What culling and pose sharing must allow for, in model space, without posing the character.
-pub(super) struct Margins {
-    /// How far past the rig's reach a vertex can get. Turning joints never takes one past it.
-    pub growth: f32,
-    /// How far a vertex can be from where the layers alone put it.
-    pub error: f32,
-}
-
-impl Margins {
-    #[inline]
-    pub fn of(rig: &Rig, extras: &Extras) -> Self {
-        let (mut shift, mut stretch, mut error) = (0.0, 1.0_f32, 0.0);
-        for &(morph, weight) in &extras.morph_weights {
-            let extreme = rig.bounds.morph_extremes[morph.index()];
-            let reach = rig.packed.morph_reaches[morph.index()];
-            shift += (weight.abs() - extreme).max(0.0) * reach;
-            error += (weight.abs() + extreme) * reach;
-        }
-        let whole = rig.bounds.reach[rig.bounds.reach.len() - 1];
-        for each in extras.overrides.iter().filter(|each| each.weight > 0.0) {
-            let joint = rig.packed.joint_reaches[each.joint.index()];
-            let weight = each.weight.min(1.0);
-            // A turn moves a point by no more than its arc, or its circle's diameter.
-            let chord = |angle: f32| (angle * weight).min(2.0);
-            error += match each.change {
-                JointChange::Transform(to) => {
-                    // The rig's reach already allows for the rest pose.
-                    let rest = &rig.joints()[each.joint.index()].rest;
-                    let further = to.translation.length() - rest.translation.length();
-                    shift += further.max(0.0) * joint.parent_scale;
-                    let larger = to.scale.abs().max_element() / rest.scale.abs().max_element();
-                    stretch *= larger.max(1.0);
-                    2.0 * whole
-                }
-                JointChange::AimChain { max_yaw, max_pitch, .. } => {
-                    chord(max_yaw.max(0.0) + max_pitch.max(0.0)) * joint.reach
-                }
-                JointChange::TwoBoneIk { .. } => 2.0 * joint.reach,
-                _ => chord(PI) * joint.reach,
-            };
-        }
-        // `min` also does away with the NaN of scaling a joint that has no size at rest.
-        let growth = (shift * stretch + whole * (stretch - 1.0)).min(BOUNDLESS);
-        Self { growth, error: (error + growth).min(BOUNDLESS) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fastrand::Rng;
-
-    use super::*;
-    use crate::animation::Pose;
-    use crate::random::{self, SKELETONS};
-
-    #[test]
-    fn overrides_keep_every_vertex_within_their_margins() {
-        for (seed, (joints, shape)) in (200..).zip(SKELETONS) {
-            let rng = &mut Rng::with_seed(seed);
-            let rig = random::rig(rng, joints, shape);
-            for case in 0..(4000 / joints).clamp(8, 600) {
-                let (layers, mut extras) = (random::layers(rng, &rig), random::extras(rng, &rig));
-                extras.palette.clear();
-                for each in &mut extras.overrides {
-                    if let JointChange::Transform(to) = &mut each.change {
-                        to.translation *= 30.0_f32.powf(rng.f32());
-                        to.scale = random::vector(rng, 4.0);
-                    }
-                }
-                let [plain, changed] = [None, Some(&extras)].map(|extras| {
-                    Pose::new(&rig, &layers, extras).unwrap().skin(&rig.meshes()[0]).positions
-                });
-                let Margins { growth, error } = Margins::of(&rig, &extras);
-                let reach = rig.bounds.reach[layers.iter().filter(|l| l.is_additive()).count()];
-                let (slack, place) = (1e-4 * reach, format!("{}, case {case}", rig.name()));
-                for (plain, changed) in plain.into_iter().zip(changed) {
-                    assert!(changed.length() <= reach + growth + slack, "{place}: {extras:?}");
-                    assert!(changed.distance(plain) <= error + slack, "{place}: {extras:?}");
-                }
-            }
-        }
-    }
 }

@@ -8,8 +8,9 @@ use super::MAX_LEVELS;
 use super::levels::{Level, LevelDraw, Levels};
 use crate::animation::Matrix3x4;
 use crate::animation::palettes::{Row, rows_per_pose};
+use crate::animation::parts::PartLookup;
 use crate::renderer::RenderError;
-use crate::renderer::appearance::{self, Condition, PartLookup};
+use crate::renderer::appearance;
 use crate::renderer::heap::{Block, Heap};
 use crate::renderer::materials::{GpuMaterial, SamplerCache};
 use crate::renderer::mesh::{GpuMesh, MeshHeaps};
@@ -17,7 +18,7 @@ use crate::renderer::sdl::{Buffer, Gpu};
 use crate::renderer::shaders::{constants, shader_struct};
 use crate::renderer::upload::{Upload, borrowed, owned};
 use crate::rig::Rig;
-use crate::rig::regions::Correction;
+use crate::rig::draws::Condition;
 use crate::rig::skeleton::{Step, WALK_SLOTS};
 use crate::rig::table::{Slot, Table, Timeline};
 
@@ -140,9 +141,6 @@ impl Resident {
 
 fn with_levels(record: RigRecord, rig: &Rig, levels: &Levels) -> RigRecord {
     let sets = rig.customization.texture_sets.len().max(1);
-    let regions = rig.packed.regions.chunks(rig.packed.regions.len().div_ceil(sets).max(1));
-    let everything = rig.appearance().with_parts(u64::MAX);
-    let scales = regions.map(|regions| Correction::of(regions, &everything).scale);
     RigRecord {
         separable_levels: levels.bits(|level| level.header.is_separable != 0),
         aggregate_levels: levels.bits(|level| level.header.is_aggregate != 0),
@@ -150,7 +148,7 @@ fn with_levels(record: RigRecord, rig: &Rig, levels: &Levels) -> RigRecord {
         appearance: appearance::words(&rig.appearance()),
         regions_per_set: (rig.packed.regions.len() / sets) as u32,
         texture_sets: sets as u32,
-        largest_scale: scales.filter(|scale| scale.is_finite()).fold(1.0, f32::max),
+        largest_scale: rig.largest_correction(),
         level_errors: std::array::from_fn(|at| levels.all.get(at).map_or(0.0, |l| l.header.error)),
         ..record
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::library::Library;
+use crate::animation::parts::PartLookup;
 use crate::animation::{CharacterState, Frame};
-use crate::renderer::appearance::PartLookup;
 use crate::rig::{Appearance, ClipId, RigId};
 
 #[derive(Default)]

@@ -9,9 +9,9 @@ use super::variable::Number::{Float, Int, Uint};
 use super::variable::{Kind, Number, Place, Variable};
 use crate::renderer::built_in::Varyings;
 use crate::renderer::look::Scene;
-use crate::renderer::materials::Material;
 use crate::renderer::sdl::Resources;
 use crate::renderer::{Phase, PipelineDesc};
+use crate::rig::shading::MaterialUniform;
 
 /// By location, as in `shaders/include/varyings.glsl`.
 const VARYINGS: [(&str, Kind); 11] = [
@@ -99,7 +99,7 @@ fn check_binding(variable: &Variable, set: u32, binding: u32) -> Result<(), Stri
     let own_set = if let Kind::Block { .. } = variable.kind { UNIFORM_SET } else { TEXTURE_SET };
     let (own_block, own_bytes) = match binding {
         0 => ("Scene", size_of::<Scene>() as u32),
-        1 => ("Material", size_of::<Material>() as u32),
+        1 => ("Material", size_of::<MaterialUniform>() as u32),
         _ => ("", u32::MAX),
     };
     let is_shadow_slot = binding == OWN_SAMPLERS - 1;

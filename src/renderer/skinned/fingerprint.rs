@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use bytemuck::Pod;
 use foldhash::quality::RandomState;
 
-use crate::renderer::materials::uniform;
 use crate::rig::customization::Customization;
+use crate::rig::shading::uniform;
 use crate::rig::{Mesh, Rig, RigHash};
 
 pub(super) struct Fingerprint {

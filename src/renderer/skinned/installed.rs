@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use super::fingerprint::Fingerprint;
 use crate::animation::palettes::{Row, rows_per_pose};
-use crate::renderer::appearance::{Condition, PartLookup, in_texture_sets, retextures};
+use crate::animation::parts::PartLookup;
 use crate::renderer::materials::{GpuMaterial, SamplerCache};
 use crate::renderer::mesh::{GpuMesh, MeshData, MeshHeaps};
 use crate::renderer::meter::span;
@@ -12,6 +12,7 @@ use crate::renderer::sdl::Gpu;
 use crate::renderer::upload::{Upload, owned};
 use crate::renderer::vertices::VertexKind;
 use crate::renderer::{BoneInfluence, ModelVertex, RenderError};
+use crate::rig::draws::{Condition, in_texture_sets, retextures};
 use crate::rig::layering::Layering;
 use crate::rig::packed::{BatchHeader, TangentVertex, WideVertex};
 use crate::rig::{Mesh, Rig, RigId};

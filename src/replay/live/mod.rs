@@ -21,18 +21,27 @@
 
 #![allow(unexpected_cfgs, reason = "cargo-fuzz sets `fuzzing`")]
 
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod browser;
+mod playback;
 mod protocol;
+#[cfg(not(target_arch = "wasm32"))]
 mod publisher;
+#[cfg(not(target_arch = "wasm32"))]
 mod socket;
+#[cfg(not(target_arch = "wasm32"))]
 mod watcher;
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+pub use playback::{Connection, Status};
+#[cfg(not(target_arch = "wasm32"))]
 pub use publisher::{Publisher, PublisherOptions};
 #[cfg(fuzzing)]
 pub use watcher::fuzz::watch_bytes;
-pub use watcher::{Connection, Status, Watcher, WatcherOptions};
+#[cfg(not(target_arch = "wasm32"))]
+pub use watcher::{Watcher, WatcherOptions};
 
 /// What `Debug` shows for a token, since options end up in logs and bug reports.
 fn hidden(token: &Option<String>) -> Option<&'static str> {

@@ -8,6 +8,8 @@ use crate::replay::bytes::{Cursor, Parsed, Put};
 use crate::replay::error::{Brief, within};
 use crate::replay::header::Header;
 use crate::replay::{Moment, ReplayFault, RigDeclaration, limits};
+use crate::rig::RigHash;
+use crate::rig::file::DERIVED_VERSION;
 
 /// That of the greeting, which every watcher can follow until a batch needs more.
 const VERSION: u64 = 1;
@@ -58,6 +60,12 @@ pub(super) struct Hello {
 /// A frame replaces those that are not before it in this order.
 pub(super) fn order(moment: &Moment) -> (f64, u64) {
     (moment.time, moment.tick)
+}
+
+/// What a browser asks for a rig by, under `/rigs/`. It caches that for good, so the name changes
+/// with the layout of cooked rigs.
+pub(super) fn cooked_rig_name(hash: RigHash) -> String {
+    format!("{}.{DERIVED_VERSION}.rig", Hash::from(*hash.as_bytes()))
 }
 
 impl<'a> Message<'a> {

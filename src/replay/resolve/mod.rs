@@ -109,7 +109,7 @@ fn portable_path(rig: &RigDeclaration) -> Option<String> {
 
 /// The relative names that its file may have: the tails of its path, longest first, then those
 /// cooked. A rig without a path goes by its name.
-fn tails(rig: &RigDeclaration) -> Vec<String> {
+pub(super) fn tails(rig: &RigDeclaration) -> Vec<String> {
     const LONGEST: usize = 8;
     let Some(path) = portable_path(rig) else {
         let named = ["glb", "gltf", "fbx", "rig"].map(|end| format!("{}.{end}", rig.name));

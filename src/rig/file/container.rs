@@ -10,7 +10,7 @@ pub(crate) const MAGIC: &[u8; 8] = b"\x89RIG\r\n\x1a\n";
 /// Of the container and the source sections.
 const FORMAT_VERSION: u32 = 1;
 /// Of the derived sections. Files with any other are cooked again.
-const DERIVED_VERSION: u32 = 1;
+pub(crate) const DERIVED_VERSION: u32 = 1;
 const MAX_SECTIONS: usize = 256;
 /// Enough for a million tracks.
 const MAX_RECORD_BYTES: usize = 64 << 20;

@@ -9,6 +9,8 @@ mod picture;
 mod records;
 mod wire;
 
+#[cfg(feature = "live")]
+pub(crate) use container::DERIVED_VERSION;
 pub(crate) use container::MAGIC;
 use container::{Sections, Tag, Writer};
 use mipmaps::Chain;

@@ -25,18 +25,24 @@ impl Drop for WatcherSlot<'_> {
     }
 }
 
-/// `own` is the address that the request came to.
-pub(super) fn admit<'a>(
+/// Holds any request to the rules for origins and tokens. `own` is the address that it came to.
+pub(super) fn check(
     request: &Request,
+    is_websocket: bool,
     own: SocketAddr,
     options: &PublisherOptions,
-    shared: &'a Monitor<Feed>,
-) -> Result<Route<'a>, StatusCode> {
+) -> Result<(), StatusCode> {
     // Some clients that are no web page give the server's own origin. The Host header does not
     // say what that is, since any site can point its name here.
     let own = [format!("http://{own}"), format!("http://localhost:{}", own.port())];
-    let is_allowed = |origin| own.iter().chain(&options.allowed_origins).any(|ok| ok == origin);
-    if !request.headers().get_all("origin").iter().all(is_allowed) {
+    let origins = || own.iter().chain(&options.allowed_origins);
+    let is_allowed = |origin| origins().any(|ok| ok == origin);
+    // Such a site's page would state no origin in a plain request, so its host stands for that.
+    let is_known = |host| origins().any(|ok| ok.split_once("://").is_some_and(|ok| ok.1 == host));
+    let headers = request.headers();
+    if !(headers.get_all("origin").iter().all(is_allowed)
+        && (is_websocket || headers.get_all("host").iter().all(is_known)))
+    {
         return Err(StatusCode::FORBIDDEN);
     }
     if let Some(token) = &options.token {
@@ -46,7 +52,15 @@ pub(super) fn admit<'a>(
             return Err(StatusCode::UNAUTHORIZED);
         }
     }
+    Ok(())
+}
 
+/// For a WebSocket's request that has passed [`check`].
+pub(super) fn route<'a>(
+    request: &Request,
+    options: &PublisherOptions,
+    shared: &'a Monitor<Feed>,
+) -> Result<Route<'a>, StatusCode> {
     let mut feed = shared.lock();
     if let Some(wanted) = request.uri().path().strip_prefix("/rigs/") {
         let found = feed.rig_files.iter().find(|(digest, _)| *digest.to_hex() == *wanted);

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::feed::{EncodedBatch, Feed};
+use super::viewer::CookedRig;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::codec::{Encoder, FrameSize};
 use crate::replay::declaration::{RigTally, put_files};
 use crate::replay::file::is_long_chunk;
 use crate::replay::live::Monitor;
-use crate::replay::live::protocol::{Message, RIG_FILES_BYTES, order};
+use crate::replay::live::protocol::{Message, RIG_FILES_BYTES, cooked_rig_name, order};
 use crate::replay::recorder::Destination;
 use crate::replay::{Moment, Precision, RigDeclaration, Sink};
 
@@ -66,12 +67,16 @@ impl Sink for Batcher {
         // The folders of this machine are nobody else's business.
         let path = rig.path().and_then(|path| path.file_name()).map(Into::into);
         let bare = RigDeclaration { path, files: Default::default(), ..rig.clone() };
-        let message = Message::Rig { index: self.rigs.count, files, rig: bare }.to_bytes()?;
+        let message =
+            Message::Rig { index: self.rigs.count, files, rig: bare.clone() }.to_bytes()?;
         // As a watcher will count it.
         self.rigs = self.rigs.with(&rig, message.len() + bundle.len())?;
         self.feed.change(|feed| {
-            let is_new = |new: &_| feed.rig_files.iter().all(|(digest, _)| digest != new);
-            feed.rig_files.extend(files.filter(is_new).map(|digest| (digest, bundle.into())));
+            let shared = files.map(|digest| feed.share(digest, bundle));
+            if let Some(name) = bare.hash.map(cooked_rig_name) {
+                let cooked = || CookedRig::new(bare, shared).into();
+                feed.cooked_rigs.entry(name).or_insert_with(cooked);
+            }
             feed.rigs.push(message.into());
         });
         Ok(())

@@ -1,10 +1,13 @@
 //! The stream's recent messages. All watchers share them, each at a place of its own.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
 use blake3::Hash;
 use tungstenite::Bytes;
+
+use super::viewer::CookedRig;
 
 /// The backlog is cut to this, but never past the latest snapshot.
 const BACKLOG_BYTES: usize = 256 << 20;
@@ -16,6 +19,8 @@ pub(super) struct Feed {
     pub rigs: Vec<Bytes>,
     /// All that may be fetched.
     pub rig_files: Vec<(Hash, Bytes)>,
+    /// The same rigs, as browsers ask for them.
+    pub cooked_rigs: HashMap<String, Arc<CookedRig>>,
     pub watchers: usize,
     pub has_ended: bool,
     /// The publisher is going away, whether or not it could end the stream.
@@ -52,6 +57,13 @@ impl Feed {
         }) {
             self.bytes -= oldest.message.len();
         }
+    }
+
+    /// Lets watchers fetch a rig's files, and gives the one copy that is kept of them.
+    pub fn share(&mut self, digest: Hash, files: Vec<u8>) -> Bytes {
+        let known = self.rig_files.iter().find(|(own, _)| *own == digest);
+        let known = known.map(|(_, files)| files.clone());
+        known.unwrap_or_else(|| self.rig_files.push_mut((digest, files.into())).1.clone())
     }
 
     /// Where a newcomer starts.

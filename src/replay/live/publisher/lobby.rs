@@ -1,15 +1,17 @@
 //! Connections that are yet to state their request. They hold no thread and nobody's place.
 
-use std::cell::Cell;
+use std::io::Write;
 use std::net::{IpAddr, SocketAddr, TcpStream};
-use std::rc::Rc;
 
-use tungstenite::handshake::server::{Callback, ErrorResponse, Request, Response, ServerHandshake};
-use tungstenite::handshake::{HandshakeError, MidHandshake};
+use tungstenite::handshake::server::{Request, create_response, write_response};
+use tungstenite::protocol::Role;
 
 use super::PublisherOptions;
 use super::access::{self, Route};
 use super::feed::Feed;
+use super::http::{self, RequestReader};
+use super::viewer::Resource;
+use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::Monitor;
 use crate::replay::live::socket::{self, Socket, TimedStream, fault};
@@ -23,43 +25,28 @@ pub(super) struct Lobby<'a> {
     feed: &'a Monitor<Feed>,
     options: &'a PublisherOptions,
     /// The oldest first.
-    waiting: Vec<Waiting<'a>>,
+    waiting: Vec<Waiting>,
 }
 
-/// A connection whose request was granted. Its socket does not block yet.
-pub(super) struct Admitted<'a> {
-    pub peer: SocketAddr,
-    pub socket: Socket,
-    pub route: Route<'a>,
+/// A connection whose request was granted. It does not block yet.
+pub(super) enum Admitted<'a> {
+    WebSocket(Box<Socket>, Route<'a>),
+    Http(TcpStream, Box<Request>, Resource),
 }
 
-struct Waiting<'a> {
-    peer: SocketAddr,
-    handshake: MidHandshake<ServerHandshake<TimedStream, RequestCheck<'a>>>,
-    route: Rc<Cell<Option<Route<'a>>>>,
-}
-
-struct RequestCheck<'a> {
-    own: SocketAddr,
-    feed: &'a Monitor<Feed>,
-    options: &'a PublisherOptions,
-    route: Rc<Cell<Option<Route<'a>>>>,
-}
-
-impl Callback for RequestCheck<'_> {
-    fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        match access::admit(request, self.own, self.options, self.feed) {
-            Ok(route) => {
-                self.route.set(Some(route));
-                Ok(response)
-            }
-            Err(status) => {
-                let mut refusal = ErrorResponse::new(None);
-                *refusal.status_mut() = status;
-                Err(refusal)
-            }
+impl Admitted<'_> {
+    pub fn stream(&self) -> &TcpStream {
+        match self {
+            Self::WebSocket(socket, _) => &socket.get_ref().stream,
+            Self::Http(stream, ..) => stream,
         }
     }
+}
+
+struct Waiting {
+    peer: SocketAddr,
+    stream: TimedStream,
+    reader: RequestReader,
 }
 
 impl<'a> Lobby<'a> {
@@ -70,7 +57,6 @@ impl<'a> Lobby<'a> {
     /// When it is full, another connection makes way: refusing the newcomer would let silent ones
     /// keep everybody out.
     pub fn add(&mut self, stream: TcpStream, peer: SocketAddr) -> Parsed<()> {
-        let (own, route) = (stream.local_addr()?, Rc::new(Cell::new(None)));
         let stream = TimedStream::new(stream, self.options.handshake_timeout)?;
         stream.stream.set_nonblocking(true)?;
         if self.waiting.len() == CAPACITY {
@@ -78,29 +64,55 @@ impl<'a> Lobby<'a> {
             let silent = self.waiting.remove(oldest_of_the_busiest(&hosts)).peer;
             log::info!("{silent}: it made no request, and others are waiting");
         }
-        let (feed, options) = (self.feed, self.options);
-        let check = RequestCheck { own, feed, options, route: route.clone() };
-        let handshake = ServerHandshake::start(stream, check, socket::config(INCOMING_BYTES));
-        self.waiting.push(Waiting { peer, handshake, route });
+        self.waiting.push(Waiting { peer, stream, reader: RequestReader::default() });
         Ok(())
     }
 
-    /// Takes each handshake as far as it goes without waiting.
-    pub fn admit(&mut self) -> Vec<Admitted<'a>> {
+    /// Reads each request as far as it goes without waiting.
+    pub fn admit(&mut self) -> Vec<(SocketAddr, Admitted<'a>)> {
         let mut admitted = Vec::new();
-        for Waiting { peer, handshake, route } in std::mem::take(&mut self.waiting) {
-            match handshake.handshake() {
-                Ok(socket) => {
-                    let route = route.take().expect("the request was checked");
-                    admitted.push(Admitted { peer, socket, route });
-                }
-                Err(HandshakeError::Interrupted(handshake)) => {
-                    self.waiting.push(Waiting { peer, handshake, route });
-                }
-                Err(HandshakeError::Failure(error)) => log::info!("{peer}: {}", fault(error)),
+        for mut each in std::mem::take(&mut self.waiting) {
+            let peer = each.peer;
+            let Some(request) = each.reader.poll(&mut each.stream).transpose() else {
+                self.waiting.push(each);
+                continue;
+            };
+            match request.and_then(|request| self.answer(each.stream, request)) {
+                Ok(connection) => admitted.push((peer, connection)),
+                Err(why) => log::info!("{peer}: {why}"),
             }
         }
         admitted
+    }
+
+    /// What it writes is short, and a new connection has room for that without blocking.
+    fn answer(&self, mut stream: TimedStream, request: Request) -> Parsed<Admitted<'a>> {
+        let Self { feed, options, .. } = *self;
+        let upgrade = match create_response(&request) {
+            Err(error) if !options.viewer => return Err(fault(error)),
+            upgrade => upgrade.ok(),
+        };
+        let checked =
+            access::check(&request, upgrade.is_some(), stream.stream.local_addr()?, options);
+        let status = match upgrade {
+            Some(upgrade) => match checked.and_then(|()| access::route(&request, options, feed)) {
+                Ok(route) => {
+                    let mut head = Vec::new();
+                    write_response(&mut head, &upgrade).map_err(fault)?;
+                    stream.write_all(&head)?;
+                    let config = socket::config(INCOMING_BYTES);
+                    let socket = Socket::from_raw_socket(stream, Role::Server, config);
+                    return Ok(Admitted::WebSocket(socket.into(), route));
+                }
+                Err(status) => status,
+            },
+            None => match checked.and_then(|()| Resource::find(&request, feed)) {
+                Ok(found) => return Ok(Admitted::Http(stream.stream, request.into(), found)),
+                Err(status) => status,
+            },
+        };
+        http::refuse(&mut stream, &request, status)?;
+        Err(ReplayFault::Refused { status: status.as_u16() })
     }
 }
 

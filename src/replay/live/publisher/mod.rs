@@ -3,8 +3,10 @@
 mod access;
 mod batcher;
 mod feed;
+mod http;
 mod lobby;
 mod server;
+mod viewer;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -50,6 +52,8 @@ pub struct PublisherOptions {
     pub max_watchers: usize,
     /// How long a new connection has to state its request. Default 5 seconds.
     pub handshake_timeout: Duration,
+    /// Whether a browser that opens `http://ADDRESS/` gets the viewer. Default false.
+    pub viewer: bool,
 }
 
 impl Default for PublisherOptions {
@@ -66,6 +70,7 @@ impl Default for PublisherOptions {
             allowed_origins: Vec::new(),
             max_watchers: 64,
             handshake_timeout: Duration::from_secs(5),
+            viewer: false,
         }
     }
 }
@@ -84,6 +89,7 @@ impl std::fmt::Debug for PublisherOptions {
             .field("allowed_origins", &self.allowed_origins)
             .field("max_watchers", &self.max_watchers)
             .field("handshake_timeout", &self.handshake_timeout)
+            .field("viewer", &self.viewer)
             .finish()
     }
 }

@@ -70,13 +70,13 @@ fn accept(listener: &TcpListener, feed: &Monitor<Feed>, options: &PublisherOptio
                 }
                 Err(_) => thread::sleep(POLL),
             }
-            for Admitted { peer, socket, route } in lobby.admit() {
+            for (peer, admitted) in lobby.admit() {
                 // Watchers have their own count, so fetches cannot take their places.
-                let has_place =
-                    matches!(route, Route::Stream { .. }) || open.len() / 2 < options.max_watchers;
-                if has_place && let Ok(handle) = socket.get_ref().stream.try_clone() {
+                let has_place = matches!(admitted, Admitted::WebSocket(_, Route::Stream { .. }))
+                    || open.len() / 2 < options.max_watchers;
+                if has_place && let Ok(handle) = admitted.stream().try_clone() {
                     let run = move || {
-                        serve(socket, route).unwrap_or_else(|why| log::info!("{peer}: {why}"));
+                        serve(admitted).unwrap_or_else(|why| log::info!("{peer}: {why}"));
                     };
                     let builder = thread::Builder::new().name("throng connection".into());
                     open.extend(builder.spawn_scoped(scope, run).map(|thread| (handle, thread)));
@@ -87,8 +87,15 @@ fn accept(listener: &TcpListener, feed: &Monitor<Feed>, options: &PublisherOptio
     });
 }
 
-fn serve(mut socket: Socket, route: Route<'_>) -> Parsed<()> {
-    socket.get_ref().stream.set_nonblocking(false)?;
+fn serve(admitted: Admitted<'_>) -> Parsed<()> {
+    admitted.stream().set_nonblocking(false)?;
+    match admitted {
+        Admitted::WebSocket(socket, route) => serve_socket(*socket, route),
+        Admitted::Http(mut stream, request, resource) => resource.send(&mut stream, &request),
+    }
+}
+
+fn serve_socket(mut socket: Socket, route: Route<'_>) -> Parsed<()> {
     socket.get_mut().allow_each_read(FAREWELL)?;
 
     let served = match route {

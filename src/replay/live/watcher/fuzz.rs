@@ -1,15 +1,14 @@
 //! The body of the `stream` fuzz target: a watcher that is fed from memory.
 
 use std::io;
-use std::time::{Duration, Instant};
 
 use tungstenite::Bytes;
 
-use super::inbox::{Arrival, Intake};
-use super::{Connection, Watcher, WatcherOptions};
+use super::{Watcher, WatcherOptions};
 use crate::animation::Frame;
 use crate::replay::Recording;
 use crate::replay::bytes::Cursor;
+use crate::replay::live::playback::{Arrival, Connection, Intake, StreamPlayer};
 use crate::replay::live::protocol::Message;
 use crate::rig::Rigs;
 
@@ -19,10 +18,11 @@ use crate::rig::Rigs;
 /// # Panics
 /// If what was saved cannot be read.
 pub fn watch_bytes(script: &[u8]) -> usize {
-    let (mut now, mut frame) = (Instant::now(), Frame::new());
+    let (mut now, mut frame) = (0.0, Frame::new());
     // Not `play`, which would look for rigs on this disk.
-    receive(script, |Watcher { inbox, playout, loader, .. }| {
-        now += Duration::from_millis(70);
+    receive(script, |watcher| {
+        let StreamPlayer { inbox, playout, loader, .. } = &mut watcher.player;
+        now += 0.07;
         if playout.advance(now, &mut inbox.lock().buffer).is_ok() {
             playout.sample(&Rigs::new(), loader, &mut frame);
         }

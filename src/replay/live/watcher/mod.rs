@@ -1,34 +1,27 @@
 //! The receiving side of a stream.
 
-mod buffer;
 mod client;
 #[cfg(any(test, fuzzing))]
 pub(super) mod fuzz;
-mod inbox;
-mod playout;
 mod receiver;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use self::buffer::JitterBuffer;
 use self::client::Client;
-use self::inbox::Inbox;
-use self::playout::Playout;
 use self::receiver::Receiver;
+use super::playback::{Connection, Inbox, Status, StreamPlayer};
 use super::protocol::Hello;
 use super::{Monitor, hidden};
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
 use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::header::Header;
-use crate::replay::loader::{Catalog, Fetch, RigLoader, note_rigs};
-use crate::replay::resolve::Resolver;
-use crate::replay::{Converted, Moment, ReplayError, ReplayFault, RigDeclaration, RigSearch, Sink};
+use crate::replay::{Converted, Moment, ReplayError, ReplayFault, RigSearch, Sink};
 use crate::rig::{Rigs, Warning};
 
 /// How to watch. `Debug` does not show the token.
@@ -56,7 +49,7 @@ impl Default for WatcherOptions {
             cache: None,
             rig_folders: Vec::new(),
             allow_outside_folder: false,
-            delay: Duration::from_millis(250),
+            delay: StreamPlayer::DELAY,
             patience: Duration::from_secs(5),
         }
     }
@@ -75,64 +68,13 @@ impl std::fmt::Debug for WatcherOptions {
     }
 }
 
-/// How a watcher stands with its publisher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Connection {
-    /// It is connected.
-    Live,
-    /// It was cut, and will resume if it can.
-    Reconnecting,
-    /// The publisher has announced the end of the game.
-    Ended,
-    /// It has given up.
-    Lost,
-}
-
-/// How a stream is going.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Status {
-    /// Whether more is to come.
-    pub connection: Connection,
-    /// How many seconds of the game have come and are yet to be played.
-    pub buffered: f64,
-    /// How many frames have come, rewritten ones included.
-    pub received_frames: u64,
-    /// How many never will: the publisher dropped them, or this watcher was too slow.
-    pub dropped_frames: u64,
-}
-
 /// Receives a [`Publisher`](super::Publisher)'s frames on a thread of its own, to play or to save.
 pub struct Watcher {
     inbox: Arc<Monitor<Inbox>>,
     url: String,
     header: Header,
-    catalog: StreamCatalog,
-    loader: RigLoader,
-    playout: Playout,
-}
-
-/// The inbox's rigs, copied so that loading one holds no lock.
-#[derive(Default)]
-struct StreamCatalog {
-    rigs: Vec<RigDeclaration>,
-    warnings: Vec<Warning>,
-}
-
-impl Catalog for StreamCatalog {
-    fn declared(&self) -> &[RigDeclaration] {
-        &self.rigs
-    }
-
-    fn warnings(&mut self) -> &mut Vec<Warning> {
-        &mut self.warnings
-    }
-
-    fn fetch(&mut self, index: usize) -> Fetch {
-        let rig = self.rigs[index].clone();
-        Box::new(|| Ok(rig))
-    }
+    player: StreamPlayer,
+    first_played: Option<Instant>,
 }
 
 impl Watcher {
@@ -150,19 +92,10 @@ impl Watcher {
 
     /// With an empty inbox, which nobody fills yet.
     fn new(url: String, hello: Hello, options: WatcherOptions) -> Self {
-        let (buffer, connection) = (JitterBuffer::new(hello.max_rollback), Connection::Live);
-        let inbox =
-            Arc::new(Monitor::new(Inbox { buffer, rigs: Vec::new(), connection, failure: None }));
         let mut search = RigSearch { folders: options.rig_folders, ..RigSearch::default() };
         search.options.allow_outside_folder = options.allow_outside_folder;
-        Self {
-            inbox,
-            url,
-            playout: Playout::new(options.delay.as_secs_f64().max(2.0 / hello.header.fps)),
-            header: hello.header,
-            catalog: StreamCatalog::default(),
-            loader: RigLoader::new(Resolver { search, recording: None }),
-        }
+        let player = StreamPlayer::new(&hello, options.delay, search);
+        Self { inbox: player.inbox.clone(), url, header: hello.header, player, first_played: None }
     }
 
     /// Its address, without any token.
@@ -177,19 +110,12 @@ impl Watcher {
 
     /// What has been wrong with the rigs that it has played. The list only grows.
     pub fn warnings(&self) -> &[Warning] {
-        &self.catalog.warnings
+        self.player.warnings()
     }
 
     /// How it is going.
     pub fn status(&self) -> Status {
-        let Inbox { buffer, connection, .. } = &*self.inbox.lock();
-        let ahead = buffer.newest.zip(self.playout.time).map(|(newest, played)| newest - played);
-        Status {
-            connection: *connection,
-            buffered: ahead.unwrap_or(0.0).max(0.0),
-            received_frames: buffer.received,
-            dropped_frames: buffer.dropped,
-        }
+        self.player.status()
     }
 
     /// Fills `frame` with what a spectator should see at `now`. It never waits for the network: if
@@ -206,27 +132,8 @@ impl Watcher {
         rigs: &mut Rigs,
         frame: &mut Frame,
     ) -> Result<Option<Moment>, ReplayError> {
-        let advanced = self.inbox.change(|inbox| {
-            self.catalog.rigs.extend_from_slice(&inbox.rigs[self.catalog.rigs.len()..]);
-            let advanced = self.playout.advance(now, &mut inbox.buffer);
-            advanced.inspect_err(|_| inbox.connection = Connection::Lost)?;
-            let failure = inbox.failure.take_if(|_| inbox.buffer.peek().is_none());
-            failure.map_or_else(|| Ok(inbox.buffer.upcoming_rigs()), Err)
-        });
-        let upcoming = advanced.map_err(|fault| fault.at(&self.url))?;
-        self.load_rigs(upcoming, rigs);
-        Ok(self.playout.sample(rigs, &self.loader, frame))
-    }
-
-    fn load_rigs(&mut self, upcoming: Vec<usize>, rigs: &mut Rigs) {
-        let mut needed = BTreeSet::new();
-        self.playout.frames.iter().for_each(|frame| note_rigs(frame, &mut needed));
-        for (index, why) in self.loader.load_needed(&mut self.catalog, &needed, rigs) {
-            let place = format!("rig {:?}", self.catalog.rigs[index].name());
-            self.catalog.warnings.push(Warning::new("rig-missing", place, why));
-        }
-        self.loader.prefetch(&mut self.catalog, upcoming, rigs);
-        self.loader.release(rigs);
+        let seconds = (now - *self.first_played.get_or_insert(now)).as_secs_f64();
+        self.player.play(seconds, rigs, frame).map_err(|fault| fault.at(&self.url))
     }
 
     /// Writes the stream as a `.throng` recording with its rigs embedded, until the game ends or

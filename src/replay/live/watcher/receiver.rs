@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use tungstenite::Message as Packet;
 
-use super::Connection;
 use super::client::Client;
-use super::inbox::{Arrival, Inbox, Intake};
 use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
 use crate::replay::live::Monitor;
+use crate::replay::live::playback::{Arrival, Connection, Inbox, Intake};
 use crate::replay::live::socket::{Socket, fault};
 
 const BETWEEN_TRIES: Duration = Duration::from_millis(100);

@@ -1,6 +1,6 @@
 //! The time that the viewer shows.
 
-use std::time::Instant;
+use std::time::Duration;
 
 const SLOWEST: f64 = 1.0 / 64.0;
 const FASTEST: f64 = 64.0;
@@ -10,7 +10,7 @@ const FASTEST: f64 = 64.0;
 pub struct Clock {
     start: f64,
     end: f64,
-    anchor: Instant,
+    anchor: Duration,
     time_at_anchor: f64,
     /// Negative in reverse.
     speed: f64,
@@ -19,14 +19,14 @@ pub struct Clock {
 
 impl Clock {
     /// Playing from `start`.
-    pub fn new([start, end]: [f64; 2], now: Instant) -> Self {
+    pub fn new([start, end]: [f64; 2], now: Duration) -> Self {
         let end = end.max(start);
         Self { start, end, anchor: now, time_at_anchor: start, speed: 1.0, paused: false }
     }
 
-    pub fn time(&self, now: Instant) -> f64 {
+    pub fn time(&self, now: Duration) -> f64 {
         let rate = if self.paused { 0.0 } else { self.speed };
-        let elapsed = (now - self.anchor).as_secs_f64();
+        let elapsed = now.saturating_sub(self.anchor).as_secs_f64();
         (self.time_at_anchor + rate * elapsed).clamp(self.start, self.end)
     }
 
@@ -35,26 +35,26 @@ impl Clock {
     }
 
     /// Neither paused, nor stopped at the end that it was heading for.
-    pub fn is_running(&self, now: Instant) -> bool {
+    pub fn is_running(&self, now: Duration) -> bool {
         !self.paused && self.time(now) != self.course()[1]
     }
 
-    pub fn seek(&mut self, time: f64, now: Instant) {
+    pub fn seek(&mut self, time: f64, now: Duration) {
         (self.anchor, self.time_at_anchor) = (now, time.clamp(self.start, self.end));
     }
 
-    pub fn pause(&mut self, now: Instant) {
+    pub fn pause(&mut self, now: Duration) {
         self.seek(self.time(now), now);
         self.paused = true;
     }
 
-    pub fn resume(&mut self, now: Instant) {
+    pub fn resume(&mut self, now: Duration) {
         self.seek(self.time(now), now);
         self.paused = false;
     }
 
     /// Resumes, or starts again if it has reached the end.
-    pub fn play(&mut self, now: Instant) {
+    pub fn play(&mut self, now: Duration) {
         let [from, to] = self.course();
         if self.time(now) == to {
             self.seek(from, now);
@@ -63,7 +63,7 @@ impl Clock {
     }
 
     /// A negative factor turns it round.
-    pub fn scale_speed(&mut self, factor: f64, now: Instant) {
+    pub fn scale_speed(&mut self, factor: f64, now: Duration) {
         self.seek(self.time(now), now);
         let speed = self.speed * factor;
         self.speed = speed.abs().clamp(SLOWEST, FASTEST).copysign(speed);
@@ -76,12 +76,10 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
-    fn clock(span: [f64; 2]) -> (Clock, impl Fn(f64) -> Instant) {
-        let zero = Instant::now();
+    fn clock(span: [f64; 2]) -> (Clock, impl Fn(f64) -> Duration) {
+        let zero = Duration::from_secs(7);
         (Clock::new(span, zero), move |seconds| zero + Duration::from_secs_f64(seconds))
     }
 

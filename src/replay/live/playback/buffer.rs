@@ -12,7 +12,7 @@ use crate::replay::{Moment, ReplayFault};
 /// With this much in hand, a watcher stops reading, and the publisher sees it as slow.
 const FULL_BYTES: usize = 256 << 20;
 
-pub(super) struct DecodedBatch {
+pub(in crate::replay::live) struct DecodedBatch {
     block: Block,
     /// Of the frames that are left. There is always one.
     moments: VecDeque<Moment>,
@@ -42,7 +42,7 @@ impl DecodedBatch {
 }
 
 #[derive(Default)]
-pub(super) struct JitterBuffer {
+pub(in crate::replay::live) struct JitterBuffer {
     /// The time of the frame that came last.
     pub newest: Option<f64>,
     pub received: u64,

@@ -2,11 +2,10 @@
 
 use throng::glam::{EulerRot, Vec2, Vec3};
 use throng::replay::{Camera, Lens};
-use throng::sdl3::event::Event;
 use throng::{Aabb, CharacterState};
 
-use super::frame::{ShownFrame, Sphere};
-use crate::window::Orbit;
+use crate::Orbit;
+use crate::frame::{ShownFrame, Sphere};
 
 /// Of the distance that is left after one notch of the wheel.
 const ZOOM_STEP: f32 = 0.85;
@@ -15,16 +14,17 @@ const FURTHEST: f32 = 1e6;
 /// An orthographic camera is drawn as a long lens, this many picture heights away.
 const LONG_LENS: f32 = 100.0;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum CameraMode {
     /// The game's own camera; in frames without one, the same as fit.
     #[default]
     Recorded,
-    #[value(skip)]
+    #[cfg_attr(feature = "clap", value(skip))]
     Free,
     /// Keeps everybody in view.
     Fit,
-    #[value(skip)]
+    #[cfg_attr(feature = "clap", value(skip))]
     Follow,
 }
 
@@ -43,6 +43,33 @@ impl CameraController {
     pub fn new(mode: CameraMode, followed: Option<u64>) -> Self {
         let mode = if followed.is_some() { CameraMode::Follow } else { mode };
         Self { mode, held: Orbit::new(Vec3::Y, 10.0, 0.45), followed, follow_distance: 5.0 }
+    }
+
+    pub fn mode(&self) -> CameraMode {
+        self.mode
+    }
+
+    pub fn followed(&self) -> Option<u64> {
+        self.followed.filter(|_| self.mode == CameraMode::Follow)
+    }
+
+    /// All that the user has set by hand, for a link. `None` if that is nothing.
+    pub fn settings(&self) -> Option<[f32; 9]> {
+        let numbers = |Self { held, follow_distance, .. }: &Self| {
+            let Orbit { target: Vec3 { x, y, z }, distance, yaw, pitch, roll, field_of_view } =
+                *held;
+            [x, y, z, distance, yaw, pitch, roll, field_of_view, *follow_distance]
+        };
+        Some(numbers(self)).filter(|own| *own != numbers(&Self::new(self.mode, None)))
+    }
+
+    /// Takes [`settings`](Self::settings) back, unless they are nonsense.
+    pub fn restore(&mut self, settings: [f32; 9]) {
+        let [x, y, z, distance, yaw, pitch, roll, field_of_view, follow_distance] = settings;
+        let held = Orbit { target: Vec3::new(x, y, z), distance, yaw, pitch, roll, field_of_view };
+        if settings.iter().all(|number| number.abs() < 1e9) && is_sound(&held) {
+            (self.held, self.follow_distance) = (held, follow_distance.clamp(1.0, 1000.0));
+        }
     }
 
     pub fn orbit(&self, shown: &ShownFrame, size: [u32; 2]) -> Orbit {
@@ -107,12 +134,12 @@ impl CameraController {
         (self.mode, self.followed) = (CameraMode::Follow, next);
     }
 
-    /// Takes a drag with the left button.
-    pub fn turn(&mut self, drag: &Event, shown: &ShownFrame, size: [u32; 2]) {
+    /// Takes a drag of so many points across and down.
+    pub fn turn(&mut self, drag: Vec2, shown: &ShownFrame, size: [u32; 2]) {
         if self.mode == CameraMode::Recorded && shown.camera.is_some() {
             self.switch(CameraMode::Free, shown, size);
         }
-        self.held.handle(drag);
+        self.held.turn(drag);
     }
 
     /// Carries what is under one pixel to another.
@@ -142,7 +169,7 @@ impl CameraController {
     }
 }
 
-fn spheres(shown: &ShownFrame) -> impl Iterator<Item = Sphere> + Clone {
+fn spheres(shown: &ShownFrame) -> impl Iterator<Item = Sphere> {
     shown.frame.characters().iter().filter_map(|state| shown.sphere(state))
 }
 
@@ -159,17 +186,21 @@ fn recorded(camera: Camera, shown: &ShownFrame) -> Option<Orbit> {
         _ => return None,
     };
     let target = camera.position + forward * ahead;
-    let is_valid = target.is_finite()
-        && (1e-3..FURTHEST).contains(&distance)
-        && (1e-4..3.1).contains(&field_of_view);
-    is_valid.then_some(Orbit { target, distance, yaw, pitch: -rise, roll, field_of_view })
+    Some(Orbit { target, distance, yaw, pitch: -rise, roll, field_of_view }).filter(is_sound)
+}
+
+fn is_sound(camera: &Orbit) -> bool {
+    camera.target.is_finite()
+        && (1e-3..=FURTHEST).contains(&camera.distance)
+        && (1e-4..3.1).contains(&camera.field_of_view)
 }
 
 /// Moves a camera, without turning it, to the nearest place from which it sees every sphere.
-fn fit(camera: Orbit, spheres: impl Iterator<Item = Sphere> + Clone, size: [u32; 2]) -> Orbit {
+fn fit(camera: Orbit, spheres: impl Iterator<Item = Sphere>, size: [u32; 2]) -> Orbit {
     /// Of the picture's width and height. The rest is left for limbs and the overlay.
     const FILLED: f32 = 0.85;
-    let middle = Aabb::around(spheres.clone().map(|sphere| sphere.center)).center();
+    let spheres = Vec::from_iter(spheres);
+    let middle = Aabb::around(spheres.iter().map(|sphere| sphere.center)).center();
     let (to_camera, spread) = (camera.rotation().inverse(), FILLED * camera.spread(size));
 
     // Each side of the frustum closes in until it touches a sphere. The eye is where they meet.

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use throng::glam::Vec3;
 use throng::replay::Camera;
-use throng::{CharacterState, Frame, RigId, Rigs};
-
-use crate::scene;
+use throng::{Aabb, CharacterState, Frame, Layer, Mesh, Pose, Rig, RigId, Rigs};
 
 /// A sphere around a character at rest, which does not bob as its pose would.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +32,7 @@ impl ShownFrame {
             if self.spheres.contains_key(&id) {
                 continue;
             }
-            let bounds = scene::posed_bounds(rig, &[], |_| true)?;
+            let bounds = posed_bounds(rig, &[], |_| true)?;
             let radius = bounds.size().length() / 2.0;
             self.spheres.insert(id, Sphere { center: bounds.center(), radius });
         }
@@ -47,11 +45,20 @@ impl ShownFrame {
     }
 
     /// `None` for a character that cannot be seen.
+    #[inline]
     pub fn sphere(&self, state: &CharacterState) -> Option<Sphere> {
         let sphere = self.spheres.get(&state.rig())?;
-        let center = state.transform().to_affine().transform_point3(sphere.center);
+        let center =
+            state.position() + state.transform().rotation * (state.scale() * sphere.center);
         let radius = sphere.radius * state.scale().abs().max_element();
         let is_seen = state.views() != 0 && center.is_finite() && radius.is_normal();
         is_seen.then_some(Sphere { center, radius })
     }
+}
+
+pub fn posed_bounds(rig: &Rig, layers: &[Layer], counts: impl Fn(&Mesh) -> bool) -> Result<Aabb> {
+    let pose = Pose::new(rig, layers, None)?;
+    Ok(Aabb::around(
+        rig.meshes().iter().filter(|mesh| counts(mesh)).flat_map(|mesh| pose.skin(mesh).positions),
+    ))
 }

@@ -4,7 +4,6 @@ use std::io;
 use std::sync::Arc;
 
 use blake3::Hash;
-use tungstenite::Bytes;
 
 use super::Connection;
 use super::buffer::{DecodedBatch, JitterBuffer};
@@ -15,7 +14,7 @@ use crate::replay::live::protocol::Message;
 use crate::replay::{ReplayFault, RigDeclaration};
 
 /// What has come so far.
-pub(super) struct Inbox {
+pub(in crate::replay::live) struct Inbox {
     pub buffer: JitterBuffer,
     pub rigs: Vec<RigDeclaration>,
     /// A watcher that goes away sets it to `Lost`, which ends the thread.
@@ -38,14 +37,14 @@ impl Inbox {
 }
 
 /// What a message brought.
-pub(super) enum Arrival {
+pub(in crate::replay::live) enum Arrival {
     Frames,
     End,
     Other,
 }
 
 /// Checks the messages that follow a greeting, and fills an inbox from them.
-pub(super) struct Intake {
+pub(in crate::replay::live) struct Intake {
     pub inbox: Arc<Monitor<Inbox>>,
     /// The sequence number that should come next.
     pub expected: Option<u64>,
@@ -58,10 +57,10 @@ impl Intake {
     }
 
     /// `fetch` gives the files of a rig, by their digest.
-    pub fn take(
+    pub fn take<B: AsRef<[u8]>>(
         &mut self,
         message: &[u8],
-        fetch: impl FnOnce(Hash) -> Parsed<Bytes>,
+        fetch: impl FnOnce(Hash) -> Parsed<B>,
     ) -> Parsed<Arrival> {
         match Message::parse(message)? {
             // Each connection declares all rigs again.
@@ -70,7 +69,8 @@ impl Intake {
                 Err(ReplayFault::invalid(format_args!("rig {} is not declared", self.rigs.count)))
             }
             Some(Message::Rig { files, rig, .. }) => {
-                self.declare(rig, files.map(fetch).transpose()?, message.len())?;
+                let bundle = files.map(fetch).transpose()?;
+                self.declare(rig, bundle.as_ref().map(B::as_ref), message.len())?;
                 Ok(Arrival::Other)
             }
             Some(Message::Batch { is_snapshot, sequence, block, .. }) => {
@@ -85,11 +85,11 @@ impl Intake {
     fn declare(
         &mut self,
         mut rig: RigDeclaration,
-        bundle: Option<Bytes>,
+        bundle: Option<&[u8]>,
         mut stored: usize,
     ) -> Parsed<()> {
         if let Some(bundle) = bundle {
-            rig.files = parse_files(&mut Cursor::new(&bundle[..]))?;
+            rig.files = parse_files(&mut Cursor::new(bundle))?;
             stored += bundle.len();
         }
         self.rigs = self.rigs.with(&rig, stored)?;

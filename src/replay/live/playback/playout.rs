@@ -1,7 +1,5 @@
 //! Playing a stream by the watcher's own clock, however its frames arrive.
 
-use std::time::Instant;
-
 use super::buffer::JitterBuffer;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;
@@ -15,12 +13,12 @@ use crate::rig::Rigs;
 const SLACK: f64 = 4.0;
 
 #[derive(Default)]
-pub(super) struct Playout {
+pub(in crate::replay::live) struct Playout {
     /// The time that it has reached.
     pub time: Option<f64>,
     /// How many seconds it means to stay behind the newest frame.
     delay: f64,
-    anchor: Option<(Instant, f64)>,
+    anchor: Option<(f64, f64)>,
     /// The last two that were decoded, the later last. Their rigs are declared ids.
     pub frames: [Frame; 2],
     /// The same, on loaded rigs.
@@ -35,8 +33,8 @@ impl Playout {
         Self { delay, ..Self::default() }
     }
 
-    /// Decodes up to the frames around the time that `now` stands for.
-    pub fn advance(&mut self, now: Instant, buffer: &mut JitterBuffer) -> Parsed<()> {
+    /// Decodes up to the frames around the time that `now`, in seconds on any clock, stands for.
+    pub fn advance(&mut self, now: f64, buffer: &mut JitterBuffer) -> Parsed<()> {
         let Some(newest) = buffer.newest else { return Ok(()) };
         let time = self.time_at(now, newest);
         self.time = Some(time);
@@ -56,8 +54,8 @@ impl Playout {
     }
 
     /// Real time from an anchor, which moves only when the stream is late or far ahead.
-    fn time_at(&mut self, now: Instant, newest: f64) -> f64 {
-        let steady = self.anchor.map(|(then, time)| time + (now - then).as_secs_f64());
+    fn time_at(&mut self, now: f64, newest: f64) -> f64 {
+        let steady = self.anchor.map(|(then, time)| time + (now - then).max(0.0));
         let time = match steady {
             Some(time) if time > newest => newest,
             Some(time) if newest - time <= SLACK * self.delay => return time,

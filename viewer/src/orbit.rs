@@ -2,11 +2,9 @@
 
 use throng::View;
 use throng::glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_at_mat4};
-use throng::glam::{EulerRot, Mat4, Quat, Vec2, Vec3, vec2, vec3};
-use throng::sdl3::event::Event;
+use throng::glam::{EulerRot, Mat4, Quat, Vec2, Vec3, vec2};
 
 const RADIANS_PER_POINT: f32 = 0.005;
-const NEAR: f32 = 0.05;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Orbit {
@@ -24,30 +22,17 @@ pub struct Orbit {
 }
 
 impl Orbit {
+    /// How far in front of the eye it starts to see.
+    pub const NEAR: f32 = 0.05;
+
     pub fn new(target: Vec3, distance: f32, pitch: f32) -> Self {
         Self { target, distance, yaw: 0.0, pitch, roll: 0.0, field_of_view: 40.0_f32.to_radians() }
     }
 
-    /// Dragging turns it, dragging with another button slides it over the ground, and the wheel
-    /// zooms. Says whether the event was one of those.
-    pub fn handle(&mut self, event: &Event) -> bool {
-        match *event {
-            Event::MouseMotion { mousestate: held, xrel, yrel, .. } if held.left() => {
-                self.yaw -= xrel * RADIANS_PER_POINT;
-                self.pitch = (self.pitch + yrel * RADIANS_PER_POINT).clamp(0.0, 1.5);
-            }
-            Event::MouseMotion { mousestate: held, xrel, yrel, .. }
-                if held.right() || held.middle() =>
-            {
-                let slide = Quat::from_rotation_y(self.yaw) * vec3(xrel, 0.0, yrel);
-                self.target -= slide * self.distance * 0.0015;
-            }
-            Event::MouseWheel { y, .. } => {
-                self.distance = (self.distance * 0.85_f32.powf(y)).clamp(1.0, 10_000.0);
-            }
-            _ => return false,
-        }
-        true
+    /// Takes a drag of so many points across and down.
+    pub fn turn(&mut self, drag: Vec2) {
+        self.yaw -= drag.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(0.0, 1.5);
     }
 
     pub fn eye(&self) -> Vec3 {
@@ -56,7 +41,7 @@ impl Orbit {
 
     /// With reversed depth and no far plane.
     pub fn view(&self, size: [u32; 2]) -> View {
-        let lens = perspective_infinite_reverse(self.field_of_view, aspect(size), NEAR);
+        let lens = perspective_infinite_reverse(self.field_of_view, aspect(size), Self::NEAR);
         View::new(look_at_mat4(self.eye(), self.target, self.rotation() * Vec3::Y), lens, size)
     }
 
@@ -66,7 +51,7 @@ impl Orbit {
     }
 
     /// From a place on the screen, between −1 and 1, to the direction that it shows.
-    pub(super) fn screen_to_ray(&self, size: [u32; 2]) -> Mat4 {
+    pub fn screen_to_ray(&self, size: [u32; 2]) -> Mat4 {
         Mat4::from_quat(self.rotation())
             * Mat4::from_translation(Vec3::NEG_Z)
             * Mat4::from_scale(self.spread(size).extend(1.0))

@@ -1,0 +1,73 @@
+//! What a page carries. Only the module in the same page reads it, so its layout is free to change.
+
+use crate::replay::bytes::{self, Cursor, Put};
+use crate::replay::{ReplayFault, limits};
+
+/// A page's data.
+#[derive(Default)]
+pub struct PageContents {
+    /// What it opens at when its address has no fragment.
+    pub fragment: String,
+    /// The name and bytes of the recording, then of each ghost.
+    pub recordings: Vec<(String, Vec<u8>)>,
+    /// The rigs that those name.
+    pub rigs: Vec<PageRig>,
+}
+
+/// A cooked rig in a page.
+pub struct PageRig {
+    /// The file name that recordings find it by.
+    pub name: String,
+    /// The clips that were cut from it.
+    pub cut_clips: Vec<String>,
+    packed: Vec<u8>,
+}
+
+impl PageRig {
+    /// `file` is a `.rig` file.
+    pub fn new(name: String, file: &[u8], cut_clips: Vec<String>) -> Result<Self, ReplayFault> {
+        let mut packed = Vec::new();
+        bytes::pack([file].into_iter(), &mut packed)?;
+        Ok(Self { name, cut_clips, packed })
+    }
+
+    /// Its `.rig` file.
+    pub fn file(&self) -> Result<Vec<u8>, ReplayFault> {
+        bytes::unpack(&self.packed, limits::BYTES)
+    }
+}
+
+impl PageContents {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        out.put_bytes(&self.fragment);
+        out.put_len(self.recordings.len());
+        for (name, recording) in &self.recordings {
+            out.put_bytes(name);
+            out.put_bytes(recording);
+        }
+        out.put_len(self.rigs.len());
+        for PageRig { name, cut_clips, packed } in &self.rigs {
+            out.put_bytes(name);
+            out.put_len(cut_clips.len());
+            cut_clips.iter().for_each(|clip| out.put_bytes(clip));
+            out.put_bytes(packed);
+        }
+        out
+    }
+
+    /// Reads what the exporter wrote. Recordings and rigs have checksums of their own.
+    pub fn parse(bytes: &[u8]) -> Result<Self, ReplayFault> {
+        let mut bytes = Cursor::new(bytes);
+        Ok(Self {
+            fragment: bytes.string()?,
+            recordings: bytes
+                .list("recordings", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))?,
+            rigs: bytes.list("rigs", limits::RIGS, |b| {
+                let (name, cut_clips) =
+                    (b.string()?, b.list("clips", limits::LIST, Cursor::string)?);
+                Ok(PageRig { name, cut_clips, packed: b.bytes()?.to_vec() })
+            })?,
+        })
+    }
+}
