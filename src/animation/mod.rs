@@ -9,6 +9,7 @@ mod extras;
 mod extras_table;
 mod frame;
 mod ik;
+pub(crate) mod instance;
 mod interpolate;
 pub(crate) mod layer;
 pub(crate) mod margins;

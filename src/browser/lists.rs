@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec3A};
 
 use super::poses::{PoseRequest, Poses};
 use super::resident::{LevelDraw, Resident};
 use crate::animation::bounds::{character_bounds, reach_bounds};
+use crate::animation::instance::{Instance, push_extras};
 use crate::animation::margins::Margins;
 use crate::animation::parts::Resolved;
 use crate::animation::view::Frustum;
-use crate::animation::{Frame, Matrix3x4, Pose, View};
+use crate::animation::{Frame, Pose, View};
 use crate::rig::draws::Condition;
 use crate::rig::regions::Correction;
 use crate::rig::{Aabb, Appearance, Rig, Rigs};
@@ -20,11 +21,11 @@ const SUN: usize = 1;
 /// How many blended characters, the nearest, are drawn strictly from the back. Each may cost a draw.
 const SORTED_BLENDED: usize = 1024;
 
-/// The rig's number, its batch and material, where its list starts, that list's length, and
-/// whether its characters are mirrored.
+/// The rig's number, its batch and material, where `lists` has its list's start and length, that
+/// length, and whether its characters are mirrored.
 type Draw = [u32; 6];
 
-/// One frame, in the form that `web/page/character.vert` reads.
+/// One frame, in the form that `shaders/character.vert` reads.
 pub struct Draws<'a> {
     /// What positions count from: a point at the camera.
     pub origin: Vec3,
@@ -32,11 +33,13 @@ pub struct Draws<'a> {
     pub to_clip: [Mat4; 2],
     /// No character is nearer to the camera than this.
     pub nearest: f32,
-    /// Palettes and morph weights.
+    /// Hidden meshes, then palettes and morph weights.
     pub poses: &'a [[f32; 4]],
-    /// A record for each character that is seen.
+    /// Four rows for each character that is seen.
     pub instances: &'a [[u32; 4]],
-    /// Rows of `instances`.
+    /// In step with those, as far as the last whose rig reads its appearance.
+    pub appearances: &'a [[[u32; 4]; 3]],
+    /// Characters, by their places among the instances.
     pub lists: &'a [u32],
     /// For the camera's opaque phase, the sun, and the camera's blended phase.
     pub phases: &'a [Vec<Draw>; 3],
@@ -48,24 +51,19 @@ pub struct DrawLists {
     /// By their slots in `Rigs`.
     residents: Vec<Option<Resident>>,
     numbered: u32,
-    /// These two are in step.
+    /// These three have an entry for each character that is seen.
     requests: Vec<PoseRequest>,
-    seen: Vec<Seen>,
+    seen: Vec<Appearance>,
+    instances: Vec<Instance>,
+    appearances: Vec<[[u32; 4]; 3]>,
     /// For each view, by slot and then by level and side: places in `seen`.
     opaque: [Vec<Vec<Vec<u32>>>; 2],
     blended: Vec<(f32, RunKey, u32)>,
     nearest: f32,
     poses: Poses,
-    instances: Vec<[u32; 4]>,
     lists: Vec<u32>,
     phases: [Vec<Draw>; 3],
     scratch: Pose,
-}
-
-struct Seen {
-    /// The first of its record.
-    row: u32,
-    appearance: Appearance,
 }
 
 /// What characters must have in common to share draws.
@@ -96,6 +94,8 @@ impl DrawLists {
         self.seen.clear();
         self.blended.clear();
         self.instances.clear();
+        self.appearances.clear();
+        self.poses.rows.clear();
         self.opaque.iter_mut().flatten().flatten().for_each(Vec::clear);
         self.nearest = f32::MAX;
         let frustums = views.each_ref().map(Frustum::new);
@@ -105,8 +105,8 @@ impl DrawLists {
             }
         }
         self.poses.fill(&self.residents, frame, &self.requests);
-        for (seen, &pose) in self.seen.iter().zip(&self.poses.places) {
-            self.instances[seen.row as usize + DETAILS_ROW][0] = pose;
+        for (instance, &pose) in self.instances.iter_mut().zip(&self.poses.places) {
+            instance.details[2] = pose;
         }
         self.list();
 
@@ -116,7 +116,8 @@ impl DrawLists {
             to_clip: views.map(|view| view.clip_matrices_from(origin)[0]),
             nearest: self.nearest,
             poses: &self.poses.rows,
-            instances: &self.instances,
+            instances: bytemuck::cast_slice(&self.instances),
+            appearances: &self.appearances,
             lists: &self.lists,
             phases: &self.phases,
         }
@@ -146,14 +147,16 @@ impl DrawLists {
         let slot = state.rig.slot;
         let resident = self.residents[slot as usize].as_ref().expect("it is valid");
         let (mut request, bounds, typical) = measure(resident, frame, index, &mut self.scratch);
-        let world = state.transform().to_affine();
+        let mut world = state.transform().to_affine();
         let Resolved { appearance, hides_meshes } = resident.parts.resolve(frame, index);
         let (at, is_ghost, is_mirrored) =
             (self.seen.len() as u32, state.is_ghost(), state.is_mirrored());
 
         let mut is_aggregate = false;
-        for view in CAMERA..=if is_ghost { CAMERA } else { SUN } {
-            let frustum = &frustums[view];
+        for (view, frustum) in frustums.iter().enumerate() {
+            if view == SUN && is_ghost {
+                continue;
+            }
             let Some([nearest, depth]) = frustum.depths(&bounds, &typical, &world) else {
                 continue;
             };
@@ -177,23 +180,19 @@ impl DrawLists {
             return;
         }
         self.requests.push(request);
-        self.seen.push(Seen { row: self.instances.len() as u32, appearance });
+        self.seen.push(appearance);
 
-        let world = Affine3A::from_translation(-frustums[CAMERA].origin) * world;
-        let flags = u32::from(state.is_highlighted()) | u32::from(is_ghost) << 1;
-        let [x, y, z] = bytemuck::cast(Matrix3x4::from(world));
-        let details = self.instances.len() + DETAILS_ROW;
-        self.instances.extend([x, y, z, bytemuck::cast(state.tint), [0, flags, 0, 0]]);
+        let mut flags = Instance::flags_of(state);
+        if let Some(extras) = frame.extras(index).filter(|_| hides_meshes) {
+            let meshes = resident.rig.meshes().len();
+            flags |= push_extras(extras, Some(meshes), 0, &mut self.poses.rows);
+        }
+        world.translation -= Vec3A::from(frustums[CAMERA].origin);
+        self.instances.push(Instance::new(world.into(), state.tint, 0, flags));
         if resident.is_colored {
             let pivot = is_aggregate.then(|| typical.center());
-            self.instances.extend(appearance_rows(resident, &appearance, pivot));
-        }
-        if let Some(extras) = frame.extras(index).filter(|_| hides_meshes) {
-            let first = self.instances.len();
-            self.instances[details][2] = first as u32;
-            self.instances.resize(first + resident.rig.meshes().len().div_ceil(128), [0; 4]);
-            let bits = self.instances[first..].as_flattened_mut();
-            extras.hidden_meshes.iter().for_each(|id| bits[id.index() / 32] |= 1 << (id.0 % 32));
+            self.appearances.resize(at as usize, Default::default());
+            self.appearances.push(appearance_rows(resident, &appearance, pivot));
         }
     }
 
@@ -213,10 +212,12 @@ impl DrawLists {
                 let (_, first, count) = match last {
                     Some(list @ (condition, ..)) if condition == draw.condition => list,
                     _ => {
-                        let (first, all) = (lists.len(), run.iter().map(|&at| &seen[at as usize]));
-                        let shown = all.filter(|own| draw.condition.is_met_by(&own.appearance));
-                        lists.extend(shown.map(|own| own.row));
-                        *last.insert((draw.condition, first as u32, (lists.len() - first) as u32))
+                        let is_shown = |at: &&u32| draw.condition.is_met_by(&seen[**at as usize]);
+                        let start = lists.len() as u32;
+                        lists.extend(run.iter().filter(is_shown));
+                        let end = lists.len() as u32;
+                        lists.extend([start, end - start]);
+                        *last.insert((draw.condition, end, end - start))
                     }
                 };
                 let own = [
@@ -256,10 +257,6 @@ impl DrawLists {
         }
     }
 }
-
-/// In a character's record, after its matrix and tint: its pose's row, flags, and where it has any,
-/// the row of its hidden meshes.
-const DETAILS_ROW: usize = 4;
 
 /// What it takes to pose a character; a box that is certain to hold it; and its heaviest clip's, for
 /// judging its size.
@@ -303,7 +300,7 @@ fn measure(
     (PoseRequest { index, slot, clip, time, error, pixels: -1.0 }, bounds, typical)
 }
 
-/// Its named colours and, with a `pivot`, what corrects an aggregate level.
+/// Its named colours and, with a `pivot`, what corrects an aggregate level. See `buffers.glsl`.
 fn appearance_rows(resident: &Resident, own: &Appearance, pivot: Option<Vec3>) -> [[u32; 4]; 3] {
     let regions = pivot.and_then(|_| {
         let sets = || resident.rig.regions_by_set();

@@ -43,6 +43,7 @@ pub(super) struct Poses {
 }
 
 impl Poses {
+    /// Appends to `rows`.
     pub fn fill(&mut self, residents: &[Option<Resident>], frame: &Frame, all: &[PoseRequest]) {
         let rig = |slot: u32| &*residents[slot as usize].as_ref().expect("it is in use").rig;
         self.own.clear();
@@ -67,7 +68,6 @@ impl Poses {
             }
         }
 
-        self.rows.clear();
         self.places.resize(all.len(), 0);
         let slot = |at: &u32| all[*at as usize].slot;
         self.own.sort_unstable_by_key(slot);

@@ -7,7 +7,6 @@ mod error;
 mod fragment;
 mod headless;
 mod heap;
-mod instance;
 mod look;
 mod materials;
 mod memory;

@@ -1,6 +1,7 @@
 //! The compiled shaders, their constants, and Rust structs held to their layouts.
 
 use super::sdl::Resources;
+use crate::animation::instance::{self, Instance};
 
 type Code = super::sdl::Code<'static>;
 
@@ -34,3 +35,13 @@ macro_rules! shader_layout {
     };
 }
 pub(super) use shader_layout;
+
+// The browser makes instances too, and has no compiled shaders to take these from.
+shader_layout!(Instance as Instance { world, details });
+const _: () = assert!(
+    instance::HIGHLIGHTED == constants::HIGHLIGHTED
+        && instance::GHOST == constants::GHOST
+        && instance::HIDES_MESHES == constants::HIDES_MESHES
+        && instance::HAS_EXTRAS == constants::HAS_EXTRAS
+        && instance::FLAG_BITS == constants::FLAG_BITS
+);

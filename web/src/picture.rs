@@ -5,15 +5,13 @@ use throng::browser::{Blob, DrawLists};
 use throng::glam::{Mat4, Vec3, Vec4, vec4};
 use throng_viewer::{Orbit, ShownFrame, outdoors};
 
-/// `most_texels` is the longest side that the device allows a texture.
 pub fn describe(
     lists: &mut DrawLists,
     (shown, camera): (&ShownFrame, &Orbit),
     size: [u32; 2],
-    most_texels: u32,
     blob: &mut Blob,
 ) -> Value {
-    let texels = outdoors::SHADOW_TEXELS.min(most_texels);
+    let texels = outdoors::SHADOW_TEXELS;
     let sun = outdoors::sun_view(camera, size, texels);
     let draws =
         lists.fill(&shown.rigs, &shown.frame, [camera.view(size), sun], outdoors::LEVEL_ERROR);
@@ -25,6 +23,7 @@ pub fn describe(
     let mut picture = json!({
         "poses": blob.add(draws.poses),
         "instances": blob.add(draws.instances),
+        "appearances": blob.add(draws.appearances),
         "lists": blob.add(draws.lists),
         "phases": draws.phases.each_ref().map(|phase| blob.add(phase)),
         "toCamera": flat(with_near_plane(to_camera, near)),
@@ -60,10 +59,10 @@ pub fn describe(
 const TO_SHADOW_MAP: Mat4 =
     Mat4::from_cols(Vec4::X, Vec4::NEG_Y, vec4(0.0, 0.0, 2.0, 0.0), vec4(0.0, 0.0, -1.0, 1.0));
 
-/// With OpenGL's depth, from `near` to infinity. Reversing it gains WebGL nothing, so precision
-/// comes of putting the plane just before the nearest character.
+/// WebGL's depth is not a float, so reversing it gains nothing. Precision comes of putting the near
+/// plane just before the nearest character.
 fn with_near_plane(to_clip: Mat4, near: f32) -> Mat4 {
     let mut rows = to_clip.transpose();
-    rows.z_axis = rows.w_axis - 2.0 * near * Vec4::W;
+    rows.z_axis = near * Vec4::W;
     rows.transpose()
 }

@@ -29,7 +29,6 @@ pub enum Request {
     Draw {
         now: f64,
         size: [u32; 2],
-        texels: u32,
     },
     DescribeRig {
         number: u32,

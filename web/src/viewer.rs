@@ -85,7 +85,7 @@ impl Viewer {
             }
             (Request::Reopen {} | Request::Transport { .. }, _) => {}
             (Request::Camera { size, action }, _) => self.steer(action, size),
-            (Request::Draw { now, size, texels }, _) => return self.draw(now, size, texels, blob),
+            (Request::Draw { now, size }, _) => return self.draw(now, size, blob),
             (Request::DescribeRig { number }, _) => {
                 let found = self.lists.rigs().find(|&(own, _)| own == number);
                 return Ok(describe_rig(found.context("a rig is gone")?.1, blob));
@@ -138,7 +138,7 @@ impl Viewer {
         }
     }
 
-    fn draw(&mut self, now: f64, size: [u32; 2], texels: u32, blob: &mut Blob) -> Result<Value> {
+    fn draw(&mut self, now: f64, size: [u32; 2], blob: &mut Blob) -> Result<Value> {
         let (mut status, notices): (_, Vec<String>) = match &mut self.subject {
             Subject::Nothing(_) => (Value::Null, Vec::new()),
             Subject::Replay(replay) => {
@@ -163,7 +163,7 @@ impl Viewer {
             });
         }
         let orbit = camera.orbit(shown, size);
-        let picture = picture::describe(&mut self.lists, (shown, &orbit), size, texels, blob);
+        let picture = picture::describe(&mut self.lists, (shown, &orbit), size, blob);
         Ok(json!({ "status": status, "picture": picture }))
     }
 }

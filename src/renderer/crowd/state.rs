@@ -191,7 +191,7 @@ use narrow_portably as narrow;
 fn narrow_portably(numbers: Vec4, tint: Vec4) -> [[u32; 2]; 2] {
     // Adding 1.5 × 2²³ leaves the rounded integer in a float's low bits, with no conversion.
     let [x, y, z, w] = (numbers + 12_582_912.0).to_array().map(|value| value.to_bits() & 0xffff);
-    [[x | y << 16, z | w << 16], crate::renderer::instance::pack_tint(tint)]
+    [[x | y << 16, z | w << 16], crate::animation::instance::pack_tint(tint)]
 }
 
 #[cfg(test)]

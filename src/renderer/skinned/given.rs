@@ -9,10 +9,10 @@ use glam::{Mat3A, Mat4};
 use super::SkinnedInstance;
 use super::installed::Installed;
 use crate::animation::Matrix3x4;
+use crate::animation::instance::Instance;
 use crate::animation::palettes::Row;
 use crate::parallel::{self, STATES_PER_TASK};
 use crate::renderer::RenderError;
-use crate::renderer::instance::Instance;
 
 /// A matrix takes some 4 ns, so a smaller task would cost more to hand to a thread than to do.
 const MATRICES_PER_TASK: usize = 32_768;

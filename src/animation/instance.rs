@@ -2,12 +2,21 @@
 
 use glam::{Vec3, Vec4};
 
-use super::shaders::constants::{FLAG_BITS, GHOST, HAS_EXTRAS, HIDES_MESHES, HIGHLIGHTED};
-use super::shaders::shader_struct;
-use crate::animation::palettes::Row;
-use crate::animation::{CharacterState, Extras, Matrix3x4};
+use super::palettes::Row;
+use super::{CharacterState, Extras, Matrix3x4};
 
-shader_struct!(Instance { world: [Row; 3], details: [u32; 4] });
+pub(crate) const HIGHLIGHTED: u32 = 1;
+pub(crate) const GHOST: u32 = 2;
+pub(crate) const HIDES_MESHES: u32 = 4;
+pub(crate) const HAS_EXTRAS: u32 = 8;
+pub(crate) const FLAG_BITS: u32 = 8;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    pub world: [Row; 3],
+    pub details: [u32; 4],
+}
 
 impl Instance {
     pub fn new(world: Matrix3x4, tint: Vec4, pose_row: usize, flags: u32) -> Self {
@@ -30,13 +39,13 @@ impl Instance {
 
 /// As bfloat16s, which keep a float's range and need only a shift.
 #[inline]
-pub(super) fn pack_tint(tint: Vec4) -> [u32; 2] {
+pub(crate) fn pack_tint(tint: Vec4) -> [u32; 2] {
     let [r, g, b, a] = tint.to_array().map(|value| value.to_bits().wrapping_add(0x8000) >> 16);
     [r | g << 16, b | a << 16]
 }
 
 /// Rows that hold a bit for each of `meshes`.
-pub(super) fn hidden_rows(meshes: usize) -> usize {
+pub(crate) fn hidden_rows(meshes: usize) -> usize {
     meshes.div_ceil(128)
 }
 
@@ -44,7 +53,7 @@ pub(super) fn hidden_rows(meshes: usize) -> usize {
 /// instance at them, supposing that `rows` will be stored from `first_row`. Hidden meshes need the
 /// rig's count of them in `hidden_among`, unless the appearance stands for them.
 #[inline]
-pub(super) fn push_extras(
+pub(crate) fn push_extras(
     extras: &Extras,
     hidden_among: Option<usize>,
     first_row: usize,
