@@ -8,7 +8,7 @@ use throng::glam::Vec3;
 use throng::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use throng::hecs::World;
 use throng::{
-    Aabb, ClipId, CrowdOptions, Frame, Layer, MAX_LAYERS, Playback, Pose, Rig, RigId, Rigs, View,
+    ClipId, CrowdOptions, Frame, MAX_LAYERS, Playback, Rig, RigId, Rigs, View,
 };
 pub use throng_viewer::posed_bounds;
 

@@ -10,7 +10,7 @@ import { RowTexture } from "./row-texture.js";
  * @typedef {object} VertexLayout As in `src/rig/packed.rs`.
  * @property {number} stride
  * @property {[
- *   name: keyof ATTRIBUTES,
+ *   name: keyof typeof ATTRIBUTES,
  *   count: number,
  *   type: "FLOAT" | "BYTE" | "UNSIGNED_BYTE" | "UNSIGNED_SHORT" | "UNSIGNED_INT",
  *   offset: number,

@@ -51,7 +51,7 @@ export class Program {
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {keyof SOURCES} kind
+   * @param {keyof typeof SOURCES} kind
    * @param {string[]} defines
    */
   constructor(gl, kind, defines) {
