@@ -38,7 +38,7 @@ export function listenForKeys(viewer) {
     if (key in CONTROLS) viewer.control(CONTROLS[key]);
     else if (mode) viewer.steer({ switch: mode });
     else if (key === "f") viewer.steer("followNext");
-    else if (key === "h") document.body.classList.toggle("bare");
+    else if (key === "h") viewer.isBare = !viewer.isBare;
     else return;
     event.preventDefault();
   });

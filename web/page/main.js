@@ -25,10 +25,11 @@ async function start() {
 
   const stream = contents ? null : watch(core, viewer, controls);
   listenForFiles(core, (summary, isSameRecording) => {
-    const fragment = isSameRecording ? viewer.link(true) : "";
+    const fragment = isSameRecording ? viewer.link(true) : viewer.isBare ? "#bare" : "#";
     stream?.stop();
     viewer.reset();
     controls.openRecording(summary);
+    history.replaceState(null, "", fragment);
     viewer.visit(fragment);
   });
   if (contents) {

@@ -31,6 +31,15 @@ export class Viewer {
     this.screen = new Screen(core, () => this.redraw());
   }
 
+  /** Whether the controls are hidden. */
+  get isBare() {
+    return document.body.classList.contains("bare");
+  }
+
+  set isBare(isBare) {
+    document.body.classList.toggle("bare", isBare);
+  }
+
   /** @param {Control} control */
   control(control) {
     this.#playsOnceDrawn = false;
@@ -55,7 +64,7 @@ export class Viewer {
    */
   visit(fragment) {
     const { frame, camera, isBare } = parseAddress(fragment);
-    document.body.classList.toggle("bare", isBare);
+    this.isBare = isBare;
     if (frame !== null) this.control({ goTo: frame });
     // The first picture is slow to make, and the opening must not pass meanwhile.
     this.#playsOnceDrawn = frame === null;
@@ -73,8 +82,7 @@ export class Viewer {
   link(withFrame) {
     if (!this.status) return location.hash;
     const { frame, live, camera } = this.status;
-    const isBare = document.body.classList.contains("bare");
-    return formatAddress({ frame: withFrame && !live ? frame : null, camera, isBare });
+    return formatAddress({ frame: withFrame && !live ? frame : null, camera, isBare: this.isBare });
   }
 
   redraw() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use throng::browser::PageRig;
 use throng::replay::RigSearch;
-use throng::{FileSource, Rig};
+use throng::{ClipId, FileSource, Rig};
 
 /// By file name.
 #[derive(Default, Clone)]
@@ -25,9 +25,9 @@ impl Library {
     }
 
     /// The clips that were cut from a rig that was found here.
-    pub fn cut_clips(&self, rig: &Rig) -> &[String] {
+    pub fn cut_clips(&self, rig: &Rig) -> impl Iterator<Item = ClipId> {
         let own = rig.path().and_then(|path| self.0.get(path.to_str()?));
-        own.map_or(&[], |own| &own.cut_clips)
+        own.into_iter().flat_map(|own| &own.cut_clips).filter_map(|name| rig.clip(name).ok())
     }
 
     pub fn search(&self) -> RigSearch {

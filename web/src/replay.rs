@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use throng::Rigs;
 use throng::replay::{Event, Recording, ReplayError};
-use throng_viewer::{Playback, Seek, Source, Transport};
+use throng_viewer::{Playback, Seek, ShownFrame, Source, Transport};
 
 use crate::library::Library;
 
@@ -74,21 +74,23 @@ impl Replay {
         }))
     }
 
-    /// All that has been wrong so far.
+    /// All that has been wrong so far, and what the frame in hand lacks.
     pub fn notices(&self, library: &Library) -> impl Iterator<Item = String> {
         let playback = &self.transport.playback;
         let of_files = playback.sources().flat_map(|OpenFile { name, recording, faults }| {
             let warnings = recording.warnings().iter().map(ToString::to_string);
             faults.iter().cloned().chain(warnings).map(move |text| format!("{name}: {text}"))
         });
-        let rigs = playback.shown.rigs.iter().filter(|_| self.is_foreign);
-        let of_rigs = rigs.filter_map(|(_, rig)| {
-            let (name, cut) = (rig.name(), library.cut_clips(rig));
-            (!cut.is_empty()).then(|| {
+        let ShownFrame { rigs, frame, .. } = &playback.shown;
+        let of_rigs = rigs.iter().filter(|_| self.is_foreign).filter_map(|(id, rig)| {
+            let cut = Vec::from_iter(library.cut_clips(rig));
+            let characters = frame.characters().iter().filter(|state| state.rig() == id);
+            let mut played = characters.flat_map(|state| state.layers()).map(|layer| layer.clip());
+            (!cut.is_empty() && played.any(|clip| cut.contains(&clip))).then(|| {
                 format!(
-                    "This page has rig {name:?} without its clips {}, so characters that play \
-                     those stand still. Drop its .rig file here to supply them.",
-                    cut.join(", ")
+                    "This page has rig {:?} without some clips that are played, so those \
+                     characters stand still. Drop its .rig file here to supply them.",
+                    rig.name()
                 )
             })
         });

@@ -143,7 +143,7 @@ impl ColumnReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn residual(&mut self, field: Field, context: usize) -> Parsed<i64> {
         match self.mark(residuals(field, context))? {
             None => Ok(0),

@@ -1,7 +1,9 @@
 //! What a page carries. Only the module in the same page reads it, so its layout is free to change.
 
-use crate::replay::bytes::{self, Cursor, Put};
-use crate::replay::{ReplayFault, limits};
+use crate::replay::ReplayFault;
+use crate::replay::bytes::{self, Put};
+#[cfg(target_arch = "wasm32")]
+use crate::replay::{bytes::Cursor, limits};
 
 /// A page's data.
 #[derive(Default)]
@@ -32,6 +34,7 @@ impl PageRig {
     }
 
     /// Its `.rig` file.
+    #[cfg(target_arch = "wasm32")]
     pub fn file(&self) -> Result<Vec<u8>, ReplayFault> {
         bytes::unpack(&self.packed, limits::BYTES)
     }
@@ -57,6 +60,7 @@ impl PageContents {
     }
 
     /// Reads what the exporter wrote. Recordings and rigs have checksums of their own.
+    #[cfg(target_arch = "wasm32")]
     pub fn parse(bytes: &[u8]) -> Result<Self, ReplayFault> {
         let mut bytes = Cursor::new(bytes);
         Ok(Self {
