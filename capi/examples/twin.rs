@@ -38,7 +38,7 @@ fn camera(eye: Vec3, target: Vec3, radians: f32) -> View {
 fn townsfolk(id: RigId, rig: &Rig) -> Result<Population> {
     let mut people = Population::new();
     for i in 0..64 * 64 {
-        let heading = (i * 37 % 64) as f32 / 10.0;
+        let heading = (i * 37 % 61) as f32 / 10.0;
         let state = CharacterState::new(7 + i as u64, id)
             .with_position(vec3((i % 64 - 32) as f32 * 1.5, 0.0, (i / 64) as f32 * -1.5 - 4.0))
             .with_rotation(Quat::from_rotation_y(heading))

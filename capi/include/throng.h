@@ -42,7 +42,7 @@ extern "C" {
 // How a call went. Later releases may add errors.
 typedef enum {
     THRONG_OK = 0,
-    // A null pointer, a wrong length, or another value that cannot be right.
+    // A null pointer, a wrong length or index, or another value that cannot be right.
     THRONG_ERROR_ARGUMENT,
     // A handle is zero or stale.
     THRONG_ERROR_HANDLE,
@@ -50,7 +50,7 @@ typedef enum {
     THRONG_ERROR_ORDER,
     // Another call is using the object. Nothing was done.
     THRONG_ERROR_BUSY,
-    // Nothing has that name or number.
+    // Nothing has that name.
     THRONG_ERROR_NOT_FOUND,
     // A file cannot be read or written, or what is or would be in it is wrong.
     THRONG_ERROR_FILE,

@@ -92,7 +92,7 @@ impl From<ReplayError> for Error {
     fn from(error: ReplayError) -> Self {
         let code = match error.cause() {
             ReplayFault::OverLimit { .. } => THRONG_ERROR_LIMIT,
-            ReplayFault::NoSuchFrame { .. } => THRONG_ERROR_NOT_FOUND,
+            ReplayFault::NoSuchFrame { .. } => THRONG_ERROR_ARGUMENT,
             ReplayFault::Newer(_) => THRONG_ERROR_VERSION,
             _ => THRONG_ERROR_FILE,
         };

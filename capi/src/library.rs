@@ -21,7 +21,7 @@ pub const THRONG_API_VERSION: u32 = 1;
 #[repr(C)]
 pub enum throng_result {
     THRONG_OK = 0,
-    /// A null pointer, a wrong length, or another value that cannot be right.
+    /// A null pointer, a wrong length or index, or another value that cannot be right.
     THRONG_ERROR_ARGUMENT,
     /// A handle is zero or stale.
     THRONG_ERROR_HANDLE,
@@ -29,7 +29,7 @@ pub enum throng_result {
     THRONG_ERROR_ORDER,
     /// Another call is using the object. Nothing was done.
     THRONG_ERROR_BUSY,
-    /// Nothing has that name or number.
+    /// Nothing has that name.
     THRONG_ERROR_NOT_FOUND,
     /// A file cannot be read or written, or what is or would be in it is wrong.
     THRONG_ERROR_FILE,
@@ -100,7 +100,7 @@ pub extern "C" fn throng_set_thread_count(count: u32) -> throng_result {
     call(|| {
         within("threads", count as usize, 1024)?;
         let pool = ThreadPoolBuilder::new().num_threads(count as usize).build_global();
-        pool.map_err(|error| THRONG_ERROR_ORDER.because(error))
+        pool.map_err(|_| THRONG_ERROR_ORDER.because("the threads have started, or could not"))
     })
 }
 

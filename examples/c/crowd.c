@@ -28,7 +28,7 @@ static throng_population spawn_townsfolk(throng_rig rig) {
     static throng_member members[TOWNSFOLK];
     uint16_t walk = clip(rig, "walk");
     for (int i = 0; i < TOWNSFOLK; i++) {
-        float heading = (float)(i * 37 % 64) / 10;
+        float heading = (float)(i * 37 % 61) / 10;
         characters[i] = (throng_character){
             .id = HEROES + i,
             .rig = rig,

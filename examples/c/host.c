@@ -2,6 +2,19 @@
 
 #include <stdlib.h>
 
+#ifdef __has_feature
+#define HAS_FEATURE(name) __has_feature(name)
+#else
+#define HAS_FEATURE(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || HAS_FEATURE(address_sanitizer)
+// Keeps the graphics driver loaded, or LeakSanitizer would take what its globals hold for leaks.
+int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
+#endif
+
 void host_require(bool holds, const char *what, const char *(*why)(void)) {
     if (!holds) {
         SDL_LogError(SDL_LOG_CATEGORY_APPLICATION, "%s: %s", what, why());
