@@ -1,7 +1,32 @@
 //! Kinds of argument that several commands take.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::str::FromStr;
+
+use throng::LoadOptions;
+use throng::replay::{Precision, RigSearch};
+
+// The flags that every command takes.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Global {
+    /// Where characters are posed.
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub poses: Poses,
+    /// Let a rig read buffers and textures from outside its own folder.
+    #[arg(long, global = true)]
+    pub allow_outside_folder: bool,
+}
+
+impl Global {
+    /// Levels of detail take long to make, so only a command that uses them asks for them.
+    pub fn load_options(self, levels_of_detail: bool) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.levels_of_detail = levels_of_detail;
+        options.allow_outside_folder = self.allow_outside_folder;
+        options
+    }
+}
 
 /// Where characters are posed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -69,6 +94,44 @@ impl Token {
     pub fn get(&self) -> Option<String> {
         let variable = || std::env::var("THRONG_TOKEN").ok().filter(|token| !token.is_empty());
         self.token.clone().or_else(variable)
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Rounding {
+    /// Keep every bit, instead of rounding binary frames to 1 mm, 0.1°, 1 ms and 1%.
+    #[arg(long)]
+    lossless: bool,
+}
+
+impl Rounding {
+    pub fn precision(self) -> Precision {
+        if self.lossless { Precision::Lossless } else { Precision::Compact }
+    }
+}
+
+// How a recording is written.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Storage {
+    #[command(flatten)]
+    pub rounding: Rounding,
+    /// Put the rigs' files into the output, for sharing.
+    #[arg(long)]
+    pub embed_rigs: bool,
+}
+
+#[derive(Default, clap::Args)]
+pub struct RigFolders {
+    /// A folder to look in for rigs that a recording or a stream lacks; may be repeated.
+    #[arg(long = "rigs", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+}
+
+impl RigFolders {
+    pub fn search(&self, options: LoadOptions) -> RigSearch {
+        let mut search = RigSearch::default();
+        (search.folders, search.options) = (self.folders.clone(), options);
+        search
     }
 }
 

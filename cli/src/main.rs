@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod doctor;
 mod drawer;
-mod interrupt;
 mod memory;
 mod output;
 mod profile;
@@ -34,12 +33,8 @@ use clap::Parser;
     after_help = "Example:\n  throng demo knight.glb --characters 10000"
 )]
 struct Cli {
-    /// Where characters are posed.
-    #[arg(long, global = true, value_enum, default_value_t)]
-    poses: args::Poses,
-    /// Let a rig read buffers and textures from outside its own folder.
-    #[arg(long, global = true)]
-    allow_outside_folder: bool,
+    #[command(flatten)]
+    global: args::Global,
     #[command(subcommand)]
     command: commands::Command,
 }
@@ -58,8 +53,7 @@ fn main() -> ExitCode {
         let escaped = Cli::try_parse_from(words).err().filter(|own| own.kind() == error.kind());
         escaped.unwrap_or(error).exit()
     });
-    rigs::configure(cli.allow_outside_folder);
-    match cli.command.run(cli.poses) {
+    match cli.command.run(cli.global) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -10,19 +10,23 @@ use throng::replay::{
 };
 use throng::{Rigs, Warning};
 
+use crate::args::{Global, RigFolders, Storage};
 use crate::output::{ensure_distinct, warn, write_file};
 
 /// The form that a file's extension asks for.
-pub fn form_of(path: &Path, lossless: bool) -> Result<Form> {
+fn form_of(path: &Path, precision: Precision) -> Result<Form> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("throng") => Ok(Form::Binary(precision(lossless))),
+        Some("throng") => Ok(Form::Binary(precision)),
         Some("jsonl" | "ndjson") => Ok(Form::Text),
         _ => bail!("{}: a recording's name must end in .throng or .jsonl", path.display()),
     }
 }
 
-pub fn precision(lossless: bool) -> Precision {
-    if lossless { Precision::Lossless } else { Precision::Compact }
+/// Refuses a name that asks for text, which cannot be written as it happens.
+pub fn ensure_binary(path: &Path) -> Result<()> {
+    let is_binary = form_of(path, Precision::Compact)? != Form::Text;
+    ensure!(is_binary, "{}: write a .throng file, then convert that to text", path.display());
+    Ok(())
 }
 
 /// Whether a file is named as a recording or starts as one, and so is no rig.
@@ -32,19 +36,12 @@ pub fn is_recording(path: &Path) -> bool {
         File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && (start.starts_with(b"\x89THRNG") || start == *br#"{"throng""#)
     };
-    form_of(path, false).is_ok() || path.is_file() && starts_as_one()
-}
-
-/// Looks for rigs in `folders` too, and loads them as the global flags say.
-pub fn search(folders: &[PathBuf]) -> RigSearch {
-    let mut search = RigSearch::default();
-    (search.folders, search.options) = (folders.to_vec(), crate::rigs::options().clone());
-    search
+    form_of(path, Precision::Compact).is_ok() || path.is_file() && starts_as_one()
 }
 
 /// Opens a recording, and prints its warnings.
-pub fn open(path: &Path) -> Result<Recording> {
-    let recording = Recording::open_with(path, search(&[]))?;
+pub fn open(path: &Path, search: RigSearch) -> Result<Recording> {
+    let recording = Recording::open_with(path, search)?;
     print_warnings(path, recording.warnings());
     Ok(recording)
 }
@@ -61,11 +58,8 @@ pub struct Playable {
 }
 
 impl Playable {
-    pub fn open(path: &Path, rig_folders: &[PathBuf], levels_of_detail: bool) -> Result<Self> {
-        let mut search = search(rig_folders);
-        search.options.levels_of_detail = levels_of_detail;
-        let recording = Recording::open_with(path, search)?;
-        print_warnings(path, recording.warnings());
+    pub fn open(path: &Path, search: &RigSearch) -> Result<Self> {
+        let recording = open(path, search.clone())?;
         ensure!(recording.frame_count() > 0, "{}: it has no frames", path.display());
         let warned = recording.warnings().len();
         Ok(Self { path: path.to_owned(), recording, needs_a_rig: true, warned, missing_rigs: 0 })
@@ -95,9 +89,27 @@ pub fn print_warnings(path: &Path, warnings: &[Warning]) {
     }
 }
 
-/// Converts one file to another, which a failure leaves as it was.
-pub fn convert(input: &Path, output: &Path, form: Form, mut options: ConvertOptions) -> Result<()> {
-    options.allow_outside_folder = crate::rigs::options().allow_outside_folder;
+// The flags of a command that makes one recording from another.
+#[derive(clap::Args)]
+pub struct Conversion {
+    #[command(flatten)]
+    storage: Storage,
+    #[command(flatten)]
+    rigs: RigFolders,
+}
+
+/// Writes what `options` selects of `input` to `output`, which a failure leaves as it was.
+pub fn convert(
+    input: &Path,
+    output: &Path,
+    mut options: ConvertOptions,
+    flags: &Conversion,
+    global: Global,
+) -> Result<()> {
+    let form = form_of(output, flags.storage.rounding.precision())?;
+    options.embed_rigs = flags.storage.embed_rigs;
+    options.rig_folders.clone_from(&flags.rigs.folders);
+    options.allow_outside_folder = global.allow_outside_folder;
     ensure_distinct(input, output)?;
     match write_file(output, |file| Ok(replay::convert(input, file, form, &options)?)) {
         Ok(converted) => print_warnings(input, &converted.warnings),

@@ -1,51 +1,29 @@
 //! Rigs and clips, as the command line names them.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use throng::{ClipId, LoadOptions, Rig, RigBuilder};
 
 use crate::output::warn;
 
-static OPTIONS: OnceLock<LoadOptions> = OnceLock::new();
-
-/// Applies the global flags to every rig loaded from here on.
-pub fn configure(allow_outside_folder: bool) {
-    let mut options = LoadOptions::default();
-    options.allow_outside_folder = allow_outside_folder;
-    OPTIONS.set(options).expect("set once, before any rig is loaded");
-}
-
-pub fn options() -> &'static LoadOptions {
-    OPTIONS.get_or_init(LoadOptions::default)
-}
-
-/// Loads a rig, or without a path the mannequin.
-pub fn load_quietly(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
-    let builder = match path {
+/// Loads a rig, or without a path the mannequin, and prints its warnings.
+pub fn load(path: Option<&Path>, options: &LoadOptions) -> Result<Rig> {
+    let rig = match path {
         // A builder would copy a cooked rig's parts, which takes a third as long as opening it.
-        Some(path) if levels_of_detail && *options() == LoadOptions::default() => {
-            return Ok(Rig::load(path)?);
-        }
-        Some(path) => RigBuilder::load(path, options())?,
-        None => RigBuilder::mannequin(),
+        Some(path) if *options == LoadOptions::default() => Rig::load(path)?,
+        Some(path) => RigBuilder::load(path, options)?.build()?,
+        None => build(RigBuilder::mannequin(), options.levels_of_detail)?,
     };
-    build(builder, levels_of_detail)
+    for warning in rig.warnings() {
+        warn(format_args!("{}: {warning}", rig.name()));
+    }
+    Ok(rig)
 }
 
 pub fn build(mut builder: RigBuilder, levels_of_detail: bool) -> Result<Rig> {
     builder.options_mut().levels_of_detail = levels_of_detail;
     Ok(builder.build()?)
-}
-
-/// [`load_quietly`], then prints the rig's warnings.
-pub fn load(path: Option<&Path>, levels_of_detail: bool) -> Result<Rig> {
-    let rig = load_quietly(path, levels_of_detail)?;
-    for warning in rig.warnings() {
-        warn(format_args!("{}: {warning}", rig.name()));
-    }
-    Ok(rig)
 }
 
 /// Whether its characters can differ in appearance.

@@ -8,7 +8,8 @@ use throng::glam::Vec3;
 use throng::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use throng::hecs::World;
 use throng::{
-    Aabb, ClipId, CrowdOptions, Frame, Layer, MAX_LAYERS, Playback, Pose, Rig, RigId, Rigs, View,
+    Aabb, ClipId, CrowdOptions, Frame, Layer, LoadOptions, MAX_LAYERS, Playback, Pose, Rig, RigId,
+    Rigs, View,
 };
 
 use crate::args::{self, Poses, Size};
@@ -103,16 +104,17 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(args: &SceneArgs, levels_of_detail: bool) -> Result<Self> {
-        let mut scene = Self::empty(args, levels_of_detail)?;
+    pub fn new(args: &SceneArgs, options: LoadOptions) -> Result<Self> {
+        let mut scene = Self::empty(args, options)?;
         scene.populate(args.characters);
         Ok(scene)
     }
 
-    pub fn empty(args: &SceneArgs, levels_of_detail: bool) -> Result<Self> {
+    pub fn empty(args: &SceneArgs, mut options: LoadOptions) -> Result<Self> {
         ensure!(args.blend.len() < MAX_LAYERS, "at most {MAX_LAYERS} clips can be blended");
         let mut rigs = Rigs::new();
-        let id = rigs.add(rigs::load(args.rig.as_deref(), levels_of_detail && !args.no_lod)?);
+        options.levels_of_detail &= !args.no_lod;
+        let id = rigs.add(rigs::load(args.rig.as_deref(), &options)?);
         let rig = &rigs[id];
         let names = std::iter::once(&args.clip).chain(&args.blend);
         let clips: Vec<ClipId> =

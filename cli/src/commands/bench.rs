@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use throng::{Frame, Headless, Offscreen, Palettes, Targets};
 
 use super::statues::Statues;
-use crate::args::{self, Poses};
+use crate::args::{self, Global, Poses};
 use crate::drawer::Drawer;
 use crate::memory::peak_rss_mib;
 use crate::output::{check_name, print_json, write_png};
@@ -63,13 +63,14 @@ enum Part {
     Frame,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     if let Some(path) = &args.png {
         ensure!(args.stage != Part::Pose, "`--stage pose` draws no picture for `--png`");
         check_name(path, "png", args.scene.rig.as_slice())?;
     }
+    let poses = global.poses;
     let levels_of_detail = poses == Poses::Gpu && args.stage != Part::Pose && !args.statues;
-    let mut scene = Scene::new(&args.scene, levels_of_detail)?;
+    let mut scene = Scene::new(&args.scene, global.load_options(levels_of_detail))?;
     if args.setting.retained {
         scene.retain(args.changing);
     }

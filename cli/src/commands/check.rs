@@ -10,7 +10,7 @@ use throng::Headless;
 use throng::check::{Check, Report, Severity};
 
 use crate::Outcome;
-use crate::args::Poses;
+use crate::args::{Global, Poses};
 use crate::output::{json_text, print_lines};
 use crate::sheet::Sheet;
 
@@ -77,7 +77,6 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
 impl Args {
     fn to_check(&self) -> Result<Check> {
         let mut check = Check::default();
-        check.load = crate::rigs::options().clone();
         check.required_clips.clone_from(&self.require_clip);
         check.required_joints.clone_from(&self.require_joint);
         check.budgets.triangles = self.max_triangles;
@@ -102,9 +101,10 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<Outcome> {
+pub fn run(args: &Args, global: Global) -> Result<Outcome> {
     let mut check = args.to_check()?;
-    check.load.levels_of_detail = poses == Poses::Gpu && !args.no_gpu;
+    let poses = global.poses;
+    check.load = global.load_options(poses == Poses::Gpu && !args.no_gpu);
     let gpu = (!args.no_gpu).then(Headless::new).transpose();
     let mut gpu = gpu.context("cannot run the check, except with `--no-gpu`")?;
     let mut sheet = args.sheet.as_ref().map(|path| Sheet::new(path, poses)).transpose()?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use throng::replay::ConvertOptions;
 
+use crate::args::Global;
 use crate::recordings;
 
 /// Converts a recording between .throng and .jsonl, whole or in part.
@@ -18,29 +19,19 @@ pub struct Args {
     input: PathBuf,
     /// The file to write; its extension chooses the form.
     output: PathBuf,
-    /// Keep every bit, instead of rounding to 1 mm, 0.1°, 1 ms and 1%. Text is never rounded.
-    #[arg(long)]
-    lossless: bool,
-    /// Put the rigs' files into the output, for sharing.
-    #[arg(long)]
-    embed_rigs: bool,
     /// The first frame to keep, counting from 0.
     #[arg(long, value_name = "K")]
     from: Option<usize>,
     /// The last frame to keep.
     #[arg(long, value_name = "K")]
     to: Option<usize>,
-    /// A folder to look for rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    conversion: recordings::Conversion,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let form = recordings::form_of(&args.output, args.lossless)?;
+pub fn run(args: &Args, global: Global) -> Result<()> {
     let mut options = ConvertOptions::default();
     options.frames =
         args.from.or(args.to).map(|_| args.from.unwrap_or(0)..=args.to.unwrap_or(usize::MAX));
-    options.embed_rigs = args.embed_rigs;
-    options.rig_folders.clone_from(&args.rigs);
-    recordings::convert(&args.input, &args.output, form, options)
+    recordings::convert(&args.input, &args.output, options, &args.conversion, global)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::args::Global;
 use crate::output::{byte_size, check_name, write_file};
 use crate::rigs;
 
@@ -35,9 +36,10 @@ enum Compress {
     All,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     check_name(&args.out, "rig", std::slice::from_ref(&args.rig))?;
-    let rig = rigs::load(Some(&args.rig), true)?;
+    let options = global.load_options(true);
+    let rig = rigs::load(Some(&args.rig), &options)?;
     check_name(&args.out, "rig", &Vec::from_iter(rig.files().map(Path::to_owned)))?;
     let rig = rig.compress_textures_over(match args.compress {
         Compress::None => usize::MAX,
@@ -45,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
         Compress::All => 0,
     });
 
-    let (bytes, limit) = (rig.to_bytes(), rigs::options().limits.file_bytes);
+    let (bytes, limit) = (rig.to_bytes(), options.limits.file_bytes);
     ensure!(
         bytes.len() <= limit,
         "{}: cooked, it takes {}, which is over the limit `file_bytes` of {}",

@@ -8,7 +8,7 @@ use throng::sdl3::event::Event;
 use throng::sdl3::keyboard::Keycode;
 use throng::{Headless, MAX_CHARACTERS, RenderError};
 
-use crate::args::{self, Poses, Size};
+use crate::args::{self, Global, Poses, Size};
 use crate::output::{check_name, grouped, print, tell, write_png};
 use crate::wander::{Reloader, Wander};
 use crate::window::{Corner, Orbit, Outdoors, Panel, Quality, Readings, Window};
@@ -53,8 +53,10 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
-    let crowd = Wander::load(&args.rigs, throng::RigBuilder::pedestrian, poses == Poses::Gpu)?;
+pub fn run(args: &Args, global: Global) -> Result<()> {
+    let poses = global.poses;
+    let options = global.load_options(poses == Poses::Gpu);
+    let crowd = Wander::load(&args.rigs, throng::RigBuilder::pedestrian, &options)?;
     if let Some(path) = &args.out {
         check_name(path, "png", &args.rigs)?;
         return photograph(args, poses, crowd, path);
@@ -130,7 +132,7 @@ impl Demo {
         Ok(Self {
             scene: Outdoors::new(window.device(), poses, Quality::live(window.gpu()))?,
             camera: opening_shot(&crowd),
-            reloader: Reloader::new(&crowd, poses == Poses::Gpu)?,
+            reloader: Reloader::new(&crowd)?,
             crowd,
             drawn: None,
             readings: Readings::new(window.gpu(), false),

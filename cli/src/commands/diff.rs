@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 use throng::replay::{self, Diff, Precision, Tolerance};
 
+use crate::args::{Global, RigFolders};
 use crate::output::{is_closed_pipe, print, print_json};
 use crate::{Outcome, recordings};
 
@@ -50,8 +51,10 @@ fn amount(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&amount| amount >= 0.0).ok_or("expected a number, zero or more")
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
-    let (mut a, mut b) = (recordings::open(&args.a)?, recordings::open(&args.b)?);
+pub fn run(args: &Args, global: Global) -> Result<Outcome> {
+    let open =
+        |path| recordings::open(path, RigFolders::default().search(global.load_options(false)));
+    let (mut a, mut b) = (open(&args.a)?, open(&args.b)?);
     let is_exact = args.exact || [a.precision(), b.precision()] == [Precision::Lossless; 2];
     let mut tolerance = if is_exact { Tolerance::EXACT } else { Tolerance::COMPACT };
     tolerance.position = args.position.unwrap_or(tolerance.position);

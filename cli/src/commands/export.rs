@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::args::Global;
 use crate::output::{check_name, write_file};
 use crate::rigs;
 
@@ -21,9 +22,9 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     check_name(&args.out, "glb", std::slice::from_ref(&args.rig))?;
-    let rig = rigs::load(Some(&args.rig), false)?;
+    let rig = rigs::load(Some(&args.rig), &global.load_options(false))?;
     check_name(&args.out, "glb", &Vec::from_iter(rig.files().map(Path::to_owned)))?;
     let bytes = rig.to_glb()?;
     write_file(&args.out, |file| Ok(file.write_all(&bytes)?))

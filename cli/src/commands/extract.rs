@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use throng::replay::ConvertOptions;
 
+use crate::args::Global;
 use crate::recordings;
 
 /// Writes one character's track as a recording of its own, as for a ghost.
@@ -21,22 +22,12 @@ pub struct Args {
     /// The .throng or .jsonl file to write.
     #[arg(long)]
     out: PathBuf,
-    /// Keep every bit, instead of rounding to 1 mm, 0.1°, 1 ms and 1%.
-    #[arg(long)]
-    lossless: bool,
-    /// Put its rig's files into the output, for sharing.
-    #[arg(long)]
-    embed_rigs: bool,
-    /// A folder to look for rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    conversion: recordings::Conversion,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let form = recordings::form_of(&args.out, args.lossless)?;
+pub fn run(args: &Args, global: Global) -> Result<()> {
     let mut options = ConvertOptions::default();
     options.character = Some(args.character);
-    options.embed_rigs = args.embed_rigs;
-    options.rig_folders.clone_from(&args.rigs);
-    recordings::convert(&args.file, &args.out, form, options)
+    recordings::convert(&args.file, &args.out, options, &args.conversion, global)
 }

@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use throng::{Clip, MeshId, PartId, Rig, RigBuilder};
 
+use crate::args::Global;
 use crate::output::{json_text, print, print_json, short};
-use crate::{recordings, rigs};
+use crate::recordings;
 
 /// Describes a rig, a file of clips or a recording.
 #[derive(clap::Args)]
@@ -20,11 +21,12 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
+    let options = global.load_options(true);
     if recordings::is_recording(&args.file) {
-        return super::inspect_recording::run(&args.file, args.json);
+        return super::inspect_recording::run(&args.file, options, args.json);
     }
-    let builder = RigBuilder::load(&args.file, rigs::options())?;
+    let builder = RigBuilder::load(&args.file, &options)?;
     let roles = builder.roles().unwrap_or_default();
     let roles = Vec::from_iter(roles.into_iter().map(|(role, joint)| (role, joint.to_owned())));
     if !builder.has_meshes() && (builder.joint_names().len() > 1 || !builder.clips().is_empty()) {
@@ -34,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
             false => print_skeleton(&name, &builder, &roles),
         };
     }
-    let rig = rigs::build(builder, true)?;
+    let rig = builder.build()?;
     if args.json { print_json(&describe(&rig, &roles)) } else { print_rig(&rig, &roles) }
 }
 

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
+use throng::LoadOptions;
 use throng::replay::{Precision, Recording, ReplayError};
 
+use crate::args::RigFolders;
 use crate::output::{print, print_json, seconds};
-use crate::recordings;
 
-pub fn run(path: &Path, json: bool) -> Result<()> {
-    let mut recording = Recording::open_with(path, recordings::search(&[]))?;
+pub fn run(path: &Path, options: LoadOptions, json: bool) -> Result<()> {
+    let mut recording = Recording::open_with(path, RigFolders::default().search(options))?;
     let (damage, events) = (recording.find_damage()?, recording.events()?.len());
     if json {
         print_json(&describe(&recording, events, &damage))

@@ -24,7 +24,7 @@ mod watch;
 use anyhow::Result;
 
 use crate::Outcome;
-use crate::args::Poses;
+use crate::args::Global;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,25 +49,25 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, poses: Poses) -> Result<Outcome> {
+    pub fn run(self, global: Global) -> Result<Outcome> {
         match self {
-            Self::Demo(args) => demo::run(&args, poses)?,
-            Self::Inspect(args) => inspect::run(&args)?,
-            Self::Cook(args) => cook::run(&args)?,
-            Self::Export(args) => export::run(&args)?,
-            Self::Pose(args) => pose::run(&args, poses)?,
-            Self::Render(args) => render::run(&args, poses)?,
-            Self::Check(args) => return check::run(&args, poses),
+            Self::Demo(args) => demo::run(&args, global)?,
+            Self::Inspect(args) => inspect::run(&args, global)?,
+            Self::Cook(args) => cook::run(&args, global)?,
+            Self::Export(args) => export::run(&args, global)?,
+            Self::Pose(args) => pose::run(&args, global)?,
+            Self::Render(args) => render::run(&args, global)?,
+            Self::Check(args) => return check::run(&args, global),
             Self::Doctor(args) => return doctor::run(&args),
-            Self::Bench(args) => bench::run(&args, poses)?,
-            Self::Profile(args) => return profile::run(&args),
-            Self::Record(args) => record::run(&args)?,
-            Self::Replay(args) => replay::run(&args, poses)?,
-            Self::Convert(args) => convert::run(&args)?,
-            Self::Extract(args) => extract::run(&args)?,
-            Self::Diff(args) => return diff::run(&args),
-            Self::Serve(args) => serve::run(&args)?,
-            Self::Watch(args) => watch::run(&args, poses)?,
+            Self::Bench(args) => bench::run(&args, global)?,
+            Self::Profile(args) => return profile::run(&args, global),
+            Self::Record(args) => record::run(&args, global)?,
+            Self::Replay(args) => replay::run(&args, global)?,
+            Self::Convert(args) => convert::run(&args, global)?,
+            Self::Extract(args) => extract::run(&args, global)?,
+            Self::Diff(args) => return diff::run(&args, global),
+            Self::Serve(args) => serve::run(&args, global)?,
+            Self::Watch(args) => watch::run(&args, global)?,
             Self::Completions(args) => completions::run(&args)?,
         }
         Ok(Outcome::Fine)

@@ -11,7 +11,7 @@ use throng::{
     VertexReader,
 };
 
-use crate::args::{self, Poses};
+use crate::args::{self, Global, Poses};
 use crate::output::{check_name, printable, short, write_file};
 use crate::rigs;
 
@@ -36,21 +36,21 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     let wants_joints = args.out.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
     check_name(
         &args.out,
         if wants_joints { "json" } else { "obj" },
         std::slice::from_ref(&args.rig),
     )?;
-    let rig = Arc::new(rigs::load(Some(&args.rig), false)?);
+    let rig = Arc::new(rigs::load(Some(&args.rig), &global.load_options(false))?);
     let time = args.time.clamp(0.0, f32::MAX.into()) as f32;
     let layer = rigs::clip(&rig, &args.clip)?.map(|clip| Layer::new(clip, time));
     if wants_joints {
         let joints = json!({"joints": joint_places(&rig, layer)?});
         return write_file(&args.out, |file| Ok(writeln!(file, "{joints}")?));
     }
-    let posed = match poses {
+    let posed = match global.poses {
         Poses::Cpu => {
             let pose = Pose::new(&rig, layer.as_slice(), None)?;
             rig.meshes().iter().map(|mesh| pose.skin(mesh)).collect()

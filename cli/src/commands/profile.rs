@@ -8,11 +8,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::Outcome;
+use crate::args::{self, Global};
+use crate::memory;
 use crate::output::{ensure_distinct, print_json, print_lines, write_file};
 use crate::profile::output::{html, terminal, trace};
 use crate::profile::{Baseline, Limits, Subject, Sweep, TuningArgs};
 use crate::scene::SceneArgs;
-use crate::{args, memory};
 
 /// For systems that do not say what they have.
 const ASSUMED_MEMORY_MIB: u64 = 4096;
@@ -41,9 +42,8 @@ pub struct Args {
     scene: SceneArgs,
     #[command(flatten)]
     tuning: TuningArgs,
-    /// A folder to look for a recording's rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    rigs: args::RigFolders,
     /// The time that a frame may take.
     #[arg(long, value_name = "MS", default_value_t = 16.7, value_parser = args::positive)]
     budget_ms: f64,
@@ -70,7 +70,7 @@ pub struct Args {
     baseline: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args, global: Global) -> Result<Outcome> {
     check_outputs(args)?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     let limits = Limits {
@@ -80,7 +80,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
         frames: args.frames,
         memory_mib: args.memory_mib.or_else(memory::available_mib).unwrap_or(ASSUMED_MEMORY_MIB),
     };
-    let subject = Subject::open(&args.scene, &args.tuning, &args.rigs)?;
+    let search = args.rigs.search(global.load_options(true));
+    let subject = Subject::open(&args.scene, &args.tuning, &search)?;
     let report = Sweep::new(subject, (&args.scene, &args.tuning), limits, baseline)?.run()?;
 
     // The results are printed even if a file cannot be written, and the other way about.

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use throng::replay::{Form, Recorder, RecorderOptions};
+use anyhow::Result;
+use throng::replay::{Recorder, RecorderOptions};
 
+use crate::args::{self, Global};
 use crate::output::write_growing;
+use crate::recordings;
 use crate::wander::Wander;
-use crate::{args, recordings};
 
 /// Records the demo's wandering crowd, without drawing it.
 #[derive(clap::Args)]
@@ -31,19 +32,14 @@ pub struct Args {
     /// The .throng file to write.
     #[arg(long)]
     out: PathBuf,
-    /// Keep every bit, instead of rounding to 1 mm, 0.1°, 1 ms and 1%.
-    #[arg(long)]
-    lossless: bool,
-    /// Put the rigs' files into the recording, for sharing.
-    #[arg(long)]
-    embed_rigs: bool,
+    #[command(flatten)]
+    storage: args::Storage,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let out = args.out.display();
-    let is_binary = recordings::form_of(&args.out, false)? != Form::Text;
-    ensure!(is_binary, "{out}: record to a .throng file, then convert that to text");
-    let mut crowd = Wander::load(&args.rigs, throng::RigBuilder::mannequin, false)?;
+pub fn run(args: &Args, global: Global) -> Result<()> {
+    recordings::ensure_binary(&args.out)?;
+    let mut crowd =
+        Wander::load(&args.rigs, throng::RigBuilder::mannequin, &global.load_options(false))?;
     crowd.resize(args.characters);
     write_growing(&args.out, |file| record(args, crowd, file))
 }
@@ -51,8 +47,8 @@ pub fn run(args: &Args) -> Result<()> {
 fn record(args: &Args, mut crowd: Wander, file: File) -> Result<()> {
     let mut options = RecorderOptions::default();
     options.fps = args.fps.into();
-    options.precision = recordings::precision(args.lossless);
-    options.embed_rigs = args.embed_rigs;
+    options.precision = args.storage.rounding.precision();
+    options.embed_rigs = args.storage.embed_rigs;
     (options.wait, options.queue_frames) = (true, 2);
     let mut recorder = Recorder::new(file, options)?;
     for _ in 0..args.frames {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::args::{self, Poses};
+use crate::args::{self, Global, Poses};
 use crate::output::{check_name, write_png};
 use crate::scene::{Scene, SceneArgs, SettingArgs};
 
@@ -29,9 +29,10 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     check_name(&args.out, "png", args.scene.rig.as_slice())?;
-    let mut scene = Scene::new(&args.scene, poses == Poses::Gpu)?;
+    let poses = global.poses;
+    let mut scene = Scene::new(&args.scene, global.load_options(poses == Poses::Gpu))?;
     if args.setting.retained {
         scene.retain(0.0);
     }

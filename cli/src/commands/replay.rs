@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::args::{Poses, Size};
+use crate::args::{self, Global, Size};
 use crate::viewer::{CameraController, CameraMode, Export, Playback, Player, Viewport};
 
 /// Plays a recording in a window, or exports pictures or a video of it without a display.
@@ -41,26 +41,32 @@ pub struct Args {
     /// ffmpeg to a .mp4, .mkv, .mov, .webm or .gif file.
     #[arg(long)]
     out: Option<PathBuf>,
-    /// A folder to look for rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    rigs: args::RigFolders,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     let is_range = args.from.or(args.to).is_some();
     let export = args.out.as_deref().map(|path| Export::to(path, is_range)).transpose()?;
-    let playback = Playback::open(&args.file, &args.ghost, &args.rigs)?;
+    let search = args.rigs.search(global.load_options(true));
+    let playback = Playback::open(&args.file, &args.ghost, &search)?;
     let controller = CameraController::new(args.camera, args.follow);
     let size = args.size.map(|size| size.0);
 
     if let Some(export) = export {
         let only = args.frame.or(export.is_one_picture().then_some(0));
         let frames = playback.range(only.or(args.from), only.or(args.to))?;
-        return export.run(playback, frames, &controller, size.unwrap_or([1280, 720]), poses);
+        return export.run(
+            playback,
+            frames,
+            &controller,
+            size.unwrap_or([1280, 720]),
+            global.poses,
+        );
     }
     let frames = playback.range(args.from, args.to)?;
     playback.range(args.frame, None)?;
-    let viewport = Viewport::open(size, controller, poses)?;
+    let viewport = Viewport::open(size, controller, global.poses)?;
     let viewport =
         viewport.context("there is no display; --out writes pictures or a video instead")?;
     Player::new(viewport, playback, frames)?.run(args.frame)

@@ -1,18 +1,18 @@
 //! `throng serve`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use throng::replay::ReplayFault;
 use throng::replay::live::{Publisher, PublisherOptions};
-use throng::{Frame, Rigs};
+use throng::{Frame, RigBuilder, Rigs};
 
+use crate::args::{self, Global};
 use crate::output::{print, warn};
 use crate::recordings::Playable;
 use crate::wander::Wander;
-use crate::{args, recordings};
 
 /// Streams a recording, or the demo's crowd, in real time.
 ///
@@ -40,12 +40,10 @@ pub struct Args {
     /// A web page that may watch, such as https://example.com; may be repeated.
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
-    /// Send every bit, instead of rounding to 1 mm, 0.1°, 1 ms and 1%.
-    #[arg(long)]
-    lossless: bool,
-    /// A folder to look for rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    rounding: args::Rounding,
+    #[command(flatten)]
+    rigs: args::RigFolders,
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
@@ -53,20 +51,22 @@ fn rate(text: &str) -> Result<f64, &'static str> {
     rate.ok_or("expected a number from 0.1 to 10000")
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     let mut options = PublisherOptions::default();
     options.token = args.token.get();
     options.allowed_origins.clone_from(&args.allow_origin);
-    options.precision = recordings::precision(args.lossless);
+    options.precision = args.rounding.precision();
     (options.wait, options.max_rollback) = (true, 0.0);
+    let search = args.rigs.search(global.load_options(false));
     match &args.file {
-        Some(path) => stream_recording(path, args, options),
-        None => stream_demo(args, options),
+        Some(path) => stream_recording(Playable::open(path, &search)?, args, options),
+        None => {
+            stream_demo(Wander::load(&[], RigBuilder::mannequin, &search.options)?, args, options)
+        }
     }
 }
 
-fn stream_demo(args: &Args, mut options: PublisherOptions) -> Result<()> {
-    let mut crowd = Wander::load(&[], throng::RigBuilder::mannequin, false)?;
+fn stream_demo(mut crowd: Wander, args: &Args, mut options: PublisherOptions) -> Result<()> {
     crowd.resize(args.characters);
     options.fps = args.fps.unwrap_or(60.0);
     let step = 1.0 / options.fps;
@@ -79,9 +79,8 @@ fn stream_demo(args: &Args, mut options: PublisherOptions) -> Result<()> {
 }
 
 /// At another rate than its own, its frames still keep their times.
-fn stream_recording(path: &Path, args: &Args, mut options: PublisherOptions) -> Result<()> {
+fn stream_recording(mut input: Playable, args: &Args, mut options: PublisherOptions) -> Result<()> {
     let (mut rigs, mut frame) = (Rigs::new(), Frame::new());
-    let mut input = Playable::open(path, &args.rigs, false)?;
     // Before the clock starts.
     input.load_rigs_at(0, &mut rigs)?;
     let recording = &input.recording;

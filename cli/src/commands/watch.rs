@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use throng::replay::ReplayFault;
 use throng::replay::live::{Watcher, WatcherOptions};
-use throng::replay::{Form, ReplayFault};
 
-use crate::args::{self, Poses, Size};
+use crate::args::{self, Global, Size};
 use crate::output::{warn, write_growing};
 use crate::recordings;
 use crate::viewer::{CameraController, CameraMode, Viewport, show_live};
@@ -38,41 +38,39 @@ pub struct Args {
     /// The size of the window.
     #[arg(long, value_name = "WxH", conflicts_with = "out")]
     size: Option<Size>,
-    /// A folder to look in for rigs that the publisher does not share; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    rigs: args::RigFolders,
     /// Where fetched rigs are kept [default: throng/rigs in the user's cache]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
     match &args.out {
-        Some(out) => save(args, out),
+        Some(out) => save(args, global, out),
         None => {
             let controller = CameraController::new(CameraMode::Recorded, args.follow);
-            let viewport = Viewport::open(args.size.map(|size| size.0), controller, poses)?;
+            let viewport = Viewport::open(args.size.map(|size| size.0), controller, global.poses)?;
             let viewport =
                 viewport.context("there is no display; --out saves the stream instead")?;
-            show_live(viewport, connect(args)?, args.frames)
+            show_live(viewport, connect(args, global)?, args.frames)
         }
     }
 }
 
-fn save(args: &Args, out: &Path) -> Result<()> {
-    let is_binary = recordings::form_of(out, false)? != Form::Text;
-    ensure!(is_binary, "{}: save to a .throng file, then convert that to text", out.display());
-    let watcher = connect(args)?;
+fn save(args: &Args, global: Global, out: &Path) -> Result<()> {
+    recordings::ensure_binary(out)?;
+    let watcher = connect(args, global)?;
     let saved = write_growing(out, |file| Ok(watcher.save(file, args.frames)?))?;
     saved.warnings.iter().for_each(warn);
     Ok(())
 }
 
-fn connect(args: &Args) -> Result<Watcher> {
+fn connect(args: &Args, global: Global) -> Result<Watcher> {
     let mut options = WatcherOptions::default();
     options.token = args.token.get();
-    options.rig_folders.clone_from(&args.rigs);
-    options.allow_outside_folder = crate::rigs::options().allow_outside_folder;
+    options.rig_folders.clone_from(&args.rigs.folders);
+    options.allow_outside_folder = global.allow_outside_folder;
     options.cache = args.cache.clone().or_else(|| Some(user_cache()?.join("throng/rigs")));
     let is_early = |fault: &ReplayFault| matches!(fault, ReplayFault::Io(error) if error.kind() == ErrorKind::ConnectionRefused);
     let since = Instant::now();

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use throng::LoadOptions;
 
 use crate::args::{Poses, Size};
 use crate::scene::{Camera, STEP_SECONDS, Scene, SceneArgs};
@@ -39,7 +40,7 @@ impl Speed {
             no_lod: false,
             no_cull: false,
         };
-        let mut scene = Scene::new(&args, true)?;
+        let mut scene = Scene::new(&args, LoadOptions::default())?;
         let mut stage = Stage::new(Poses::Gpu, args.crowd_options(), SIZE)?;
         let view = scene.view(Camera::Above);
         let mut frame = || {

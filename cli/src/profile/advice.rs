@@ -7,7 +7,7 @@ use throng::CrowdOptions;
 
 use super::breakdown::{Breakdown, Cost};
 use super::feature::Feature;
-use super::report::{Stages, Step};
+use super::row::{Stages, Step};
 use super::runner::{Depth, Runner};
 use super::shot::{RetainedShot, Shot};
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::report::{Comparison, Figures, Regression, Series, Setup};
+use super::report::{Comparison, Regression, Series, Setup};
+use super::row::Figures;
 use super::strategy::Strategy;
 use crate::timing::{Spread, rounded};
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 use throng::{CrowdCounts, FrameStats, RigCounts, RigId};
 
 use super::feature::Feature;
-use super::report::{Row, Stages, Step};
+use super::row::{Row, Stages, Step};
 use super::runner::{Depth, Runner};
 use super::shot::{Shot, subset};
 use crate::timing::Spread;

@@ -1,12 +1,12 @@
 //! A few frames from across a recording, cut down or repeated to make a crowd of any size.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use throng::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use throng::glam::{Vec3, vec3};
-use throng::replay::Camera;
+use throng::replay::{Camera, RigSearch};
 use throng::{Aabb, CharacterState, Frame, Rigs, View};
 
 use super::TuningArgs;
@@ -41,10 +41,10 @@ impl Excerpt {
     pub fn open(
         path: &Path,
         tuning: &TuningArgs,
-        rig_folders: &[PathBuf],
+        search: &RigSearch,
         size: [u32; 2],
     ) -> Result<Self> {
-        let mut playback = Playback::open(path, &[], rig_folders)?;
+        let mut playback = Playback::open(path, &[], search)?;
         let (length, characters) =
             (playback.recording().frame_count(), playback.recording().max_characters());
         let frames = playback.range(tuning.frame, tuning.frame)?;

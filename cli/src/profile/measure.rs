@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Subject;
 use super::bare_copy::BareCopy;
-use super::report::{Figures, Row, Stages, Step};
+use super::row::{Figures, Row, Stages, Step};
 use super::runner::{Depth, Runner, Timing, Transfers};
 use crate::args::Poses;
 use crate::timing::{Spread, rounded};

@@ -14,6 +14,7 @@ mod host;
 mod measure;
 pub mod output;
 mod report;
+mod row;
 mod runner;
 mod shot;
 mod strategy;

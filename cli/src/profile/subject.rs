@@ -1,9 +1,8 @@
 //! The crowd that is measured, at any size: a rig in the benchmark's grid, or a recording.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use throng::Rigs;
+use throng::replay::RigSearch;
 
 use super::TuningArgs;
 use super::excerpt::Excerpt;
@@ -24,14 +23,14 @@ enum Source {
 
 impl Subject {
     /// With nobody in it yet.
-    pub fn open(args: &SceneArgs, tuning: &TuningArgs, rig_folders: &[PathBuf]) -> Result<Self> {
+    pub fn open(args: &SceneArgs, tuning: &TuningArgs, search: &RigSearch) -> Result<Self> {
         let Some(path) = args.rig.as_deref().filter(|path| is_recording(path)) else {
             ensure!(
                 tuning.frame.is_none() && tuning.without.is_empty(),
                 "--frame and --without apply only to a recording"
             );
-            let source =
-                Source::Grid(Scene::empty(args, true)?.into(), args.camera.unwrap_or_default());
+            let scene = Scene::empty(args, search.options.clone())?;
+            let source = Source::Grid(scene.into(), args.camera.unwrap_or_default());
             return Ok(Self { source, retained: None });
         };
         ensure!(
@@ -40,7 +39,7 @@ impl Subject {
              apply",
             path.display()
         );
-        let excerpt = Excerpt::open(path, tuning, rig_folders, args.size.0)?;
+        let excerpt = Excerpt::open(path, tuning, search, args.size.0)?;
         Ok(Self { source: Source::Recording(excerpt.into()), retained: None })
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use throng::replay::{Moment, Recording, ReplayError, ReplayFault};
+use throng::replay::{Moment, Recording, ReplayError, ReplayFault, RigSearch};
 use throng::{Frame, Rigs};
 
 use super::frame::ShownFrame;
@@ -35,9 +35,9 @@ struct Input {
 }
 
 impl Playback {
-    pub fn open(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Self> {
-        let main = Input::open(path, rig_folders)?;
-        let ghosts = ghosts.iter().map(|path| Input::open(path, rig_folders));
+    pub fn open(path: &Path, ghosts: &[PathBuf], search: &RigSearch) -> Result<Self> {
+        let main = Input::open(path, search)?;
+        let ghosts = ghosts.iter().map(|path| Input::open(path, search));
         let mut ghosts: Vec<Input> = ghosts.collect::<Result<_>>()?;
         ghosts.iter_mut().for_each(|ghost| ghost.file.needs_a_rig = false);
         let shown = ShownFrame::default();
@@ -129,8 +129,8 @@ impl Playback {
 }
 
 impl Input {
-    fn open(path: &Path, rig_folders: &[PathBuf]) -> Result<Self> {
-        Ok(Self { file: Playable::open(path, rig_folders, true)?, damage: BTreeMap::new() })
+    fn open(path: &Path, search: &RigSearch) -> Result<Self> {
+        Ok(Self { file: Playable::open(path, search)?, damage: BTreeMap::new() })
     }
 
     /// The frame's index and, unless it is damaged, its moment.

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, ensure};
 use throng::Picture;
 
-use crate::interrupt::{Leftover, Unfinished};
+use crate::output::interrupt::{Leftover, Unfinished};
 use crate::output::write_file;
 
 pub const EXTENSIONS: [&str; 5] = ["mp4", "mkv", "mov", "webm", "gif"];

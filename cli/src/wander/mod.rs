@@ -20,7 +20,8 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use throng::glam::{DVec2, Vec2, Vec3, vec3};
 use throng::{
-    CharacterState, Frame, Member, Mesh, Motion, Population, Rig, RigBuilder, RigId, Rigs, Tinting,
+    CharacterState, Frame, LoadOptions, Member, Mesh, Motion, Population, Rig, RigBuilder, RigId,
+    Rigs, Tinting,
 };
 
 use crate::drawer::Cast;
@@ -51,6 +52,8 @@ pub struct Wander {
     pub rigs: Rigs,
     /// The crowd after the latest [`step`](Self::step).
     pub frame: Frame,
+    /// How its rigs were loaded, to load them again.
+    options: LoadOptions,
     kinds: Vec<Kind>,
     population: Population,
     /// By id.
@@ -75,24 +78,24 @@ impl Wander {
     pub fn load(
         paths: &[PathBuf],
         built_in: fn() -> RigBuilder,
-        levels_of_detail: bool,
+        options: &LoadOptions,
     ) -> Result<Self> {
         let mut all = Rigs::new();
         for path in paths {
-            all.add(rigs::load(Some(path), levels_of_detail)?);
+            all.add(rigs::load(Some(path), options)?);
         }
         if paths.is_empty() {
-            all.add(rigs::build(built_in(), levels_of_detail)?);
+            all.add(rigs::build(built_in(), options.levels_of_detail)?);
         }
-        Self::new(all)
+        Ok(Self { options: options.clone(), ..Self::new(all)? })
     }
 
     /// An empty crowd, whose characters will take each of `rigs` in turn.
     pub fn new(rigs: Rigs) -> Result<Self> {
         let kinds = rigs.iter().map(|(id, rig)| Kind::of(id, rig)).collect::<Result<Vec<_>>>()?;
         ensure!(!kinds.is_empty(), "a crowd needs a rig");
-        let (frame, population, members, due, time, nobody) = Default::default();
-        Ok(Self { rigs, frame, kinds, population, members, due, time, nobody })
+        let (frame, options, population, members, due, time, nobody) = Default::default();
+        Ok(Self { rigs, frame, options, kinds, population, members, due, time, nobody })
     }
 
     pub fn count(&self) -> usize {

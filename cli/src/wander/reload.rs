@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use throng::{Rig, RigId};
+use throng::{LoadOptions, Rig, RigId};
 
 use super::{Kind, Wander};
 use crate::output::{tell, warn};
@@ -27,9 +27,9 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    pub fn new(crowd: &Wander, levels_of_detail: bool) -> Result<Self> {
+    pub fn new(crowd: &Wander) -> Result<Self> {
         let watch =
-            |(id, rig): (RigId, &std::sync::Arc<Rig>)| Watch::new(id, rig, levels_of_detail);
+            |(id, rig): (RigId, &std::sync::Arc<Rig>)| Watch::new(id, rig, crowd.options.clone());
         let mut watches: Vec<Watch> = crowd.rigs.iter().filter_map(watch).collect();
         let ((done, loaded), (_alive, ended)) = (mpsc::channel(), mpsc::channel());
         thread::Builder::new().name("reload".into()).spawn(move || {
@@ -66,7 +66,7 @@ fn stamp(path: &Path) -> Stamp {
 pub(super) struct Watch {
     id: RigId,
     path: PathBuf,
-    levels_of_detail: bool,
+    options: LoadOptions,
     files: Vec<(PathBuf, Stamp)>,
     /// Polls since they last changed; `None` once they have loaded.
     quiet_polls: Option<u32>,
@@ -75,10 +75,9 @@ pub(super) struct Watch {
 
 impl Watch {
     /// `None` for a rig that came from no file.
-    pub fn new(id: RigId, rig: &Rig, levels_of_detail: bool) -> Option<Self> {
+    pub fn new(id: RigId, rig: &Rig, options: LoadOptions) -> Option<Self> {
         let (path, files) = (rig.path()?.to_owned(), Vec::new());
-        let mut watch =
-            Self { id, path, levels_of_detail, files, quiet_polls: None, failure: None };
+        let mut watch = Self { id, path, options, files, quiet_polls: None, failure: None };
         rig.path().into_iter().chain(rig.files()).for_each(|file| watch.add(file));
         Some(watch)
     }
@@ -106,7 +105,7 @@ impl Watch {
     }
 
     fn load(&mut self) -> Result<(Kind, Rig)> {
-        let rig = rigs::load(Some(&self.path), self.levels_of_detail)?;
+        let rig = rigs::load(Some(&self.path), &self.options)?;
         self.files.retain(|(file, _)| *file == self.path || rig.files().any(|own| own == file));
         rig.files().for_each(|file| self.add(file));
         Ok((Kind::of(self.id, &rig)?, rig))

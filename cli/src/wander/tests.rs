@@ -6,8 +6,14 @@ use crate::args::Poses;
 use crate::stage::Stage;
 use crate::window::Orbit;
 
+fn plain() -> LoadOptions {
+    let mut options = LoadOptions::default();
+    options.levels_of_detail = false;
+    options
+}
+
 fn pedestrians(count: usize) -> Wander {
-    let mut crowd = Wander::load(&[], RigBuilder::pedestrian, false).unwrap();
+    let mut crowd = Wander::load(&[], RigBuilder::pedestrian, &plain()).unwrap();
     crowd.resize(count);
     crowd
 }
@@ -99,9 +105,9 @@ fn a_changed_part_is_reloaded_and_a_broken_one_is_reported_once() {
     write("body.glb", model);
     write("hero.toml", b"model = 'body.glb'");
     let mut crowd =
-        Wander::load(&[folder.path().join("hero.toml")], RigBuilder::mannequin, false).unwrap();
+        Wander::load(&[folder.path().join("hero.toml")], RigBuilder::mannequin, &plain()).unwrap();
     let id = crowd.kinds[0].rig;
-    let mut watch = reload::Watch::new(id, &crowd.rigs[id], false).unwrap();
+    let mut watch = reload::Watch::new(id, &crowd.rigs[id], plain()).unwrap();
     let mut news = || (0..20).filter_map(|_| watch.poll()).collect::<Vec<_>>();
     assert!(news().is_empty());
 

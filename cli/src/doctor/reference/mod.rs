@@ -4,6 +4,7 @@ mod instance;
 mod raster;
 mod shading;
 mod shadows;
+mod surface;
 mod texture;
 
 use anyhow::Result;

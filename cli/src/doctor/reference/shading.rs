@@ -1,12 +1,13 @@
 //! The built-in material, as far as the fixtures use it.
 
 use throng::glam::{FloatExt, Vec2, Vec3, Vec4};
-use throng::{AlphaMode, TextureId, Tinting};
+use throng::{AlphaMode, Tinting};
 
 use super::instance::Instance;
 use super::raster::Fragment;
 use super::shadows::Shadows;
-use super::texture::{Encoding, sample};
+use super::surface::{base_color, texel};
+use super::texture::Encoding;
 use crate::doctor::renderer::Setup;
 
 /// A fragment's light and opacity, or `None` in a hole.
@@ -47,28 +48,6 @@ pub fn shade(
     let own = if material.alpha == AlphaMode::Blend { color.w } else { 1.0 };
     let ghost = if state.is_ghost() { (look.ghost_opacity * (1.0 + rim)).min(1.0) } else { 1.0 };
     Some(light.extend(own * ghost * state.tint().w))
-}
-
-/// `None` in a hole.
-pub fn base_color(instance: &Instance, fragment: &Fragment) -> Option<Vec4> {
-    let Instance { mesh, material, .. } = instance;
-    let mapped = texel(instance, fragment, material.base_color_texture, Encoding::Srgb);
-    let painted = fragment.interpolate(&mesh.colors);
-    let color = material.base_color * painted.unwrap_or(Vec4::ONE) * mapped.unwrap_or(Vec4::ONE);
-    let is_hole = matches!(material.alpha, AlphaMode::Mask(cutoff) if color.w < cutoff);
-    (!is_hole).then_some(color)
-}
-
-fn texel(
-    instance: &Instance,
-    fragment: &Fragment,
-    id: Option<TextureId>,
-    encoding: Encoding,
-) -> Option<Vec4> {
-    let (texture, uvs) = (&instance.rig.textures()[id?.index()], &instance.mesh.uvs);
-    let uv = fragment.interpolate(uvs)?;
-    let [a, b, c] = fragment.corners.map(|corner| uvs[corner]);
-    Some(sample(texture, encoding, uv, (b - a).perp_dot(c - a).abs() / fragment.area))
 }
 
 fn normal(instance: &Instance, fragment: &Fragment) -> Vec3 {

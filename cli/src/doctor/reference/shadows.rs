@@ -5,7 +5,7 @@ use throng::glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::instance::Instance;
 use super::raster::rasterize;
-use super::shading::base_color;
+use super::surface::base_color;
 use super::texture::bilinear;
 use crate::doctor::renderer::NORMAL_OFFSET;
 

@@ -4,7 +4,8 @@ use super::chart::{self, Line};
 use super::tables::{self, Table, milliseconds};
 use super::{why, words};
 use crate::output::{grouped, printable};
-use crate::profile::report::{Explanation, Report, Row, Step};
+use crate::profile::report::{Explanation, Report};
+use crate::profile::row::{Row, Step};
 use crate::profile::strategy::Strategy;
 
 pub fn page(report: &Report) -> String {

@@ -1,7 +1,8 @@
 //! A report's figures as tables of text.
 
 use crate::output::{byte_size, grouped};
-use crate::profile::report::{Report, Row, Step};
+use crate::profile::report::Report;
+use crate::profile::row::{Row, Step};
 use crate::timing::Spread;
 
 pub struct Table {

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::profile::report::{Report, Row};
+use crate::profile::report::Report;
+use crate::profile::row::Row;
 use crate::profile::runner::{Depth, Timing, Transfers};
 
 const NOTE: &str = "Pose, pack, map and record are a frame's totals, laid end to end.";

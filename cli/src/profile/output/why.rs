@@ -4,7 +4,8 @@ use super::tables::{Table, milliseconds};
 use crate::output::{byte_size, grouped};
 use crate::profile::advice::{Advice, CHARACTERS_PER_POSE, FIXED_COMPUTE};
 use crate::profile::breakdown::{Breakdown, Cost, RigCost};
-use crate::profile::report::{Explanation, Report, Step};
+use crate::profile::report::{Explanation, Report};
+use crate::profile::row::Step;
 
 /// In a table. The JSON has them all.
 const MOST_RIGS: usize = 10;

@@ -1,7 +1,8 @@
 //! A report's findings as sentences.
 
 use crate::output::grouped;
-use crate::profile::report::{Comparison, Regression, Report, Series, Step};
+use crate::profile::report::{Comparison, Regression, Report, Series};
+use crate::profile::row::Step;
 use crate::profile::strategy::Strategy;
 use crate::timing::rounded;
 

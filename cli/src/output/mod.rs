@@ -1,0 +1,8 @@
+//! All that leaves the process.
+
+mod files;
+pub mod interrupt;
+mod text;
+
+pub use files::*;
+pub use text::*;
