@@ -8,6 +8,7 @@
 //! | Load a character from glTF or FBX, or build one | [`Rig::load`], [`RigBuilder`]; keep them in [`Rigs`] |
 //! | Give it another skeleton's clips | [`RigBuilder::retarget_clips_from`] |
 //! | Cook it offline, so that it opens fast | [`Rig::to_bytes`] |
+//! | Make its characters differ | [`Appearance`], [`Rig::random_appearance`] |
 //! | Fill a frame | [`ecs::animate`], or your own loop with an [`Animator`] for each [`CharacterState`] |
 //! | Draw it, posed and culled on the GPU | [`Crowd`] |
 //! | Keep a crowd on the GPU, and upload only its changes | [`Population`], [`Prepare`] |

@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     }));
     let mut animators = vec![Animator::new(); COUNT];
     for (i, animator) in animators.iter_mut().enumerate() {
-        animator.play(Playback::looping(walk).at_time(layer(i).time()));
+        animator.play(Playback::looping(walk).at_time(layer(i).time().into()));
     }
     let (mut frame, mut people) = (Frame::new(), Population::new());
     let spawned = states.iter().filter(|_| scene == "population");

@@ -11,7 +11,7 @@ use crate::character::{THRONG_MAX_CHARACTERS, throng_character};
 use crate::error::{Result, answer, call};
 use crate::ffi::*;
 use crate::handles::Table;
-use crate::library::throng_result;
+use crate::result::throng_result;
 use crate::rig_set::rigs;
 
 static ANIMATORS: Table<Vec<Animator>> = Table::new("throng_animators");

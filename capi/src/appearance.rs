@@ -4,7 +4,7 @@ use throng::{Appearance, PartId};
 
 use crate::error::{answer, call};
 use crate::ffi::required;
-use crate::library::throng_result;
+use crate::result::throng_result;
 use crate::rig::{item, throng_rig};
 
 /// How one character differs from the others of its rig. Start from one of the next two functions,

@@ -4,7 +4,7 @@ use throng::glam::{Quat, Vec3, Vec4};
 use throng::{CharacterState, ClipId, Layer, MaskId};
 
 use crate::error::Result;
-use crate::library::throng_result::*;
+use crate::result::throng_result::*;
 use crate::rig::throng_rig;
 
 /// In a frame, a population or a crowd.
@@ -165,7 +165,7 @@ impl throng_character {
     }
 
     #[inline]
-    pub(crate) fn to_rust(&self) -> CharacterState {
+    pub(crate) fn state(&self) -> CharacterState {
         let has = |flag| self.flags & flag != 0;
         let layers = self.layers.iter().take(self.layer_count.into());
         CharacterState::new(self.id, self.rig.to_id())

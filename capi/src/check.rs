@@ -6,7 +6,7 @@ use throng::check::{Check, Severity, Subject};
 
 use crate::error::answer;
 use crate::ffi::*;
-use crate::library::throng_result::{self, *};
+use crate::result::throng_result::{self, *};
 use crate::rig::throng_rig;
 
 /// One thing wrong with a rig.

@@ -8,8 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use throng::replay::{ReplayError, ReplayFault};
 use throng::{RenderError, RigError, RigFault, UnknownName};
 
-use crate::ffi::c_string;
-use crate::library::throng_result::{self, *};
+use crate::result::throng_result::{self, *};
+use crate::strings::c_string;
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -31,7 +31,7 @@ impl throng_result {
 
 /// Runs the body of an exported function.
 pub fn call(body: impl FnOnce() -> Result) -> throng_result {
-    crate::library::start_logging();
+    crate::logging::start();
     let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");

@@ -1,13 +1,13 @@
 //! Reads a C caller's arguments, refusing all that can be seen to be wrong.
 
-use std::cell::RefCell;
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
 use crate::error::Result;
-use crate::library::throng_result::*;
+use crate::result::throng_result::*;
+pub use crate::strings::{c_string, lend};
 
 /// A struct that later releases may give more fields.
 pub trait Growable {
@@ -141,16 +141,4 @@ pub unsafe fn texts<'a>(
 ) -> Result<Vec<&'a str>> {
     // SAFETY: the caller's promise.
     unsafe { array(name, first, count)?.iter().map(|&each| text(name, each)).collect() }
-}
-
-/// A name from a file may hold a zero byte, which would end it early in C.
-pub fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
-}
-
-/// Keeps a copy until this thread lends another.
-pub fn lend(text: &str) -> *const c_char {
-    thread_local!(static LENT: RefCell<CString> = RefCell::default());
-    LENT.set(c_string(text));
-    LENT.with_borrow(|lent| lent.as_ptr())
 }

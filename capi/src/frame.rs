@@ -10,7 +10,7 @@ use crate::error::{Result, answer, call};
 use crate::extras::{throng_attachment, throng_extras};
 use crate::ffi::*;
 use crate::handles::Table;
-use crate::library::throng_result;
+use crate::result::throng_result;
 use crate::rig_set::rigs;
 
 pub(crate) static FRAMES: Table<Frame> = Table::new("throng_frame");
@@ -139,7 +139,7 @@ unsafe fn fill(frame: &mut Frame, desc: &throng_frame_desc) -> Result {
         if !characters[index].is_well_formed() {
             has_fault.store(true, Ordering::Relaxed);
         }
-        characters[index].to_rust()
+        characters[index].state()
     });
     if has_fault.into_inner() {
         throng_character::check_all(characters)?;

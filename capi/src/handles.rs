@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::{ArcRwLockReadGuard, ArcRwLockWriteGuard, RawRwLock, RwLock};
 
 use crate::error::{Error, Result};
-use crate::library::throng_result::*;
+use crate::result::throng_result::*;
 
 pub type Reading<T> = ArcRwLockReadGuard<RawRwLock, T>;
 pub type Changing<T> = ArcRwLockWriteGuard<RawRwLock, T>;

@@ -1,47 +1,18 @@
 //! The library
 
 use std::ffi::{c_char, c_void};
-use std::sync::Once;
 
-use log::{Level, LevelFilter, Metadata, Record};
-use parking_lot::Mutex;
 use throng::rayon::ThreadPoolBuilder;
 use throng::sdl3_sys::gpu::SDL_GPUShaderFormat;
-use throng::sdl3_sys::log::*;
+use throng::sdl3_sys::log::SDL_LogPriority;
 
-use self::throng_result::*;
 use crate::error::{LAST_ERROR, call};
-use crate::ffi::{c_string, within};
+use crate::ffi::within;
+use crate::logging::{SINK, Sink};
+use crate::result::throng_result::{self, *};
 
 /// Counts the releases that have added to this header.
 pub const THRONG_API_VERSION: u32 = 1;
-
-/// How a call went. Later releases may add errors.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[repr(C)]
-pub enum throng_result {
-    THRONG_OK = 0,
-    /// A null pointer, a wrong length or index, or another value that cannot be right.
-    THRONG_ERROR_ARGUMENT,
-    /// A handle is zero or stale.
-    THRONG_ERROR_HANDLE,
-    /// The call came before one that it depends on, or came twice.
-    THRONG_ERROR_ORDER,
-    /// Another call is using the object. Nothing was done.
-    THRONG_ERROR_BUSY,
-    /// Nothing has that name.
-    THRONG_ERROR_NOT_FOUND,
-    /// A file cannot be read or written, or what is or would be in it is wrong.
-    THRONG_ERROR_FILE,
-    /// Something is past a stated limit.
-    THRONG_ERROR_LIMIT,
-    /// SDL failed, as when memory runs out or the device is lost.
-    THRONG_ERROR_GPU,
-    /// The header or a recording is newer than the library.
-    THRONG_ERROR_VERSION,
-    /// A bug in throng. Destroy the objects that the call was changing.
-    THRONG_ERROR_INTERNAL,
-}
 
 /// A matrix, column by column: `m[12]` to `m[14]` are the translation.
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -109,46 +80,4 @@ pub extern "C" fn throng_set_thread_count(count: u32) -> throng_result {
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_shader_formats() -> SDL_GPUShaderFormat {
     SDL_GPUShaderFormat(throng::SHADER_FORMATS.0.0)
-}
-
-struct Sink {
-    callback: throng_log_callback,
-    user: *mut c_void,
-}
-
-// SAFETY: the host has been told that its callback may come on any thread.
-unsafe impl Send for Sink {}
-
-static SINK: Mutex<Sink> = Mutex::new(Sink { callback: None, user: std::ptr::null_mut() });
-
-struct Logger;
-
-impl log::Log for Logger {
-    fn enabled(&self, _: &Metadata) -> bool {
-        true
-    }
-
-    fn log(&self, record: &Record) {
-        let priority = match record.level() {
-            Level::Error => SDL_LOG_PRIORITY_ERROR,
-            Level::Warn => SDL_LOG_PRIORITY_WARN,
-            _ => SDL_LOG_PRIORITY_INFO,
-        };
-        let (message, sink) = (c_string(&record.args().to_string()), SINK.lock());
-        let (category, message) = (SDL_LOG_CATEGORY_APPLICATION.0, message.as_ptr());
-        match sink.callback {
-            // SAFETY: the host gave the two together, and the lock keeps them from being withdrawn.
-            Some(callback) => unsafe { callback(sink.user, priority, message) },
-            // SAFETY: the format takes one C string.
-            None => unsafe { SDL_LogMessage(category, priority, c"throng: %s".as_ptr(), message) },
-        }
-    }
-
-    fn flush(&self) {}
-}
-
-pub(crate) fn start_logging() {
-    static START: Once = Once::new();
-    START
-        .call_once(|| _ = log::set_logger(&Logger).map(|()| log::set_max_level(LevelFilter::Info)));
 }

@@ -8,7 +8,7 @@ use throng::{Fog, Look, ShadowMap};
 
 use crate::error::Result;
 use crate::ffi::*;
-use crate::library::throng_result::*;
+use crate::result::throng_result::*;
 use crate::view::throng_view;
 
 pub const THRONG_MAX_CASCADES: usize = 4;

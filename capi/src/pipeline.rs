@@ -10,7 +10,7 @@ use throng::{FragmentShader, PipelineDesc, Targets};
 
 use crate::error::Result;
 use crate::ffi::*;
-use crate::library::throng_result::*;
+use crate::result::throng_result::*;
 
 /// The first sampler and uniform slots that are your fragment shader's own.
 pub const THRONG_FIRST_SAMPLER: u32 = 6;

@@ -8,7 +8,7 @@ use crate::error::{Result, answer, call};
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::handles::{Table, stale};
-use crate::library::throng_result;
+use crate::result::throng_result;
 use crate::rig_set::rigs;
 
 pub(crate) static POPULATIONS: Table<Population> = Table::new("throng_population");
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn throng_population_spawn(
             unsafe { (states(characters, motions, count)?, array_mut("members", members, count)?) };
         for (index, (member, character)) in members.iter_mut().zip(characters).enumerate() {
             let motion = motions.get(index).map_or(Motion::playing(), throng_motion::to_rust);
-            member.id = all.spawn(character.to_rust(), motion).to_bits();
+            member.id = all.spawn(character.state(), motion).to_bits();
         }
         Ok(())
     })
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn throng_population_set(
         for_each(members, |index, member| {
             let motion = motions.get(index).map(throng_motion::to_rust);
             let motion = motion.or_else(|| Some(all.get(&rigs, member)?.1));
-            motion.is_some_and(|motion| all.set(member, characters[index].to_rust(), motion))
+            motion.is_some_and(|motion| all.set(member, characters[index].state(), motion))
         })
     })
 }

@@ -8,7 +8,7 @@ use crate::extras::joint_id;
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::library::throng_mat4;
-use crate::library::throng_result::{self, *};
+use crate::result::throng_result::{self, *};
 use crate::rig::{item, throng_rig};
 use crate::rig_set::rigs;
 use crate::view::throng_view;

@@ -10,7 +10,7 @@ use crate::error::{Result, answer, call};
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::handles::Table;
-use crate::library::throng_result::{self, *};
+use crate::result::throng_result::{self, *};
 use crate::rig_set::rigs;
 
 /// The mutex is never locked: it says that no two threads have the recorder at once.

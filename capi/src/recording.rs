@@ -13,8 +13,8 @@ use crate::error::{answer, call};
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::handles::Table;
-use crate::library::throng_result::{self, *};
 use crate::recorder::*;
+use crate::result::throng_result::{self, *};
 use crate::rig_set::{change_rigs, rigs};
 
 static RECORDINGS: Table<Mutex<Playback>> = Table::new("throng_recording");

@@ -3,15 +3,17 @@
 use std::ffi::{c_char, c_void};
 use std::io;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use bytemuck::CheckedBitPattern;
-use throng::{FileSource, Limits, Rig};
+use throng::{FileSource, Limits, Rig, RigId, Rigs};
 
 use crate::error::{Result, answer, call};
 use crate::ffi::*;
+use crate::handles::stale;
 use crate::library::throng_mat4;
-use crate::library::throng_result::{self, *};
-use crate::rig_set::change_rigs;
+use crate::result::throng_result::{self, *};
+use crate::rig_set::{change_rigs, rigs};
 
 /// The parent of a root joint.
 pub const THRONG_NO_JOINT: u16 = 0xffff;
@@ -274,5 +276,23 @@ impl FileSource for throng_reader {
             unsafe { release(self.user, bytes) };
         }
         copy.ok_or(io::ErrorKind::FileTooLarge.into())
+    }
+}
+
+impl throng_rig {
+    pub(crate) fn of(id: RigId) -> Self {
+        Self { id: id.to_bits() }
+    }
+
+    pub(crate) fn to_id(self) -> RigId {
+        RigId::from_bits(self.id)
+    }
+
+    pub(crate) fn within(self, rigs: &Rigs) -> Result<&Arc<Rig>> {
+        rigs.get(self.to_id()).ok_or_else(|| stale("throng_rig", self.id))
+    }
+
+    pub(crate) fn get(self) -> Result<Arc<Rig>> {
+        self.within(&rigs()).cloned()
     }
 }

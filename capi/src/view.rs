@@ -6,8 +6,8 @@ use throng::{Occluders, Targets, View};
 use crate::error::Result;
 use crate::ffi::*;
 use crate::library::throng_mat4;
-use crate::library::throng_result::*;
 use crate::pipeline::{depth_format, sample_count};
+use crate::result::throng_result::*;
 
 pub const THRONG_MAX_VIEWS: usize = 16;
 

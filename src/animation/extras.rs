@@ -18,7 +18,7 @@ pub struct Extras {
     /// Unless empty, the whole palette, one matrix for each joint, from a ragdoll or an IK solver.
     /// Each is the joint's model-space matrix times its inverse bind matrix.
     pub palette: Vec<Affine3A>,
-    /// Meshes not to draw.
+    /// Meshes not to draw. For loadouts, use an [`Appearance`](crate::Appearance).
     pub hidden_meshes: Vec<MeshId>,
     /// Passed to the host's fragment shader as it is.
     pub user_data: Vec4,

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::blend::{Blender, Source};
+pub(crate) use super::simd::Row;
 use super::simd::{self, LANES, LaneGroup, Outflow};
 use super::{Frame, Pose};
 use crate::parallel;
@@ -41,9 +42,6 @@ impl From<Matrix3x4> for Affine3A {
         Self::from_mat4(Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose())
     }
 }
-
-/// Four floats: the unit in which palettes are stored.
-pub(crate) type Row = [f32; 4];
 
 /// The length of one character's stored pose: three rows a joint, then the morph weights.
 pub(crate) fn rows_per_pose(rig: &Rig) -> usize {

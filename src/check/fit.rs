@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Affine3A;
 
 use super::{Findings, codes};
-use crate::cook::transfer::fit::ADVICE;
+use crate::cook::transfer::ADVICE;
 use crate::rig::{Clip, JointId, Rig, Transform};
 
 /// Fractions of a clip. Squash and stretch passes, since a bone must be wrong at all of them.

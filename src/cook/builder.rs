@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::customization::PendingCustomization;
-use super::hash::Origin;
-use super::retarget::Hints;
+use super::origin::Origin;
+use super::role::Given;
 use crate::rig::error::find;
 use crate::rig::{
     Clip, ClipId, Joint, JointId, LoadOptions, MaskId, Material, MaterialId, Mesh, Morph, MorphId,
@@ -52,6 +52,18 @@ pub struct RigBuilder {
     pub(crate) origin: Origin,
     /// The cooked rig that these parts were read from, which `build` returns if they are unchanged.
     pub(crate) cooked: Option<Arc<Rig>>,
+}
+
+/// What a user or a file has said about a builder's skeleton.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Hints {
+    pub roles: Vec<Given>,
+    /// Whether a user gave any of those.
+    pub is_corrected: bool,
+    /// A clip, and a time in it.
+    pub reference: Option<(Clip, f32)>,
+    /// Whether its format has no unit of length.
+    pub is_unitless: bool,
 }
 
 /// A joint, or a plain node of a file that stays only if something needs it.

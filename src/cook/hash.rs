@@ -1,30 +1,11 @@
 //! A rig's hash covers what it was made from, never what was computed from that.
 
-use blake3::Hasher;
-
 use super::builder::PendingMesh;
+use super::origin::{Digest, Origin};
 use crate::cook::RigBuilder;
 use crate::rig::keys::Target;
 use crate::rig::source::{Kept, SourceFile};
 use crate::rig::{AlphaMode, Clip, JointId, Material, Rig, RigHash, TextureId, Tinting};
-
-/// Which parts of a builder came from files. An importer's floats may differ between machines, so
-/// the files' digests stand for those parts.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Origin {
-    pub sources: Vec<SourceFile>,
-    /// The hash as loaded.
-    loaded: Option<RigHash>,
-    /// For each loaded node, whether it was bound.
-    nodes: Vec<bool>,
-    pub materials: Vec<Material>,
-    /// How many of each list's first items were loaded.
-    meshes: usize,
-    textures: usize,
-    morphs: usize,
-    /// Changes that the builder's lists do not show.
-    notes: Digest,
-}
 
 impl Origin {
     /// Records that all the builder now holds came from `sources`.
@@ -129,10 +110,6 @@ pub(crate) fn of(builder: &RigBuilder) -> RigHash {
     });
     RigHash(digest.0.finalize().into())
 }
-
-/// A hasher that frames all it is given, so that no two inputs run together.
-#[derive(Debug, Clone, Default)]
-struct Digest(Box<Hasher>);
 
 impl Digest {
     fn bytes(&mut self, bytes: &[u8]) -> &mut Self {

@@ -9,6 +9,9 @@ use crate::rig::error::find;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Role(usize);
 
+/// A role and its joint, or that it has none. Of two for one role, the later holds.
+pub(crate) type Given = (Role, Option<usize>);
+
 macro_rules! roles {
     ($($centre:ident $name:literal)*; $($sided:ident $part:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]

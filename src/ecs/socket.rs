@@ -8,6 +8,7 @@ use crate::animation::{self, CharacterState, Extras};
 use crate::rig::{JointId, Rigs};
 
 /// As [`Frame::socket`](crate::Frame::socket), from an entity's components as they are now.
+/// To carry another character on a joint, [`AttachedTo`](super::AttachedTo) is cheaper.
 ///
 /// # Panics
 /// If a query holds one of the components that place and pose it mutably.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::{self, Files};
 use super::format::Format;
 use super::{Wanted, manifest, read_model};
-use crate::cook::hash::Origin;
+use crate::cook::origin::Origin;
 use crate::cook::{self, RigBuilder};
 use crate::rig::error::within;
 use crate::rig::source::Kept;

@@ -2,17 +2,10 @@
 
 use super::Phase;
 use super::materials::Surface;
-use super::pipeline::Variant;
 use super::sdl::Code;
 use super::shaders::*;
+use super::variant::Variant;
 use super::vertices::VertexKind::{Crowd, Model};
-
-/// What the look adds to the lighting.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Effects {
-    pub shadowed: bool,
-    pub fogged: bool,
-}
 
 /// What a vertex shader hands on.
 #[derive(Debug, Clone, Copy)]

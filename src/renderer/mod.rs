@@ -22,6 +22,7 @@ mod skinned;
 mod stats;
 mod targets;
 mod upload;
+mod variant;
 mod vertices;
 
 pub use crowd::{

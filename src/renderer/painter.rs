@@ -3,14 +3,13 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::appearance::Condition;
-use super::built_in::Effects;
 use super::look::Scene;
 use super::materials::{GpuMaterial, SamplerCache};
 use super::mesh::GpuMesh;
 use super::meter::{Meter, Timer, Work};
-use super::pipeline::{Sides, Variant};
 use super::sdl::{Commands, DebugGroup, Gpu, RenderPass};
 use super::shaders::{constants, shader_struct};
+use super::variant::{Effects, Sides, Variant};
 use super::{Look, Phase, Pipeline, RenderError};
 use crate::animation::View;
 use crate::rig::packed::BatchHeader;

@@ -6,12 +6,13 @@ use std::collections::hash_map::Entry;
 
 use sdl3::gpu::{CompareOp, CullMode};
 
-use super::built_in::{self, Effects, Varyings};
+use super::built_in::{self, Varyings};
 use super::fragment::holds_integers;
 use super::materials::Surface;
 use super::sdl::{Gpu, GraphicsPipeline, Raster, RenderPass};
 use super::targets::needs_srgb_encoding;
-use super::vertices::{VertexKind, tangent_input};
+use super::variant::{Effects, Sides, Variant};
+use super::vertices::tangent_input;
 use super::{FragmentShader, RenderError, Targets, shaders};
 
 /// Which part of a frame a pipeline draws.
@@ -112,31 +113,6 @@ pub struct Pipeline {
     pub(super) gpu: Gpu,
     pub(super) desc: PipelineDesc,
     made: RefCell<HashMap<Variant, GraphicsPipeline>>,
-}
-
-/// What tells one of a [`Pipeline`]'s SDL pipelines from another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
-    pub vertices: VertexKind,
-    pub wide: bool,
-    /// Whether the mesh has them.
-    pub tangents: bool,
-    /// Whether the draw does not depend on appearances.
-    pub plain: bool,
-    pub surface: Surface,
-    pub sides: Sides,
-    pub effects: Effects,
-    pub clockwise: bool,
-    pub depth_clamp: bool,
-}
-
-/// The faces to draw.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sides {
-    Both,
-    Front,
-    /// A mirrored character's outside.
-    Back,
 }
 
 impl Pipeline {

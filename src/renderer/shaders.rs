@@ -1,10 +1,12 @@
 //! The compiled shaders, their constants, and Rust structs held to their layouts.
 
-use super::sdl::Resources;
+use super::sdl::{Resources, Rows};
 
 type Code = super::sdl::Code<'static>;
 
 include!("../../shaders/compiled/index.rs");
+
+const _: () = assert!(constants::ROWS_PER_LINE as usize == Rows::PER_LINE);
 
 /// Declares a struct that a shader reads. It fails to compile unless its size and each field's offset
 /// are those that reflection found in the GLSL struct of the same name.

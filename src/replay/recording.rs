@@ -128,6 +128,8 @@ impl Recording {
     /// `folders`, at the recorded path and beside the recording. A rig that has changed plays by the
     /// names of its parts, with a warning. If some are not found, the error names the first, and
     /// the others work.
+    ///
+    /// A player of long recordings holds fewer with [`load_rigs_at`](Self::load_rigs_at).
     pub fn load_rigs(&mut self, rigs: &mut Rigs, folders: &[PathBuf]) -> Result<(), ReplayError> {
         let own_folders = self.loader.resolver.search.folders.len();
         self.loader.resolver.search.folders.extend_from_slice(folders);

@@ -47,6 +47,26 @@ fn a_handle_never_finds_another_member() {
 }
 
 #[test]
+fn handles_and_appearances_cross_a_language_boundary_as_plain_data() {
+    let (mut rigs, mut people) = (Rigs::new(), Population::new());
+    let (state, _) = walker(&mut rigs);
+    // Each round reuses the slots of the round before, under another generation.
+    for _ in 0..3 {
+        let member = people.spawn(state, Motion::default());
+        let rig = rigs.add(rigs[state.rig()].clone());
+        assert_eq!(Member::from_bits(member.to_bits()), member);
+        assert_eq!(RigId::from_bits(rig.to_bits()), rig);
+        assert!(people.get(&rigs, Member::from_bits(0)).is_none());
+        assert!(rigs.get(RigId::from_bits(0)).is_none());
+        assert!(people.despawn(member) && rigs.remove(rig).is_some());
+    }
+    let appearance = (rigs[state.rig()].appearance().with_part(PartId::new(55), false))
+        .with_color(ColorId::new(3), Vec3::new(0.1, 0.5, 0.9))
+        .with_texture_set(TextureSetId::new(31));
+    assert_eq!(Appearance::from_bytes(appearance.to_bytes()), appearance);
+}
+
+#[test]
 fn a_turning_member_walks_an_arc_and_can_be_set_to_itself() {
     let (mut rigs, mut people) = (Rigs::new(), Population::new());
     let motion =

@@ -125,7 +125,7 @@ fn a_clip_that_is_removed_is_left_out_until_it_returns() {
         assert_eq!(animator.layers(&rigs[id]).count(), 0);
     }
     rigs.replace(id, export(&["bb", "a"]));
-    animator.follow(&rigs[id]);
+    animator.advance(&rigs[id], 0.0);
     assert!(animator.is_playing(rigs[id].clip("a").unwrap()));
     animator.advance(&rigs[id], 0.25);
     assert_eq!(named(&rigs[id], animator.layers(&rigs[id])), [("a", None, 0.25, 1.0)]);

@@ -147,10 +147,8 @@ impl Animator {
     }
 
     /// Takes on the ids of `rig`, if that has [replaced](crate::Rigs::replace) another.
-    /// [`advance`](Self::advance) does so too: this is for asking
-    /// [`is_playing`](Self::is_playing) before then.
     #[inline]
-    pub fn follow(&mut self, rig: &Rig) {
+    pub(crate) fn follow(&mut self, rig: &Rig) {
         let now = Epoch::now();
         if self.playing.has_epoch(|epoch| epoch.is_before(now)) {
             self.playing.follow(rig);

@@ -19,6 +19,9 @@ pub(super) use outflow::Outflow;
 
 use crate::rig::Rig;
 
+/// Four floats: the unit in which palettes are stored.
+pub(crate) type Row = [f32; 4];
+
 pub(super) const LANES: usize = 8;
 
 /// Writes each lane's palette at the start of its eighth of `out`, and meanwhile moves `earlier` on.

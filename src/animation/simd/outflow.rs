@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::animation::palettes::Row;
+use super::Row;
 
 /// A copy that is made a little at a time, so that memory and arithmetic work at once. Dropping it
 /// copies the rest.

@@ -22,8 +22,7 @@ use glam::Quat;
 
 use self::body::Body;
 use self::links::Links;
-pub(crate) use self::roles::Role;
-use self::roles::{Given, Humanoid, SIDES, Search};
+use self::roles::{Humanoid, Role, SIDES, Search};
 use self::skeleton::Skeleton;
 use self::solve::Solver;
 use self::subject::{MODEL, SOURCE, Subject};
@@ -33,18 +32,6 @@ use super::{ClipReport, RigBuilder};
 use crate::rig::error::find;
 use crate::rig::validate::require;
 use crate::rig::{Clip, JointId, Rig, RigError, UnknownName};
-
-/// What a user or a file has said about a builder's skeleton.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Hints {
-    pub roles: Vec<Given>,
-    /// Whether a user gave any of those.
-    is_corrected: bool,
-    /// A clip, and a time in it.
-    reference: Option<(Clip, f32)>,
-    /// Whether its format has no unit of length.
-    pub is_unitless: bool,
-}
 
 /// Choices for [`RigBuilder::retarget_clips_from`]. Two humanoids need none.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

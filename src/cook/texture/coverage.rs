@@ -7,7 +7,7 @@
 use glam::{FloatExt, Vec2};
 use rayon::prelude::*;
 
-use super::filter::neighbour;
+use super::neighbour;
 use crate::rig::Texture;
 
 const TILE: usize = 8;

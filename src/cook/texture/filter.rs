@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{coverage, srgb};
+use super::{coverage, neighbour, srgb};
+use crate::rig::Texture;
 use crate::rig::mipmaps::{Role, halved};
-use crate::rig::{Texture, Wrap};
 
 /// Where alpha matters, `w` is how much of a texel shows, and its colour is multiplied by that.
 struct Level {
@@ -117,16 +117,6 @@ fn mean(texels: impl Iterator<Item = [u8; 4]>) -> Option<[u8; 3]> {
         count += 1;
     }
     (count > 0).then(|| sum.map(|sum| ((sum + count / 2) / count) as u8))
-}
-
-/// The texel that the GPU reads a `step` of at most one from another.
-#[inline]
-pub(super) fn neighbour(at: usize, step: isize, side: u32, wrap: Wrap) -> usize {
-    match at.checked_add_signed(step).filter(|&next| next < side as usize) {
-        Some(next) => next,
-        None if wrap == Wrap::Repeat => side as usize - 1 - at,
-        None => at,
-    }
 }
 
 #[test]

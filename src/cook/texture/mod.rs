@@ -14,7 +14,7 @@ use super::pool;
 use crate::rig::mipmaps::{ImageKey, Mipmaps, Role};
 use crate::rig::texture::{Storage, is_whole_blocks};
 use crate::rig::validate::check_texture_sizes;
-use crate::rig::{Limits, Mesh, Rig, RigError, Texture, TextureId, TextureMapping};
+use crate::rig::{Limits, Mesh, Rig, RigError, Texture, TextureId, TextureMapping, Wrap};
 
 /// An atlas's mipmaps stop at about this many texels along its longer side. Smaller ones would bleed
 /// each part's colour into the others, and the unused space into all.
@@ -111,4 +111,14 @@ fn tiled_textures(rig: &Rig) -> BTreeSet<TextureId> {
         tiled.extend(own.filter(|_| spans(mesh, plain)).map(|(_, texture)| texture));
     }
     tiled
+}
+
+/// The texel that the GPU reads a `step` of at most one from another.
+#[inline]
+fn neighbour(at: usize, step: isize, side: u32, wrap: Wrap) -> usize {
+    match at.checked_add_signed(step).filter(|&next| next < side as usize) {
+        Some(next) => next,
+        None if wrap == Wrap::Repeat => side as usize - 1 - at,
+        None => at,
+    }
 }

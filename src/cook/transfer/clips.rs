@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
 
-use super::fit::ADVICE;
-use super::{ancestors, match_morphs, match_nodes};
+use super::{ADVICE, ancestors, match_morphs, match_nodes};
 use crate::cook::builder::Node;
 use crate::cook::{RigBuilder, hash};
 use crate::rig::geometry::invert;
@@ -222,7 +221,7 @@ impl<'a> Transfer<'a> {
     /// Links joints by name.
     pub fn new(from: &'a RigBuilder, to: &'a RigBuilder) -> Self {
         let matches = match_nodes(from, to);
-        let metres = from.hints.is_unitless.then(|| super::fit::unit(from, to, &matches)).flatten();
+        let metres = from.hints.is_unitless.then(|| unit(from, to, &matches)).flatten();
         let metres = Affine3A::from_scale(Vec3::splat(metres.unwrap_or(1.0)));
         let tracks = from.clips.iter().flat_map(|clip| &clip.tracks).filter(|track| track.varies());
         let is_animated =
@@ -357,4 +356,15 @@ impl<'a> Transfer<'a> {
 
 pub(super) fn parent_space(nodes: &[Node], node: usize) -> Affine3A {
     ancestors(nodes, node).fold(Affine3A::IDENTITY, |below, i| nodes[i].rest.to_affine() * below)
+}
+
+/// Metres in one unit of a file that names none: the median of what its matched bones say.
+fn unit(from: &RigBuilder, to: &RigBuilder, matches: &[Option<usize>]) -> Option<f32> {
+    let ratios = from.nodes.iter().zip(matches).filter_map(|(node, &own)| {
+        let own = parent_space(&to.nodes, own?).transform_vector3(to.nodes[own?].rest.translation);
+        Some(own.length() / node.rest.translation.length()).filter(|ratio| ratio.is_normal())
+    });
+    let mut ratios = Vec::from_iter(ratios);
+    ratios.sort_by(f32::total_cmp);
+    ratios.get(ratios.len() / 2).copied()
 }

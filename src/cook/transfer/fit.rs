@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::clips::{Link, Transfer, parent_space};
-use crate::cook::RigBuilder;
+use super::ADVICE;
+use super::clips::{Link, Transfer};
 use crate::rig::keys::Target;
 use crate::rig::{Clip, JointId};
 
-pub(crate) const ADVICE: &str =
-    "if it was made for another skeleton, add `retarget = true` to its `[[clips]]` entry";
 /// Fewer joints than this say too little about a skeleton.
 const FEWEST: usize = 6;
 /// The cosine of the angle past which two bones lie along different axes.
@@ -63,15 +61,4 @@ impl Transfer<'_> {
         (all >= FEWEST && 2 * askew > all)
             .then(|| format!("{askew} of the {all} bones that it moves have other axes; {ADVICE}"))
     }
-}
-
-/// Metres in one unit of a file that names none: the median of what its matched bones say.
-pub(super) fn unit(from: &RigBuilder, to: &RigBuilder, matches: &[Option<usize>]) -> Option<f32> {
-    let ratios = from.nodes.iter().zip(matches).filter_map(|(node, &own)| {
-        let own = parent_space(&to.nodes, own?).transform_vector3(to.nodes[own?].rest.translation);
-        Some(own.length() / node.rest.translation.length()).filter(|ratio| ratio.is_normal())
-    });
-    let mut ratios = Vec::from_iter(ratios);
-    ratios.sort_by(f32::total_cmp);
-    ratios.get(ratios.len() / 2).copied()
 }

@@ -6,7 +6,8 @@ use glam::{Affine3A, Vec3};
 
 use super::{ancestors, match_morphs, match_nodes};
 use crate::cook::builder::{Node, PendingMesh};
-use crate::cook::hash::{self, Origin};
+use crate::cook::hash;
+use crate::cook::origin::Origin;
 use crate::cook::skin::{Bindings, Bone};
 use crate::cook::{RigBuilder, repair};
 use crate::rig::geometry::invert;

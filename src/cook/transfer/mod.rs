@@ -1,7 +1,7 @@
 //! Clips and meshes from another file, whose joints and morphs are matched to this rig's by name.
 
 pub(super) mod clips;
-pub(crate) mod fit;
+pub(super) mod fit;
 mod meshes;
 pub(crate) mod prefix;
 
@@ -12,6 +12,9 @@ pub use clips::ClipReport;
 use super::RigBuilder;
 use super::builder::Node;
 use crate::rig::{JointId, Morph};
+
+pub(crate) const ADVICE: &str =
+    "if it was made for another skeleton, add `retarget = true` to its `[[clips]]` entry";
 
 /// For each node of `from`, its match in `to`.
 fn match_nodes(from: &RigBuilder, to: &RigBuilder) -> Vec<Option<usize>> {

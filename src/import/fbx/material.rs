@@ -3,9 +3,8 @@
 use glam::{Affine2, Affine3A, Vec2, Vec3};
 use ufbx::MaterialMap;
 
-use super::mesh::vec4;
 use super::textures::picture;
-use super::{Reader, affine, transparency};
+use super::{Reader, affine, color_or, transparency, value_or};
 use crate::import::coordinates::{Coordinates, Mapping};
 use crate::import::opacity;
 use crate::rig::{AlphaMode, Material, MaterialId, RigError, TextureMapping};
@@ -109,16 +108,6 @@ fn not_drawn(source: &ufbx::Material) -> impl Iterator<Item = &'static str> {
     ];
     let maps = maps.map(|(what, maps)| (what, has_picture(&maps)));
     maps.into_iter().chain(others).filter_map(|(what, is_asked)| is_asked.then_some(what))
-}
-
-pub(super) fn value_or(map: &MaterialMap, default: f32) -> f32 {
-    Some(map.value_vec4.x as f32).filter(|v| map.has_value && v.is_finite()).unwrap_or(default)
-}
-
-pub(super) fn color_or(map: &MaterialMap, default: Vec3) -> Vec3 {
-    Some(vec4(map.value_vec4).truncate())
-        .filter(|c| map.has_value && c.is_finite())
-        .unwrap_or(default)
 }
 
 /// All of a material but its textures.

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec4};
 use ufbx::Exporter;
 
 use super::material::FbxMaterial;
-use super::{Holder, Reader, affine, vec3};
+use super::{Holder, Reader, affine, vec3, vec4};
 use crate::cook::srgb;
 use crate::import::{Bone, Import};
 use crate::rig::error::within;
@@ -190,8 +190,4 @@ fn triangulate(
         mesh.colors.iter_mut().for_each(|color| *color = Vec4::ONE.with_w(color.w));
     }
     (mesh, points)
-}
-
-pub(super) fn vec4(v: ufbx::Vec4) -> Vec4 {
-    Vec4::new(v.x as f32, v.y as f32, v.z as f32, v.w as f32)
 }

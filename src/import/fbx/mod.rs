@@ -10,8 +10,8 @@ mod transparency;
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{Affine3A, Quat, Vec3};
-use ufbx::{AllocatorOpts, ElementType, ErrorType, Node, Scene, SpaceConversion};
+use glam::{Affine3A, Quat, Vec3, Vec4};
+use ufbx::{AllocatorOpts, ElementType, ErrorType, MaterialMap, Node, Scene, SpaceConversion};
 
 use crate::import::format::as_utf8;
 use crate::import::{Import, shortened};
@@ -208,6 +208,20 @@ fn artists_node(node: &Node) -> &Node {
 
 fn vec3(v: ufbx::Vec3) -> Vec3 {
     Vec3::new(v.x as f32, v.y as f32, v.z as f32)
+}
+
+fn vec4(v: ufbx::Vec4) -> Vec4 {
+    Vec4::new(v.x as f32, v.y as f32, v.z as f32, v.w as f32)
+}
+
+fn value_or(map: &MaterialMap, default: f32) -> f32 {
+    Some(map.value_vec4.x as f32).filter(|v| map.has_value && v.is_finite()).unwrap_or(default)
+}
+
+fn color_or(map: &MaterialMap, default: Vec3) -> Vec3 {
+    Some(vec4(map.value_vec4).truncate())
+        .filter(|c| map.has_value && c.is_finite())
+        .unwrap_or(default)
 }
 
 fn quat(q: ufbx::Quat) -> Quat {

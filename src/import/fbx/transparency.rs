@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::Reader;
-use super::material::{color_or, value_or};
 use super::textures::{picture, wrap};
+use super::{Reader, color_or, value_or};
 use crate::rig::{AlphaMode, Material, RigError, Texture};
 
 /// A material's opacity, if it has no map. Zero is an exporter's slip, and counts as one.

@@ -3,7 +3,7 @@
 use super::container::whole_number;
 use super::json::Document;
 use super::nodes::Hierarchy;
-use crate::cook::retarget::Role;
+use crate::cook::role::Role;
 
 /// The roles that the file gives. A map that makes no sense gives none, and the model still loads.
 pub(super) fn roles(document: &Document, hierarchy: &Hierarchy) -> Vec<(Role, Option<usize>)> {

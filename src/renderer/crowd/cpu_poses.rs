@@ -1,32 +1,13 @@
 //! The characters whose pose the CPU uploads, with exact bounds: those with a whole palette, or with
 //! too many overrides for the GPU.
 
-use super::pack::{Chunk, Packer};
+use super::pack::{BOX_ROWS, Chunk, Packer};
 use crate::animation::bounds::character_bounds;
 use crate::animation::palettes::write_pose;
 use crate::animation::view::Frustum;
 use crate::animation::{CharacterState, Frame};
 use crate::parallel;
 use crate::rig::{Rig, Rigs};
-
-/// A centre and a half size come before the pose.
-const BOX_ROWS: usize = 2;
-
-/// One character's claim on the pose buffer.
-pub(super) struct CpuPose {
-    /// In its frame.
-    pub index: usize,
-    /// The word of its chunk's extensions that is to hold its first row.
-    word: usize,
-    rows: usize,
-    pub has_room: bool,
-}
-
-impl CpuPose {
-    pub fn new(index: usize, word: usize, pose_rows: usize) -> Self {
-        Self { index, word, rows: BOX_ROWS + pose_rows, has_room: true }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct CpuPoses {

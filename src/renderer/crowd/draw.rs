@@ -8,8 +8,8 @@ use crate::animation::View;
 use crate::renderer::mesh::GpuMesh;
 use crate::renderer::meter::span;
 use crate::renderer::painter::{Draw, HostPass, Painter};
-use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::{Buffer, RenderPass};
+use crate::renderer::variant::Sides;
 use crate::renderer::{Phase, Pipeline, PipelineDesc, RenderError};
 
 impl Crowd {

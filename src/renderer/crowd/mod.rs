@@ -214,8 +214,7 @@ impl Crowd {
         self.prepare_on(unsafe { Commands::from_raw(commands) }?, rigs, &prepare)
     }
 
-    /// [`prepare`](Self::prepare), with the frame before, for motion vectors. Characters are matched by
-    /// id; one that is new or has teleported does not move.
+    /// Short for [`prepare_with`](Self::prepare_with) a frame and [`Prepare::motion_vectors`].
     pub fn prepare_with_motion(
         &mut self,
         commands: &CommandBuffer,
@@ -231,8 +230,8 @@ impl Crowd {
         )
     }
 
-    /// [`prepare`](Self::prepare), or with a previous frame
-    /// [`prepare_with_motion`](Self::prepare_with_motion), for a raw command buffer.
+    /// Short for [`prepare_with_raw`](Self::prepare_with_raw) a frame and, given `previous`,
+    /// [`Prepare::motion_vectors`].
     ///
     /// # Safety
     /// `commands` is from this crowd's device and is being recorded, with no pass open.

@@ -2,7 +2,6 @@
 
 use glam::Vec4;
 
-use super::cpu_poses::CpuPose;
 use super::overrides;
 use super::state::State;
 use super::usage::{RigUsage, Usage};
@@ -324,4 +323,23 @@ impl Chunk {
 #[inline(always)]
 fn needs_extension(extras: &Extras, hides: bool) -> bool {
     hides || extras.changes_pose() || extras.user_data != Vec4::ZERO
+}
+
+/// A centre and a half size come before the pose.
+pub(super) const BOX_ROWS: usize = 2;
+
+/// One character's claim on the pose buffer.
+pub(super) struct CpuPose {
+    /// In its frame.
+    pub index: usize,
+    /// The word of its chunk's extensions that is to hold its first row.
+    pub word: usize,
+    pub rows: usize,
+    pub has_room: bool,
+}
+
+impl CpuPose {
+    fn new(index: usize, word: usize, pose_rows: usize) -> Self {
+        Self { index, word, rows: BOX_ROWS + pose_rows, has_room: true }
+    }
 }

@@ -6,14 +6,13 @@ use sdl3_sys::gpu::*;
 
 use super::{CopyPass, Gpu, Held, Owned, RenderPass, Transfer, named};
 use crate::renderer::RenderError;
-use crate::renderer::shaders::constants::ROWS_PER_LINE;
 
 /// Rows of sixteen bytes, which compute passes write and vertex shaders read.
 pub struct Rows(Owned<SDL_GPUTexture>);
 
 impl Rows {
     pub const ROW_BYTES: usize = 16;
-    pub const PER_LINE: usize = ROWS_PER_LINE as usize;
+    pub const PER_LINE: usize = 4096;
     /// A square of the side that every device allows.
     pub const MAX: usize = Self::PER_LINE * Self::PER_LINE;
 

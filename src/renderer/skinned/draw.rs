@@ -10,9 +10,9 @@ use crate::renderer::RenderError;
 use crate::renderer::materials::GpuMaterial;
 use crate::renderer::mesh::GpuMesh;
 use crate::renderer::painter::{Draw, Painter};
-use crate::renderer::pipeline::Sides;
 use crate::renderer::sdl::RenderPass;
 use crate::renderer::shaders::constants::GHOST;
+use crate::renderer::variant::Sides;
 
 impl SkinnedRenderer {
     /// In a frame of one character: binds it, and returns its meshes.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::character::Lookup;
+use super::lookup::Lookup;
 use super::values::{Number, Reference, floats, list, numbers};
 use crate::replay::bytes::Parsed;
 use crate::rig::{Appearance, ColorId, PartId, TextureSetId};

@@ -6,13 +6,13 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::appearance::AppearanceJson;
+use super::lookup::Lookup;
 use super::values::{Number, Reference, Scale, floats, list, numbers, optional_whole, whole};
 use crate::animation::{
     CharacterState, Extras, Frame, JointChange, JointOverride, Layer, MAX_LAYERS,
 };
-use crate::replay::ReplayFault;
 use crate::replay::bytes::Parsed;
-use crate::replay::declaration::{Names, declared_id, declared_index};
+use crate::replay::declaration::{declared_id, declared_index};
 use crate::replay::error::within;
 use crate::rig::{ClipId, JointId, MaskId, MeshId, MorphId, Transform};
 
@@ -139,42 +139,7 @@ fn quat(parts: [Number; 4]) -> Quat {
     Quat::from_array(floats(parts))
 }
 
-/// Finds what one character names in its rig.
-pub(super) struct Lookup<'a> {
-    pub names: &'a Names,
-    /// Whether an index past the end of its list is refused. A game may have recorded one, but in
-    /// a file written by hand it is a slip.
-    pub strict: bool,
-}
-
 impl Lookup<'_> {
-    pub fn find(
-        &self,
-        kind: &str,
-        part: &Reference,
-        names: &[String],
-        max: usize,
-    ) -> Parsed<usize> {
-        const NAMES_SHOWN: usize = 20;
-        let why = match part {
-            &Reference::Index(index) if index < names.len() || !self.strict && index <= max => {
-                return Ok(index);
-            }
-            Reference::Index(index) => format!("its rig has no {kind} {index}"),
-            Reference::Name(name) => match names.iter().position(|own| own == name) {
-                Some(index) => return Ok(index),
-                None if names.is_empty() && !self.strict => {
-                    format!("{kind} {name:?} is unknown without the rig's file; give an index")
-                }
-                None => {
-                    let known = &names[..names.len().min(NAMES_SHOWN)];
-                    format!("its rig has no {kind} {name:?}, only {known:?}")
-                }
-            },
-        };
-        Err(ReplayFault::Invalid(why))
-    }
-
     fn layer(&self, json: &LayerJson) -> Parsed<Layer> {
         let clip = self.find("clip", &json.clip, &self.names.clips, u16::MAX.into())?;
         let layer = Layer::new(ClipId::new(clip), json.time.unwrap_or_default().0)

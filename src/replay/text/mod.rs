@@ -3,6 +3,7 @@
 mod appearance;
 mod character;
 mod lines;
+mod lookup;
 mod reader;
 mod values;
 mod writer;

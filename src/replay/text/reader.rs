@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::character::{CharacterJson, Lookup};
+use super::character::CharacterJson;
 use super::lines::{CameraJson, FrameLine, HeaderLine, RigJson, VersionLine};
+use super::lookup::Lookup;
 use super::values::Reference;
 use crate::animation::Frame;
 use crate::replay::bytes::Parsed;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use cbindgen::{Builder, Config, DocumentationStyle, Language, Style};
 
 /// Each file is a section of the header, and may use the types of those before it.
-const SECTIONS: &str = "library rig appearance check character animator extras frame population view \
+const SECTIONS: &str = "result library rig appearance check character animator extras frame population view \
     query pipeline look stats crowd skinned recorder recording";
 
 const OPENING: &str = r#"

@@ -3,21 +3,17 @@
 mod digits;
 mod limbs;
 mod names;
-mod role;
 mod trunk;
 
 use glam::Vec3;
 
 use self::names::Name;
-pub(crate) use self::role::{Role, Roles, SIDES};
 use super::math::{angle, least};
 use super::skeleton::{Placed, Skeleton};
+pub(super) use crate::cook::role::{Given, Role, Roles, SIDES};
 
 /// A trunk that leans further than this many radians from its legs is a quadruped's.
 const UPRIGHT: f32 = 1.0;
-
-/// A role and its joint, or that it has none. Of two for one role, the later holds.
-pub(crate) type Given = (Role, Option<usize>);
 
 /// The joints of a skeleton that has every required role.
 pub(super) struct Humanoid {
