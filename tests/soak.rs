@@ -1,4 +1,5 @@
-//! A long game in miniature: it spawns, despawns, swaps rigs, draws with both renderers and records.
+//! A long game in miniature: it spawns, despawns, dresses, swaps and reloads rigs, keeps a population,
+//! draws with both renderers and records.
 //!
 //! `scripts/test --test soak -- --ignored --nocapture --test-threads 1` runs it for half an hour twice:
 //! for its memory, and then under the validation layer, whose own memory creeps.
@@ -18,6 +19,7 @@ use throng::*;
 const STEP: f32 = 1.0 / 30.0;
 const MOST_CHARACTERS: usize = 600;
 const STEPS_PER_SWAP: usize = 25;
+const STEPS_PER_RELOAD: usize = 45;
 
 struct Game {
     random: Rng,
@@ -27,6 +29,11 @@ struct Game {
     installed: Vec<RigId>,
     world: World,
     cast: Vec<Entity>,
+    /// Two exports of the pedestrian, whose clips have other numbers. `reloaded` is each in turn.
+    exports: [Arc<Rig>; 2],
+    reloaded: RigId,
+    population: Population,
+    members: Vec<Member>,
 }
 
 impl Game {
@@ -36,13 +43,33 @@ impl Game {
         let models = [Rig::mannequin(), plain.build().unwrap()].map(Arc::new);
         let mut rigs = Rigs::new();
         let installed = models.iter().map(|model| rigs.add(model.clone())).collect();
+        let mut later = RigBuilder::pedestrian();
+        later.retain_clips(|name| name != "idle");
+        let exports = [Rig::pedestrian(), later.build().unwrap()].map(Arc::new);
+        let reloaded = rigs.add(exports[0].clone());
         let (random, world, cast) = (Rng::with_seed(1), World::new(), Vec::new());
-        Self { random, models, rigs, installed, world, cast }
+        let (population, members) = (Population::new(), Vec::new());
+        Self {
+            random,
+            models,
+            rigs,
+            installed,
+            world,
+            cast,
+            exports,
+            reloaded,
+            population,
+            members,
+        }
     }
 
     fn step(&mut self, number: usize, frame: &mut Frame) {
         if number.is_multiple_of(STEPS_PER_SWAP) {
             self.swap_oldest_rig();
+        }
+        if number.is_multiple_of(STEPS_PER_RELOAD) {
+            let export = self.exports[number / STEPS_PER_RELOAD % 2].clone();
+            self.rigs.replace(self.reloaded, export).unwrap();
         }
         let tide = (number as f32 * 0.02).sin() * 0.5 + 0.5;
         let wanted = (tide * MOST_CHARACTERS as f32) as usize;
@@ -55,6 +82,31 @@ impl Game {
         }
         ecs::integrate(&mut self.world, STEP);
         ecs::animate(&mut self.world, &self.rigs, STEP, frame);
+        self.change_population(MOST_CHARACTERS - wanted);
+    }
+
+    fn change_population(&mut self, wanted: usize) {
+        self.population.advance(STEP.into());
+        while self.members.len() > wanted.saturating_sub(3) {
+            let leaving = self.members.swap_remove(self.random.usize(..self.members.len()));
+            assert!(self.population.despawn(leaving));
+        }
+        while self.members.len() < wanted {
+            let (state, motion, appearance) = self.passer_by();
+            let (newcomer, lottery) = (self.population.spawn(state, motion), self.random.usize(..));
+            self.population.set_appearance(newcomer, appearance);
+            self.members.push(newcomer);
+            let (state, motion, _) = self.passer_by();
+            assert!(self.population.set(self.members[lottery % self.members.len()], state, motion));
+        }
+    }
+
+    fn passer_by(&mut self) -> (CharacterState, Motion, Appearance) {
+        let (id, rig) = (self.random.u64(..), &self.rigs[self.reloaded]);
+        let walk = Layer::new(rig.clip("walk").unwrap(), self.random.f32()).with_looping(true);
+        let state = CharacterState::new(id, self.reloaded).with_layers([walk]);
+        let motion = Motion::playing().with_velocity(spread(&mut self.random)).with_turn(0.2);
+        (state.with_position(spread(&mut self.random) * 200.0), motion, rig.random_appearance(id))
     }
 
     fn swap_oldest_rig(&mut self) {
@@ -69,20 +121,24 @@ impl Game {
 
     fn spawn(&mut self) {
         let random = &mut self.random;
-        let mut character = AnimatedCharacter::new(self.installed[random.usize(..2)]);
+        let id = [self.installed[0], self.installed[1], self.reloaded][random.usize(..3)];
+        let (mut character, rig) = (AnimatedCharacter::new(id), &self.rigs[id]);
         for fade in [0.0, 0.5] {
-            character
-                .animator
-                .play(Playback::looping(ClipId::new(random.usize(..4))).with_fade(fade));
+            let clip = ClipId::new(random.usize(..rig.clips().len()));
+            character.animator.play(Playback::looping(clip).with_fade(fade));
         }
         character.ghost = random.u8(..50) == 0;
-        let mut spread = || Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5);
-        self.cast.push(self.world.spawn((
-            character,
-            Position(spread() * 200.0),
-            Velocity(spread()),
-        )));
+        let (position, velocity) = (Position(spread(random) * 200.0), Velocity(spread(random)));
+        let entity = self.world.spawn((character, position, velocity));
+        if id == self.reloaded {
+            self.world.insert_one(entity, rig.random_appearance(random.u64(..))).unwrap();
+        }
+        self.cast.push(entity);
     }
+}
+
+fn spread(random: &mut Rng) -> Vec3 {
+    Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5)
 }
 
 /// Plays until `goes_on`, given the number of steps so far, says to stop.
@@ -109,15 +165,19 @@ fn play(mut gpu: Headless, mut goes_on: impl FnMut(usize) -> bool) {
     let mut kill_cam = Recorder::in_memory(5.0, options).unwrap();
 
     let (mut frame, mut hero_frame, mut steps) = (Frame::new(), Frame::new(), 0);
+    let (mut everybody, views) = (Frame::new(), [view]);
     while goes_on(steps) {
         game.step(steps, &mut frame);
-        recorder.record(&game.rigs, &frame).unwrap();
-        kill_cam.record(&game.rigs, &frame).unwrap();
+        everybody.clone_from(&frame);
+        game.population.write_frame(&game.rigs, &mut everybody);
+        recorder.record(&game.rigs, &everybody).unwrap();
+        kill_cam.record(&game.rigs, &everybody).unwrap();
         hero_frame.fill(steps % 3, |id| CharacterState::new(id as u64, hero_rig));
         hero.pose_frame(&hero_rigs, hero_rig, &hero_frame).unwrap();
 
         let commands = gpu.begin().unwrap();
-        crowd.prepare(&commands, &game.rigs, &frame, &[view]).unwrap();
+        let scene = Prepare::new(&views).frame(&frame).population(&game.population);
+        crowd.prepare_with(&commands, &game.rigs, scene).unwrap();
         let copy = gpu.device().begin_copy_pass(&commands).unwrap();
         hero.upload_frame(&commands, &copy).unwrap();
         gpu.device().end_copy_pass(copy);
@@ -142,7 +202,7 @@ fn resident_mib() -> f64 {
 }
 
 #[test]
-fn a_few_swaps_draw_and_record_cleanly() {
+fn a_few_swaps_and_reloads_draw_and_record_cleanly() {
     play(Headless::with_validation().unwrap(), |steps| steps < 4 * STEPS_PER_SWAP);
 }
 

@@ -63,12 +63,8 @@ pub fn every_feature() -> Rig {
 
 #[track_caller]
 fn assert_same(found: &Rig, expected: &Rig) {
-    assert_eq!((found.name(), found.hash()), (expected.name(), expected.hash()));
-    assert_eq!((found.joints(), found.morphs()), (expected.joints(), expected.morphs()));
-    assert_eq!((found.masks(), found.clips()), (expected.masks(), expected.clips()));
-    assert_eq!((found.meshes(), found.materials()), (expected.meshes(), expected.materials()));
-    assert_eq!(found.textures(), expected.textures());
-    assert_same_choices(found, expected);
+    assert_same_sources(found, expected);
+    assert_eq!(found.hash(), expected.hash());
     assert_eq!(found.level_triangle_counts(), expected.level_triangle_counts());
     for (index, clip) in expected.clips().iter().enumerate() {
         let layers = [Layer::new(ClipId::new(index), clip.duration() * 0.37)];
@@ -76,6 +72,16 @@ fn assert_same(found: &Rig, expected: &Rig) {
         assert_eq!(found.palette(), expected.palette());
     }
     assert!(found.to_bytes() == expected.to_bytes());
+}
+
+#[track_caller]
+fn assert_same_sources(found: &Rig, expected: &Rig) {
+    assert_eq!(found.name(), expected.name());
+    assert_eq!((found.joints(), found.morphs()), (expected.joints(), expected.morphs()));
+    assert_eq!((found.masks(), found.clips()), (expected.masks(), expected.clips()));
+    assert_eq!((found.meshes(), found.materials()), (expected.meshes(), expected.materials()));
+    assert_eq!(found.textures(), expected.textures());
+    assert_same_choices(found, expected);
 }
 
 #[track_caller]
@@ -116,6 +122,19 @@ fn a_cooked_rig_is_the_same_rig() {
         assert_same(&builder.build().unwrap(), &rig);
     }
     assert_eq!(codes(&every_feature()), ["weights-not-normalised"; 2]);
+}
+
+/// Every later release must read the fixture, so never regenerate it.
+#[test]
+fn a_file_of_version_1_opens_whole_with_or_without_its_derived_sections() {
+    let whole = include_bytes!("fixtures/v1.rig");
+    let mut sources = rig_file::split(whole);
+    sources.retain(|section| section.tag[0].is_ascii_uppercase());
+    for bytes in [whole, &rig_file::join(&sources)[..]] {
+        let rig = Rig::from_bytes("v1.rig", bytes).unwrap();
+        assert_same_sources(&rig, &every_feature());
+        assert_eq!(crate::posed(&rig, 0, 0.5), crate::posed(&every_feature(), 0, 0.5));
+    }
 }
 
 #[test]

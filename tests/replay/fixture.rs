@@ -1,4 +1,4 @@
-//! Files of format version 1, which every later release must read the same. Never regenerate them.
+//! Files of each format version, which every later release must read the same. Never regenerate them.
 
 use std::path::{Path, PathBuf};
 
@@ -17,21 +17,27 @@ fn open(name: &str) -> Recording {
 }
 
 #[test]
-fn the_lossless_fixture_is_the_text_one() {
-    let mut text = Vec::new();
-    convert(path("v1-lossless.throng"), &mut text, Form::Text, &ConvertOptions::default()).unwrap();
-    let parse = |text: &str| -> Vec<serde_json::Value> {
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    };
-    let mut expected = parse(include_str!("fixtures/v1.jsonl"));
-    expected[0]["throng"] = 2.into();
-    assert_eq!(parse(str::from_utf8(&text).unwrap()), expected);
-    assert_eq!(read_all(&mut open("v1-lossless.throng")), read_all(&mut open("v1.jsonl")));
+fn each_lossless_fixture_is_its_text_one() {
+    for version in ["v1", "v2"] {
+        let (binary, text) = (format!("{version}-lossless.throng"), format!("{version}.jsonl"));
+        let mut converted = Vec::new();
+        convert(path(&binary), &mut converted, Form::Text, &ConvertOptions::default()).unwrap();
+        let parse = |text: &[u8]| -> Vec<serde_json::Value> {
+            serde_json::Deserializer::from_slice(text).into_iter().map(Result::unwrap).collect()
+        };
+        let mut expected = parse(&std::fs::read(path(&text)).unwrap());
+        expected[0]["throng"] = 2.into();
+        assert_eq!(parse(&converted), expected);
+        assert_eq!(read_all(&mut open(&binary)), read_all(&mut open(&text)));
+    }
 }
 
 #[test]
-fn the_compact_fixture_is_within_its_error_of_the_text_one() {
-    let mut compact = open("v1-compact.throng");
-    assert_eq!((compact.frame_count(), compact.precision()), (80, Precision::Compact));
-    assert_eq!(diff(&mut compact, &mut open("v1.jsonl"), Tolerance::COMPACT).unwrap().first, None);
+fn each_compact_fixture_is_within_its_error_of_its_text_one() {
+    for (version, frames) in [("v1", 80), ("v2", 24)] {
+        let mut compact = open(&format!("{version}-compact.throng"));
+        assert_eq!((compact.frame_count(), compact.precision()), (frames, Precision::Compact));
+        let mut text = open(&format!("{version}.jsonl"));
+        assert_eq!(diff(&mut compact, &mut text, Tolerance::COMPACT).unwrap().first, None);
+    }
 }
