@@ -1,18 +1,11 @@
 //! The choice among the built-in shaders, so that a draw pays only for what it uses.
 
 use super::Phase;
-use super::pipeline::Variant;
 use super::sdl::Code;
 use super::shaders::*;
+use super::variant::Variant;
 use super::vertices::VertexKind::{Crowd, Model};
 use crate::rig::shading::Surface;
-
-/// What the look adds to the lighting.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Effects {
-    pub shadowed: bool,
-    pub fogged: bool,
-}
 
 /// What a vertex shader hands on.
 #[derive(Debug, Clone, Copy)]

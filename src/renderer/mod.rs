@@ -21,6 +21,7 @@ mod skinned;
 mod stats;
 mod targets;
 mod upload;
+mod variant;
 mod vertices;
 
 pub use crowd::{

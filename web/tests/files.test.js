@@ -1,13 +1,15 @@
 // Files that are dropped on a page, good and bad, and pages that cannot play.
 
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { assertShows, nativePicture, picture } from "./blocks.js";
 import { FRAMES, banners, parade, recording } from "./scenes.js";
 import { ROOT, drop, fileUrl, folder, newPage, open, read, throng, untilFrame, untilText, write } from "./support.js";
+
+const FIXTURES = join(ROOT, "tests/replay/fixtures");
 
 write("parade.jsonl", parade());
 throng("replay parade.jsonl --out parade.html");
@@ -23,10 +25,10 @@ test("a dropped recording plays, in either form", async (t) => {
   assert.equal(await page.title(), "parade.jsonl · throng");
 });
 
-test("recordings of the first release play", async (t) => {
+test("stored recordings of every version open", async (t) => {
   const page = await open(t, "parade.html#frame=20");
-  for (const name of ["compact.throng", "lossless.throng"]) {
-    copyFileSync(join(ROOT, "tests/replay/fixtures", name), join(folder, name));
+  for (const name of readdirSync(FIXTURES).filter((file) => file.endsWith(".throng"))) {
+    copyFileSync(join(FIXTURES, name), join(folder, name));
     await drop(page, name);
     await untilText(page, "#name", name);
   }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use throng::replay::{PageOptions, ReplayError, write_page};
+use throng::replay::{PageOptions, ReplayError, RigSearch, write_page};
 use throng_viewer::{CameraController, CameraMode};
 
-use crate::args::{Poses, Size};
+use crate::args::{self, Global, Size};
 use crate::output::{ensure_distinct, write_file};
-use crate::recordings::{print_warnings, search};
+use crate::recordings::print_warnings;
 use crate::viewer::{Export, Player, Viewport, open_playback};
 
 /// Plays a recording in a window, or exports pictures, a video or a web page of it without a display.
@@ -46,43 +46,49 @@ pub struct Args {
     /// page that plays it, or through ffmpeg to a .mp4, .mkv, .mov, .webm or .gif file.
     #[arg(long)]
     out: Option<PathBuf>,
-    /// A folder to look for rigs in; may be repeated.
-    #[arg(long, value_name = "DIR")]
-    rigs: Vec<PathBuf>,
+    #[command(flatten)]
+    rigs: args::RigFolders,
 }
 
-pub fn run(args: &Args, poses: Poses) -> Result<()> {
+pub fn run(args: &Args, global: Global) -> Result<()> {
+    let search = args.rigs.search(global.load_options(true));
     let is_page = |out: &&Path| out.extension().is_some_and(|end| end.eq_ignore_ascii_case("html"));
     if let Some(out) = args.out.as_deref().filter(is_page) {
-        return export_page(args, out);
+        return export_page(args, search, out);
     }
     let is_range = args.from.or(args.to).is_some();
     let export = args.out.as_deref().map(|path| Export::to(path, is_range)).transpose()?;
-    let playback = open_playback(&args.file, &args.ghost, &args.rigs)?;
+    let playback = open_playback(&args.file, &args.ghost, &search)?;
     let controller = CameraController::new(args.camera, args.follow);
     let size = args.size.map(|size| size.0);
 
     if let Some(export) = export {
         let only = args.frame.or(export.is_one_picture().then_some(0));
         let frames = playback.range(only.or(args.from), only.or(args.to))?;
-        return export.run(playback, frames, &controller, size.unwrap_or([1280, 720]), poses);
+        return export.run(
+            playback,
+            frames,
+            &controller,
+            size.unwrap_or([1280, 720]),
+            global.poses,
+        );
     }
     let frames = playback.range(args.from, args.to)?;
     playback.range(args.frame, None)?;
-    let viewport = Viewport::open(size, controller, poses)?;
+    let viewport = Viewport::open(size, controller, global.poses)?;
     let viewport =
         viewport.context("there is no display; --out writes pictures or a video instead")?;
     Player::new(viewport, playback, frames)?.run(args.frame)
 }
 
 /// The frame and the camera that were asked for are where the page opens.
-fn export_page(args: &Args, out: &Path) -> Result<()> {
+fn export_page(args: &Args, search: RigSearch, out: &Path) -> Result<()> {
     std::iter::once(&args.file)
         .chain(&args.ghost)
         .try_for_each(|file| ensure_distinct(file, out))?;
     let mut options = PageOptions::default();
     options.frames = Some(args.from.unwrap_or(0)..=args.to.unwrap_or(usize::MAX));
-    (options.ghosts, options.search) = (args.ghost.clone(), search(&args.rigs));
+    (options.ghosts, options.search) = (args.ghost.clone(), search);
     let settings = [
         args.frame.map(|frame| format!("frame={frame}")),
         args.follow.map(|id| format!("follow={id}")),

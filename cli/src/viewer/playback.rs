@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use throng::Rigs;
-use throng::replay::{Recording, ReplayError};
+use throng::replay::{Recording, ReplayError, RigSearch};
 use throng_viewer::Source;
 
 use crate::output::warn;
@@ -12,9 +12,9 @@ use crate::recordings::Playable;
 
 pub type Playback = throng_viewer::Playback<Playable>;
 
-pub fn open_playback(path: &Path, ghosts: &[PathBuf], rig_folders: &[PathBuf]) -> Result<Playback> {
-    let main = Playable::open(path, rig_folders, true)?;
-    let ghosts = ghosts.iter().map(|path| Playable::open(path, rig_folders, true));
+pub fn open_playback(path: &Path, ghosts: &[PathBuf], search: &RigSearch) -> Result<Playback> {
+    let main = Playable::open(path, search)?;
+    let ghosts = ghosts.iter().map(|path| Playable::open(path, search));
     let mut ghosts: Vec<Playable> = ghosts.collect::<Result<_>>()?;
     ghosts.iter_mut().for_each(|ghost| ghost.needs_a_rig = false);
     Ok(Playback::new(main, ghosts))
