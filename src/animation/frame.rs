@@ -181,7 +181,7 @@ impl Frame {
     }
 
     /// Whether the character at `index` has only finite numbers, and names only what `rig` has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fits(&self, index: usize, rig: &Rig) -> bool {
         self.states[index].fits(rig) && self.extras(index).is_none_or(|extras| extras.fits(rig))
     }

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec3A};
 
+use super::members::MemberLists;
 use super::poses::{PoseRequest, Poses};
-use super::resident::{LevelDraw, Resident};
+use super::resident::Resident;
 use crate::animation::bounds::{character_bounds, reach_bounds};
 use crate::animation::instance::{Instance, push_extras};
 use crate::animation::margins::Margins;
 use crate::animation::parts::Resolved;
 use crate::animation::view::Frustum;
 use crate::animation::{Frame, Pose, View};
-use crate::rig::draws::Condition;
 use crate::rig::regions::Correction;
 use crate::rig::{Aabb, Appearance, Rig, Rigs};
 
 const CAMERA: usize = 0;
 const SUN: usize = 1;
+/// The phase after the two views' opaque ones.
+const BLENDED: usize = 2;
 /// How many blended characters, the nearest, are drawn strictly from the back. Each may cost a draw.
 const SORTED_BLENDED: usize = 1024;
 
@@ -61,7 +63,7 @@ pub struct DrawLists {
     blended: Vec<(f32, RunKey, u32)>,
     nearest: f32,
     poses: Poses,
-    lists: Vec<u32>,
+    lists: MemberLists,
     phases: [Vec<Draw>; 3],
     scratch: Pose,
 }
@@ -118,7 +120,7 @@ impl DrawLists {
             poses: &self.poses.rows,
             instances: bytemuck::cast_slice(&self.instances),
             appearances: &self.appearances,
-            lists: &self.lists,
+            lists: &self.lists.words,
             phases: &self.phases,
         }
     }
@@ -198,45 +200,25 @@ impl DrawLists {
 
     fn list(&mut self) {
         let Self { residents, seen, opaque, blended, lists, phases, .. } = self;
-        lists.clear();
+        lists.words.clear();
         phases.iter_mut().for_each(Vec::clear);
-        let mut add = |phase: usize,
-                       key: RunKey,
-                       run: &[u32],
-                       wanted: fn(&LevelDraw, bool) -> bool| {
+        let mut add = |phase: usize, key: RunKey, run: &[u32]| {
             let resident = residents[key.slot as usize].as_ref().expect("it is in use");
-            let mut last: Option<(Condition, u32, u32)> = None;
-            for draw in
-                resident.draws[usize::from(key.level)].iter().filter(|d| wanted(d, key.is_ghost))
-            {
-                let (_, first, count) = match last {
-                    Some(list @ (condition, ..)) if condition == draw.condition => list,
-                    _ => {
-                        let is_shown = |at: &&u32| draw.condition.is_met_by(&seen[**at as usize]);
-                        let start = lists.len() as u32;
-                        lists.extend(run.iter().filter(is_shown));
-                        let end = lists.len() as u32;
-                        lists.extend([start, end - start]);
-                        *last.insert((draw.condition, end, end - start))
-                    }
-                };
-                let own = [
-                    resident.number,
-                    draw.batch,
-                    draw.material,
-                    first,
-                    count,
-                    key.is_mirrored.into(),
-                ];
-                phases[phase].extend((count > 0).then_some(own));
-            }
+            let draws = resident.draws[usize::from(key.level)].iter().filter(|draw| match phase {
+                BLENDED => key.is_ghost || draw.is_blended,
+                _ => draw.is_solid,
+            });
+            let (rig, is_mirrored) = (resident.number, key.is_mirrored.into());
+            lists.add(run, seen, draws, |draw, list, count| {
+                phases[phase].push([rig, draw.batch, draw.material, list, count, is_mirrored]);
+            });
         };
         for (view, slots) in opaque.iter().enumerate() {
             for (slot, runs) in (0..).zip(slots) {
                 for (at, run) in (0..).zip(runs).filter(|(_, run)| !run.is_empty()) {
                     let key =
                         RunKey { slot, level: at / 2, is_ghost: false, is_mirrored: at % 2 == 1 };
-                    add(view, key, run, |draw, _| draw.is_solid);
+                    add(view, key, run);
                 }
             }
         }
@@ -253,7 +235,7 @@ impl DrawLists {
         for run in blended.chunk_by(|a, b| a.1 == b.1) {
             places.clear();
             places.extend(run.iter().map(|&(.., at)| at));
-            add(2, run[0].1, &places, |draw, is_ghost| is_ghost || draw.is_blended);
+            add(BLENDED, run[0].1, &places);
         }
     }
 }

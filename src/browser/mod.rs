@@ -3,6 +3,7 @@
 //! WebGL2 has no compute shaders, so [`DrawLists`] does on the CPU what a `Crowd` does on the GPU.
 
 mod lists;
+mod members;
 mod poses;
 mod resident;
 mod upload;

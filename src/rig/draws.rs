@@ -15,13 +15,6 @@ pub(crate) struct Condition {
 }
 
 impl Condition {
-    /// For the browser, which sorts characters on the CPU.
-    #[cfg(target_arch = "wasm32")]
-    pub fn is_met_by(self, appearance: &Appearance) -> bool {
-        self.part.is_none_or(|part| appearance.shows(part))
-            && self.absent_from_sets >> (appearance.texture_set().index() % 32) & 1 == 0
-    }
-
     /// As the shaders take it.
     pub fn words(self) -> [u32; 2] {
         [self.part.map_or(0, |part| u32::from(part.0) + 1), self.absent_from_sets]

@@ -27,12 +27,13 @@ export function parseAddress(fragment) {
   const digits = (name) => fields.get(name)?.match(/^\d+$/)?.[0] ?? null;
   const frame = digits("frame");
   const settings = fields.get("view")?.split(",").map(Number);
+  const isSound = settings?.length === CAMERA_SETTINGS && settings.map(Math.fround).every(Number.isFinite);
   return {
     frame: frame === null ? null : Math.min(Number(frame), LAST_FRAME),
     camera: {
       mode: CAMERA_MODES.find((mode) => mode === fields.get("camera")) ?? "recorded",
       follow: digits("follow"),
-      settings: settings?.length === CAMERA_SETTINGS && settings.every(Number.isFinite) ? settings : null,
+      settings: isSound ? settings : null,
     },
     isBare: fields.has("bare"),
   };

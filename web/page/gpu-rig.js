@@ -4,6 +4,7 @@ import { ATTRIBUTES } from "./program.js";
 import { RowTexture } from "./row-texture.js";
 
 /** @import { Core } from "./core.js" */
+/** @import { Program } from "./program.js" */
 /** @import { BatchData, ImageData, Span, SurfaceData } from "./replies.js" */
 
 /**
@@ -108,12 +109,14 @@ export class GpuRig {
       copies: batch.copies,
       defines: ["CROWD", ...(isWide ? ["WIDE"] : []), ...(isPlain ? ["PLAIN"] : [])],
       hasTangents,
+      /** @type {Map<object, Program>[]} Lit and depth-only, by the surfaces that it has been drawn with. */
+      programs: [new Map(), new Map()],
       uniforms: {
-        "draw.copies": [batch.copies],
-        "draw.weights_row": [weightsRow],
-        "draw.color": [batch.color],
-        "draw.is_aggregate": [Number(batch.isAggregate)],
-        "draw.has_tangents": [Number(hasTangents)],
+        "draw.copies": batch.copies,
+        "draw.weights_row": weightsRow,
+        "draw.color": batch.color,
+        "draw.is_aggregate": Number(batch.isAggregate),
+        "draw.has_tangents": Number(hasTangents),
       },
     };
   }

@@ -8,6 +8,8 @@ import litFragment from "../../shaders/lit.frag";
 import buffers from "./buffers.glsl";
 import prelude from "./prelude.glsl";
 
+/** @import { Uniforms } from "./replies.js" */
+
 /** The texture unit of each sampler. A material's five come first. */
 export const UNITS = {
   base_color_map: 0,
@@ -46,7 +48,7 @@ const SOURCES = {
 export class Program {
   #gl;
   #program;
-  /** @type {Map<string, {type: number, location: WebGLUniformLocation | null}>} */
+  /** @type {Map<string, {type: number, location: WebGLUniformLocation | null, last?: number | number[]}>} */
   #uniforms = new Map();
 
   /**
@@ -63,26 +65,31 @@ export class Program {
       if (!info) continue;
       this.#uniforms.set(info.name, { type: info.type, location: gl.getUniformLocation(program, info.name) });
     }
-    this.use();
+    gl.useProgram(program);
     for (const [name, unit] of Object.entries(UNITS)) gl.uniform1i(gl.getUniformLocation(program, name), unit);
   }
 
-  use() {
+  /** @param {Uniforms} values */
+  use(values) {
     this.#gl.useProgram(this.#program);
+    this.set(values);
   }
 
   /**
-   * Sets those that it has, while it is in use.
-   * @param {Record<string, number[]>} values
+   * Sets those that it has, while it is in use. An array must not change once it has been given.
+   * @param {Uniforms} values
    */
   set(values) {
     const gl = this.#gl;
-    for (const [name, value] of Object.entries(values)) {
-      const { type, location = null } = this.#uniforms.get(name) ?? {};
-      if (type === gl.UNSIGNED_INT) gl.uniform1uiv(location, value);
-      else if (type === gl.FLOAT) gl.uniform1fv(location, value);
-      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, value);
-      else if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(location, false, value);
+    for (const name in values) {
+      const [uniform, value] = [this.#uniforms.get(name), values[name]];
+      if (!uniform || uniform.last === value) continue;
+      uniform.last = value;
+      if (typeof value !== "number") {
+        if (uniform.type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(uniform.location, false, value);
+        else gl.uniform4fv(uniform.location, value);
+      } else if (uniform.type === gl.FLOAT) gl.uniform1f(uniform.location, value);
+      else gl.uniform1ui(uniform.location, value);
     }
   }
 }

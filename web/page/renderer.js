@@ -5,7 +5,7 @@ import { Program, UNITS } from "./program.js";
 import { RowTexture } from "./row-texture.js";
 
 /** @import { Core } from "./core.js" */
-/** @import { Picture } from "./replies.js" */
+/** @import { Picture, Uniforms } from "./replies.js" */
 
 /** Those of a `Draw` in `src/browser/lists.rs`. */
 const DRAW_WORDS = 6;
@@ -99,7 +99,7 @@ export class Renderer {
     gl.depthMask(false);
     gl.disable(gl.CULL_FACE);
     gl.bindVertexArray(null);
-    this.#useProgram("backdrop", []).set(uniforms);
+    this.#program("backdrop", []).use(uniforms);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
 
     gl.enable(gl.BLEND);
@@ -122,32 +122,32 @@ export class Renderer {
   /**
    * @param {"shadow" | "opaque" | "blended"} phase
    * @param {Uint32Array} draws
-   * @param {Record<string, number[]>} uniforms
+   * @param {Uniforms} uniforms
    */
   #drawCharacters(phase, draws, uniforms) {
     const gl = this.#gl;
-    const prepared = new Set();
-    let bound;
+    // A crowd in many parts has hundreds of draws, so each sets only what differs from the last.
+    let [lastProgram, lastSurface, wasMirrored] = /** @type {unknown[]} */ ([]);
     for (let at = 0; at < draws.length; at += DRAW_WORDS) {
       const [number, batchIndex, materialIndex, list, count, isMirrored] = draws.subarray(at, at + DRAW_WORDS);
       const rig = this.#rig(number);
       const [batch, material] = [rig.batches[batchIndex], rig.materials[materialIndex]];
       const surface = phase === "blended" ? material.whole : (material.core ?? material.whole);
 
-      const program = this.#useCharacterProgram(phase === "shadow", batch, surface.defines);
-      if (!prepared.has(program)) program.set(uniforms);
-      prepared.add(program);
-      program.set({ ...batch.uniforms, "draw.first": [list] });
-
-      if (surface !== bound) {
-        bound = surface;
+      const program = this.#characterProgram(phase === "shadow", batch, surface);
+      if (program !== lastProgram) program.use(uniforms);
+      program.set(batch.uniforms);
+      program.set({ "draw.first": list });
+      if (surface !== lastSurface) {
         gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, surface.uniform);
         if (surface.defines.length > 0) material.textures.forEach((texture, unit) => this.#bind(unit, texture));
         if (material.isDoubleSided) gl.disable(gl.CULL_FACE);
         else gl.enable(gl.CULL_FACE);
       }
+      if (isMirrored !== wasMirrored) gl.cullFace(isMirrored ? gl.FRONT : gl.BACK);
+      [lastProgram, lastSurface, wasMirrored] = [program, surface, isMirrored];
+
       if (batch.morphDeltas) this.#bind(UNITS.morph_deltas, batch.morphDeltas);
-      gl.cullFace(isMirrored ? gl.FRONT : gl.BACK);
       gl.bindVertexArray(batch.vertexArray);
       gl.drawElementsInstanced(gl.TRIANGLES, batch.indexCount, gl.UNSIGNED_INT, 0, Math.ceil(count / batch.copies));
     }
@@ -169,23 +169,29 @@ export class Renderer {
 
   /**
    * @param {boolean} isDepthOnly
-   * @param {{defines: string[], hasTangents: boolean}} batch
-   * @param {string[]} surface
+   * @param {GpuRig["batches"][number]} batch
+   * @param {{defines: string[]}} surface
    */
-  #useCharacterProgram(isDepthOnly, { defines, hasTangents }, surface) {
-    if (isDepthOnly) return this.#useProgram("depth", [...defines, ...(surface.includes("MASKED") ? surface : ["DEPTH"])]);
-    return this.#useProgram("lit", [...defines, ...surface, "SHADOWED", ...(hasTangents ? ["TANGENTS"] : [])]);
+  #characterProgram(isDepthOnly, batch, surface) {
+    const known = batch.programs[Number(isDepthOnly)];
+    let program = known.get(surface);
+    if (!program) {
+      const depth = surface.defines.includes("MASKED") ? surface.defines : ["DEPTH"];
+      const lit = [...surface.defines, "SHADOWED", ...(batch.hasTangents ? ["TANGENTS"] : [])];
+      program = this.#program(isDepthOnly ? "depth" : "lit", [...batch.defines, ...(isDepthOnly ? depth : lit)]);
+      known.set(surface, program);
+    }
+    return program;
   }
 
   /**
    * @param {"backdrop" | "depth" | "lit"} kind
    * @param {string[]} defines
    */
-  #useProgram(kind, defines) {
+  #program(kind, defines) {
     const key = `${kind} ${defines}`;
     const program = this.#programs.get(key) ?? new Program(this.#gl, kind, defines);
     this.#programs.set(key, program);
-    program.use();
     return program;
   }
 

@@ -2,6 +2,7 @@
 
 /** @typedef {[number, number]} Pair */
 /** @typedef {[offset: number, length: number]} Span Some bytes of a reply. */
+/** @typedef {Record<string, number | number[]>} Uniforms By their names in the shaders. */
 /** @typedef {"recorded" | "free" | "fit" | "follow"} CameraMode */
 
 /**
@@ -55,7 +56,7 @@
  * @property {number[]} toSun
  * @property {number} shadowTexels
  * @property {number} shadowBias
- * @property {Record<string, number[]>} uniforms
+ * @property {Uniforms} uniforms
  * @property {number[]} rigs The numbers of those that are loaded.
  */
 
