@@ -1,7 +1,8 @@
 // Times a page's script, with drawing left out: node web/bench.js PAGE.html [FRAGMENT]
 //
 // The page runs on a clock of 60 frames a second that falls between the recording's, so each frame
-// is decoded and interpolated. Uploads and all other calls of WebGL count; draws do nothing.
+// is decoded and interpolated. Uploads and all other calls of WebGL count; draws do nothing. Each
+// figure is given by the clock, and as the thread's CPU time, which a busy machine disturbs less.
 
 import { pathToFileURL } from "node:url";
 
@@ -20,12 +21,16 @@ function takeOverClock() {
   const nothing = () => {};
   Object.assign(WebGL2RenderingContext.prototype, { clear: nothing, drawArrays: nothing, drawElementsInstanced: nothing });
 
+  const run = () => {
+    const start = realNow();
+    waiting.splice(0).forEach((callback) => callback(now));
+    return realNow() - start;
+  };
   const timeFrame = async () => {
     while (waiting.length === 0) await new Promise((resolve) => setTimeout(resolve));
     now += 1000 / 60;
-    const start = realNow();
-    waiting.splice(0).forEach((callback) => callback(now));
-    const time = realNow() - start;
+    // The browser counts a timer's callback as script.
+    const time = await new Promise((resolve) => setTimeout(() => resolve(run())));
     // The browser's other processes share the cores, so they finish before the next is timed.
     await new Promise((resolve) => setTimeout(resolve, 30));
     return time;
@@ -33,8 +38,11 @@ function takeOverClock() {
   Object.assign(window, { timeFrame });
 }
 
+/** @param {{clock: number, cpu: number}[]} times */
+const summarize = (times) => ({ clock: spread(times.map((time) => time.clock)), cpu: spread(times.map((time) => time.cpu)) });
+
 /** @param {number[]} times */
-function summarize(times) {
+function spread(times) {
   const sorted = times.toSorted((a, b) => a - b);
   /** @param {number} share */
   const at = (share) => Number(sorted[Math.floor(share * (sorted.length - 1))].toFixed(1));
@@ -46,8 +54,19 @@ const browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 await page.addInitScript(takeOverClock);
 await page.goto(`${pathToFileURL(path)}#${fragment}`);
-/** @returns {Promise<number>} */
-const timeFrame = () => page.evaluate("timeFrame()");
+const session = await page.context().newCDPSession(page);
+await session.send("Performance.enable", { timeDomain: "threadTicks" });
+
+async function scriptTime() {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return 1000 * (metrics.find(({ name }) => name === "ScriptDuration")?.value ?? NaN);
+}
+
+async function timeFrame() {
+  const before = await scriptTime();
+  const clock = Number(await page.evaluate("timeFrame()"));
+  return { clock, cpu: (await scriptTime()) - before };
+}
 
 const frames = [];
 for (let frame = 0; frame < WARM_UP + FRAMES; frame++) {
@@ -57,7 +76,8 @@ for (let frame = 0; frame < WARM_UP + FRAMES; frame++) {
   }
 }
 
-const [seeks, bar] = [/** @type {number[]} */ ([]), await page.locator("#timeline").boundingBox()];
+const seeks = [];
+const bar = await page.locator("#timeline").boundingBox();
 for (let seek = 0; bar && seek < SEEKS; seek++) {
   // Steps of the golden ratio spread evenly, and land far from the last.
   await page.mouse.click(bar.x + bar.width * ((seek * 0.618034) % 1), bar.y + bar.height / 2);

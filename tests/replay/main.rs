@@ -17,6 +17,7 @@ mod live;
 mod loading;
 #[cfg(feature = "hecs")]
 mod mirror;
+mod page;
 mod playback;
 mod recorder;
 mod rigs;

@@ -123,7 +123,11 @@ fn listen(args: &Args, options: PublisherOptions) -> Result<(Publisher, Instant)
     // The stream goes on if nobody reads this.
     _ = print(format_args!("ws://{}", publisher.address()));
     if std::io::stderr().is_terminal() {
-        tell(format_args!("watch it in a browser at http://{}/{query}", publisher.address()));
+        let address = match publisher.address() {
+            any if any.ip().is_unspecified() => format!("localhost:{}", any.port()),
+            one => one.to_string(),
+        };
+        tell(format_args!("watch it in a browser at http://{address}/{query}"));
     }
     let since = Instant::now();
     while publisher.watcher_count() == 0 && since.elapsed().as_secs_f64() < args.wait {

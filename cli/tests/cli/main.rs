@@ -8,6 +8,7 @@ mod gltf_file;
 mod interrupt;
 mod live;
 mod output;
+mod page;
 mod profile;
 mod recordings;
 mod replay;

@@ -3,6 +3,7 @@
 mod bad_publisher;
 mod bad_watcher;
 mod delivery;
+mod http;
 mod relay;
 
 use std::ops::Range;

@@ -1,0 +1,82 @@
+//! What a publisher gives a browser. `web/tests/` has the browser's side.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use throng::Rig;
+
+use super::*;
+
+/// Of a cooked rig's derived sections.
+const DERIVED_VERSION: u32 = 1;
+
+/// The response's head and body, which are empty if it hangs up. `request` lacks its blank line.
+fn ask(publisher: &Publisher, request: &str) -> (String, Vec<u8>) {
+    let mut stream = TcpStream::connect(publisher.address()).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut bytes = Vec::new();
+    _ = stream.write_all(format!("{request}\r\n\r\n").as_bytes());
+    _ = stream.read_to_end(&mut bytes);
+    let head = bytes.windows(4).position(|four| four == b"\r\n\r\n").map_or(0, |end| end + 4);
+    let body = bytes.split_off(head);
+    (String::from_utf8(bytes).unwrap(), body)
+}
+
+fn status(publisher: &Publisher, request: &str) -> Option<u16> {
+    ask(publisher, request).0.split(' ').nth(1)?.parse().ok()
+}
+
+#[test]
+fn the_viewer_is_served_only_when_it_is_asked_for() {
+    assert_eq!(status(&listen(|_| {}), "GET / HTTP/1.1"), None);
+
+    let publisher = listen(|options| options.viewer = true);
+    let (head, page) = ask(&publisher, "GET / HTTP/1.1");
+    assert!(head.starts_with("HTTP/1.1 200") && head.contains("text/html"), "{head}");
+    assert!(head.contains(&format!("content-length: {}\r\n", page.len())), "{head}");
+    assert!(page.starts_with(b"<!doctype html>") && page.ends_with(b"</html>\n"));
+    assert_eq!(ask(&publisher, "HEAD / HTTP/1.0"), (head, Vec::new()));
+    watch(&url(&publisher));
+}
+
+#[test]
+fn requests_keep_to_the_rules_for_tokens_and_origins() {
+    let publisher = listen(|options| {
+        (options.viewer, options.token) = (true, Some("right".into()));
+        options.allowed_origins = vec!["https://ok.test".into()];
+    });
+    let own = format!("GET /?token=right HTTP/1.1\r\nHost: {}", publisher.address());
+    let endless = format!("GET /?token=right HTTP/1.1\r\nPadding: {}", "x".repeat(100_000));
+    for (request, expected) in [
+        (&*own, Some(200)),
+        ("GET /?token=right HTTP/1.1\r\nHost: ok.test\r\nOrigin: https://ok.test", Some(200)),
+        ("GET / HTTP/1.1", Some(401)),
+        ("GET /rigs/00.1.rig?token=wrong HTTP/1.1", Some(401)),
+        ("GET /?token=right HTTP/1.1\r\nOrigin: https://other.test", Some(403)),
+        ("GET /?token=right HTTP/1.1\r\nHost: other.test", Some(403)),
+        ("GET /rigs/../Cargo.toml?token=right HTTP/1.1", Some(404)),
+        ("POST /?token=right HTTP/1.1", Some(405)),
+        ("no request", None),
+        (&*endless, None),
+    ] {
+        assert_eq!(status(&publisher, request), expected, "{request:.60}");
+    }
+}
+
+#[test]
+fn a_rig_is_fetched_cooked_by_its_hash_unless_it_is_not_shared() {
+    let session = stroll(30);
+    let rig = session.rigs.iter().next().unwrap().1;
+    let request = format!("GET /rigs/{}.{DERIVED_VERSION}.rig HTTP/1.1", rig.hash());
+    let [shared, kept] = [true, false].map(|is_shared| {
+        let mut publisher = listen(|o| (o.viewer, o.share_rigs) = (true, is_shared));
+        assert_eq!(status(&publisher, &request), Some(404));
+        let watcher = watch(&url(&publisher));
+        publish(&mut publisher, &session, 0..30);
+        until(|| watcher.status().received_frames > 0);
+        ask(&publisher, &request)
+    });
+    assert!(shared.0.contains("immutable"), "{}", shared.0);
+    assert_eq!(Rig::from_bytes("fetched.rig", &shared.1).unwrap().hash(), rig.hash());
+    assert!(kept.0.starts_with("HTTP/1.1 404"), "{}", kept.0);
+}

@@ -1,0 +1,68 @@
+//! What goes into a web page. `web/tests/` plays such pages.
+
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::json;
+use throng::replay::{Converted, PageOptions, ReplayFault, write_page};
+
+use crate::session::{open, read_all, write};
+
+const MODEL: &[u8] = include_bytes!("../../assets/rigs/mannequin.glb");
+
+/// Text in which a character of each rig plays one of `clips` in each frame.
+fn script(rigs: &[&Path], clips: &[&str]) -> String {
+    let declared = Vec::from_iter(rigs.iter().map(|path| json!({"path": path})));
+    let frames = clips.iter().map(|clip| {
+        let character = |rig| {
+            let clips = if rig == 0 { json!([{"clip": clip}]) } else { json!([]) };
+            json!({"id": rig, "rig": rig, "position": [0, 0, 0], "clips": clips})
+        };
+        json!({"characters": Vec::from_iter((0..rigs.len()).map(character))})
+    });
+    let header = json!({"throng": 1, "fps": 10, "rigs": declared});
+    std::iter::once(header).chain(frames).map(|line| format!("{line}\n")).collect()
+}
+
+/// The page's data.
+fn contents(input: &Path, options: &PageOptions) -> (Vec<u8>, Converted) {
+    let mut page = Vec::new();
+    let written = write_page(input, &mut page, options).unwrap();
+    let page = String::from_utf8(page).unwrap();
+    let (text, _) = page.split_once(r#"id="contents">"#).unwrap().1.split_once('<').unwrap();
+    (STANDARD.decode(text).unwrap(), written)
+}
+
+#[test]
+fn a_page_has_only_the_frames_and_clips_in_use_and_names_no_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let model = write(home.path(), "art/hero.glb", MODEL);
+    let input = write(home.path(), "a.jsonl", script(&[&model], &["idle", "run", "walk", "wave"]));
+    let mut options = PageOptions::default();
+    let (whole, _) = contents(&input, &options);
+    options.frames = Some(2..=2);
+    let (part, written) = contents(&input, &options);
+    assert_eq!((written.frames, written.warnings), (1, Vec::new()));
+    assert!(part.len() + 20_000 < whole.len(), "{} of {}", part.len(), whole.len());
+
+    let start = part.windows(6).position(|six| six == b"\x89THRNG").unwrap();
+    let end = part.windows(4).position(|four| four == b"ends").unwrap() + 24;
+    let mut recording = open(&part[start..end]);
+    assert_eq!(recording.rigs()[0].path(), Some(Path::new("hero.rig")));
+    assert_eq!(Vec::from_iter(read_all(&mut recording).iter().map(|(_, at)| at.tick)), [2]);
+}
+
+#[test]
+fn a_missing_rig_is_left_out_unless_all_are() {
+    let home = tempfile::tempdir().unwrap();
+    let (model, lost) = (write(home.path(), "hero.glb", MODEL), home.path().join("lost.glb"));
+    let input = write(home.path(), "a.jsonl", script(&[&model, &lost], &["walk"]));
+    let warnings = contents(&input, &PageOptions::default()).1.warnings;
+    assert!(warnings.iter().any(|warning| warning.code == "rig-missing"), "{warnings:?}");
+
+    let text = script(&[&lost], &["walk"]).replace("\"walk\"", "0");
+    let input = write(home.path(), "b.jsonl", text);
+    let error = write_page(input, Vec::new(), &PageOptions::default()).unwrap_err();
+    assert!(matches!(error.cause(), ReplayFault::MissingRig { .. }), "{error}");
+}
