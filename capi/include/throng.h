@@ -34,10 +34,7 @@
 extern "C" {
 #endif
 
-// ---- The library -----------------------------------------------------------------------------------
-
-// Counts the releases that have added to this header.
-#define THRONG_API_VERSION 1
+// ---- Results ---------------------------------------------------------------------------------------
 
 // How a call went. Later releases may add errors.
 typedef enum {
@@ -63,6 +60,11 @@ typedef enum {
     // A bug in throng. Destroy the objects that the call was changing.
     THRONG_ERROR_INTERNAL,
 } throng_result;
+
+// ---- The library -----------------------------------------------------------------------------------
+
+// Counts the releases that have added to this header.
+#define THRONG_API_VERSION 1
 
 // Takes a warning or a note. It may come on any thread, one at a time, and must not call throng.
 typedef void (*throng_log_callback)(void *user, SDL_LogPriority priority, const char *message);

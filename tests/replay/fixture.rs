@@ -12,7 +12,9 @@ fn path(name: &str) -> PathBuf {
 
 fn open(name: &str) -> Recording {
     let recording = Recording::open(path(name)).unwrap();
-    assert_eq!(recording.warnings(), []);
+    // Version 2's has two characters with one id, which only the text reader looks for.
+    let expected: &[&str] = if name == "v2.jsonl" { &["duplicate-id"] } else { &[] };
+    assert_eq!(Vec::from_iter(recording.warnings().iter().map(|warning| warning.code)), expected);
     recording
 }
 
