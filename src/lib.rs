@@ -120,6 +120,10 @@ pub use {sdl3, sdl3_sys};
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(all(doctest, feature = "renderer"))]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
 #[cfg(all(doctest, feature = "hecs"))]
 #[doc = include_str!("../docs/animation.md")]
 struct AnimationGuide;
