@@ -68,3 +68,18 @@ fn it_covers_every_change_made_in_code() {
     assert_eq!(hashes.len(), changes.len());
     assert_eq!(hashes, changes.iter().map(hash).collect());
 }
+
+/// Recordings know a rig by its hash. This one is what release 0.1 prints for the fixture.
+#[test]
+fn a_manifest_of_release_0_1_makes_the_same_rig() {
+    let mut options = LoadOptions::default();
+    (options.allow_outside_folder, options.levels_of_detail) = (true, false);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/import/fixtures/v1.toml");
+    let rig = RigBuilder::load(path, &options).unwrap().build().unwrap();
+    let hash = "b30fc320c5e34c026edc536638ab12295518dedeadad09bbdb1a190b02f995ad";
+    assert_eq!((rig.name(), &*rig.hash().to_string(), rig.warnings()), ("guard", hash, &[][..]));
+    assert_eq!((rig.joints().len(), rig.triangle_count()), (24, 2960));
+    let [march] = rig.clips() else { panic!("it keeps one clip") };
+    assert_eq!((march.name(), march.events().len()), ("march", 1));
+    assert!(rig.joint("skull").is_ok() && rig.mask("upper_body").is_ok());
+}
