@@ -184,25 +184,6 @@ impl Frustum {
             / (-self.clip_box(bounds, to_world).furthest_along(-Vec4::W)).max(1e-6)
     }
 
-    /// For the browser, which culls all of a crowd on one thread: [`may_see`](Self::may_see) by the
-    /// sides alone, all four at once. Gives the least `w` in `bounds`, and in `typical`.
-    #[cfg(target_arch = "wasm32")]
-    #[inline(always)]
-    pub fn depths(&self, bounds: &Aabb, typical: &Aabb, to_world: &Affine3A) -> Option<[f32; 2]> {
-        use glam::{Vec4Swizzles, vec4};
-        let axes = [0, 1, 2].map(|axis| self.to_clip * to_world.matrix3.col(axis).extend(0.0));
-        let place = self.to_clip * (Vec3::from(to_world.translation) - self.origin).extend(1.0);
-        let furthest = |[x, y, z]: [Vec4; 3], place: Vec4, own: &Aabb| {
-            let (center, half) = (own.center(), own.size() / 2.0);
-            let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
-            place + x * center.x + y * center.y + z * center.z + reach
-        };
-        let sides = |clip: Vec4| clip.wwww() + clip.xxyy() * vec4(1.0, -1.0, 1.0, -1.0);
-        let is_inside = furthest(axes.map(sides), sides(place), bounds).cmpge(Vec4::ZERO).all();
-        let least_w = |own| -furthest(axes.map(|axis| -axis), -place, own).w;
-        is_inside.then(|| [least_w(bounds), least_w(typical)])
-    }
-
     fn clip_box(&self, bounds: &Aabb, to_world: &Affine3A) -> ClipBox {
         let to_clip = self.to_clip * (Affine3A::from_translation(-self.origin) * *to_world);
         let half_size = bounds.size() / 2.0;

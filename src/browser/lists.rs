@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec3A};
 
+use super::culling::Culler;
 use super::members::MemberLists;
 use super::poses::{PoseRequest, Poses};
 use super::resident::Resident;
@@ -11,8 +12,7 @@ use crate::animation::bounds::{character_bounds, reach_bounds};
 use crate::animation::instance::{Instance, push_extras};
 use crate::animation::margins::Margins;
 use crate::animation::parts::Resolved;
-use crate::animation::view::Frustum;
-use crate::animation::{Frame, Pose, View};
+use crate::animation::{Frame, Matrix3x4, Pose, View};
 use crate::rig::regions::Correction;
 use crate::rig::{Aabb, Appearance, Rig, Rigs};
 
@@ -100,10 +100,11 @@ impl DrawLists {
         self.poses.rows.clear();
         self.opaque.iter_mut().flatten().flatten().for_each(Vec::clear);
         self.nearest = f32::MAX;
-        let frustums = views.each_ref().map(Frustum::new);
+        let origin = views[CAMERA].origin();
+        let views = views.each_ref().map(|view| Culler::new(view, origin));
         for (index, state) in frame.characters().iter().enumerate() {
             if state.views != 0 && frame.valid_rig(index, rigs).is_some() {
-                self.classify(frame, index, &frustums, level_error);
+                self.classify(frame, index, (&views, origin), level_error);
             }
         }
         self.poses.fill(&self.residents, frame, &self.requests);
@@ -112,10 +113,9 @@ impl DrawLists {
         }
         self.list();
 
-        let origin = frustums[CAMERA].origin;
         Draws {
             origin,
-            to_clip: views.map(|view| view.clip_matrices_from(origin)[0]),
+            to_clip: views.map(|view| view.to_clip),
             nearest: self.nearest,
             poses: &self.poses.rows,
             instances: bytemuck::cast_slice(&self.instances),
@@ -144,26 +144,33 @@ impl DrawLists {
     }
 
     /// By the rules of `classify.comp`, but for its tests against samples and occluders.
-    fn classify(&mut self, frame: &Frame, index: usize, frustums: &[Frustum; 2], level_error: f32) {
+    fn classify(
+        &mut self,
+        frame: &Frame,
+        index: usize,
+        (views, origin): (&[Culler; 2], Vec3),
+        level_error: f32,
+    ) {
         let state = &frame.characters()[index];
         let slot = state.rig.slot;
         let resident = self.residents[slot as usize].as_ref().expect("it is valid");
         let (mut request, bounds, typical) = measure(resident, frame, index, &mut self.scratch);
         let mut world = state.transform().to_affine();
+        world.translation -= Vec3A::from(origin);
+        let scale = state.scale.abs().max_element();
+        let center = world.transform_point3a(bounds.center().into());
+        let (radius, world) = (bounds.size().length() * scale / 2.0, Matrix3x4::from(world));
         let Resolved { appearance, hides_meshes } = resident.parts.resolve(frame, index);
         let (at, is_ghost, is_mirrored) =
             (self.seen.len() as u32, state.is_ghost(), state.is_mirrored());
 
         let mut is_aggregate = false;
-        for (view, frustum) in frustums.iter().enumerate() {
-            if view == SUN && is_ghost {
+        for (view, culler) in views.iter().enumerate() {
+            if (view == SUN && is_ghost) || !culler.may_see(center, radius) {
                 continue;
             }
-            let Some([nearest, depth]) = frustum.depths(&bounds, &typical, &world) else {
-                continue;
-            };
-            let pixels =
-                frustum.pixels_per_metre * state.scale.abs().max_element() / depth.max(1e-6);
+            let depth = culler.nearest(&typical, &world);
+            let pixels = culler.pixels_per_metre * scale / depth.max(1e-6);
             request.pixels = request.pixels.max(pixels);
             let level = resident.picker.pick((&appearance, hides_meshes), pixels, level_error);
             is_aggregate |= resident.rig.packed.levels[level].is_aggregate != 0;
@@ -171,7 +178,7 @@ impl DrawLists {
                 self.opaque[view][slot as usize][2 * level + usize::from(is_mirrored)].push(at);
             }
             if view == CAMERA {
-                self.nearest = self.nearest.min(nearest);
+                self.nearest = self.nearest.min(culler.nearest(&bounds, &world));
                 if is_ghost || resident.has_blended {
                     let key = RunKey { slot, level: level as u8, is_ghost, is_mirrored };
                     self.blended.push((depth, key, at));
@@ -189,8 +196,7 @@ impl DrawLists {
             let meshes = resident.rig.meshes().len();
             flags |= push_extras(extras, Some(meshes), 0, &mut self.poses.rows);
         }
-        world.translation -= Vec3A::from(frustums[CAMERA].origin);
-        self.instances.push(Instance::new(world.into(), state.tint, 0, flags));
+        self.instances.push(Instance::new(world, state.tint, 0, flags));
         if resident.is_colored {
             let pivot = is_aggregate.then(|| typical.center());
             self.appearances.resize(at as usize, Default::default());

@@ -2,6 +2,7 @@
 //!
 //! WebGL2 has no compute shaders, so [`DrawLists`] does on the CPU what a `Crowd` does on the GPU.
 
+mod culling;
 mod lists;
 mod members;
 mod poses;

@@ -81,9 +81,9 @@ export class Controls {
     const { frame, time, speed, isRunning, event, live, characters, camera } = status;
     setText("facts", `${grouped.format(characters)} character${characters === 1 ? "" : "s"} · ${camera.description}`);
     setText("time", clockTime(time));
-    const subject = event?.character ? ` of ${event.character}` : "";
+    const subject = event?.character ? ` · character ${event.character}` : "";
     setText("event-name", event?.name ?? "");
-    setText("event-detail", event ? `${subject} at ${clockTime(event.time)}` : "");
+    setText("event-detail", event ? `${subject} · ${clockTime(event.time)}` : "");
     element("play").ariaLabel = isRunning ? "Pause" : "Play";
     element("recorded").hidden = !camera.isRecorded;
     const mode = camera.mode === "recorded" && !camera.isRecorded ? "fit" : camera.mode;

@@ -75,7 +75,7 @@ test("the timeline scrubs, and keys and buttons step and jump", async (t) => {
     await page.click(`#${id}`);
     await untilFrame(page, frame);
   }
-  assert.equal(await page.textContent("#event"), "whistle of 2 at 0:00.50");
+  assert.equal(await page.textContent("#event"), "whistle · character 2 · 0:00.50");
 });
 
 test("a click follows a character, while it is paused too", async (t) => {

@@ -1,9 +1,10 @@
 //! `throng replay`
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use throng::replay::{PageOptions, ReplayError, RigSearch, write_page};
+use throng::replay::{PageOptions, RigSearch, write_page};
 use throng_viewer::{CameraController, CameraMode};
 
 use crate::args::{self, Global, Size};
@@ -96,19 +97,15 @@ fn export_page(args: &Args, search: RigSearch, out: &Path) -> Result<()> {
     ];
     options.fragment = Vec::from_iter(settings.into_iter().flatten()).join("&");
 
-    let written = write_file(out, |file| {
-        let page = write_page(&args.file, file, &options)?;
-        let (frame, last) = (args.frame.unwrap_or(0), page.frames - 1);
-        ensure!(frame <= last, "there is no frame {frame}; the last is {last}");
-        Ok(page)
-    });
-    match written {
-        Ok(page) => print_warnings(&args.file, &page.warnings),
-        // A fault of the input is no failure to write.
-        Err(error) if error.downcast_ref().and_then(ReplayError::file).is_some() => {
-            return Err(error.downcast::<ReplayError>()?.into());
-        }
-        Err(error) => return Err(error),
-    }
-    Ok(())
+    // In memory first, so that a fault of the input is not told as a failure to write.
+    let mut page = Vec::new();
+    let written = write_page(&args.file, &mut page, &options)?;
+    let (frame, last) = (args.frame.unwrap_or(0), written.frames - 1);
+    ensure!(
+        frame <= last,
+        "{}: there is no frame {frame}; its last is {last}",
+        args.file.display()
+    );
+    print_warnings(&args.file, &written.warnings);
+    write_file(out, |file| Ok(file.write_all(&page)?))
 }

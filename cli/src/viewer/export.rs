@@ -30,19 +30,23 @@ pub enum Export {
 impl Export {
     /// What a path asks for. With `is_range`, pictures are numbered even if it does not say where.
     pub fn to(path: &Path, is_range: bool) -> Result<Self> {
-        let encode: Encode =
-            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("png") => write_png,
-                Some("qoi") => write_qoi,
-                Some(other) if video::EXTENSIONS.contains(&other) => {
-                    return Ok(Self::Video(path.to_owned()));
-                }
-                _ => bail!(
-                    "{}: the name must end in .png, .qoi or .html, or for a video in .{}",
-                    path.display(),
-                    video::EXTENSIONS.join(", .")
-                ),
-            };
+        let encode: Encode = match path
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .to_str()
+        {
+            Some("png") => write_png,
+            Some("qoi") => write_qoi,
+            Some(other) if video::EXTENSIONS.contains(&other) => {
+                return Ok(Self::Video(path.to_owned()));
+            }
+            _ => bail!(
+                "{}: the name must end in .png or .qoi, for a page in .html, or for a video in .{}",
+                path.display(),
+                video::EXTENSIONS.join(", .")
+            ),
+        };
         Ok(match Numbering::stated(path).or_else(|| is_range.then(|| Numbering::appended(path))) {
             Some(numbering) => Self::Sequence(numbering, encode),
             None => Self::Picture(path.to_owned(), encode),
