@@ -59,7 +59,7 @@ fn a_missing_rig_is_left_out_unless_all_are() {
     let (model, lost) = (write(home.path(), "hero.glb", MODEL), home.path().join("lost.glb"));
     let input = write(home.path(), "a.jsonl", script(&[&model, &lost], &["walk"]));
     let warnings = contents(&input, &PageOptions::default()).1.warnings;
-    assert!(warnings.iter().any(|warning| warning.code == "rig-missing"), "{warnings:?}");
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.code)), ["rig-missing"]);
 
     let text = script(&[&lost], &["walk"]).replace("\"walk\"", "0");
     let input = write(home.path(), "b.jsonl", text);

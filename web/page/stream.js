@@ -44,9 +44,9 @@ export class Stream {
   /** Until the game ends, or `stop`. Throws if the module refuses a message. */
   async watch() {
     while (!this.#isOver) {
-      const url = ownAddress("");
+      // It asks the publisher to stay after the end, since a rig may be yet to fetch.
+      const url = ownAddress("", ["linger=1", ...(this.#resumeFrom === null ? [] : [`from=${this.#resumeFrom}`])]);
       url.protocol = url.protocol.replace("http", "ws");
-      if (this.#resumeFrom !== null) url.search += `${url.search ? "&" : ""}from=${this.#resumeFrom}`;
       const socket = (this.#socket = new Socket(url));
       const ending = await this.#receive(socket).finally(() => socket.close());
       if (this.#isOver) return;
@@ -115,10 +115,11 @@ export class Stream {
 /**
  * With the page's token, as it was typed.
  * @param {string} path
+ * @param {string[]} query
  */
-function ownAddress(path) {
+function ownAddress(path, query = []) {
   const url = new URL(`./${path}`, location.href);
-  url.search = location.search.match(/[?&](token=[^&]*)/)?.[1] ?? "";
+  url.search = [...(location.search.match(/[?&](token=[^&]*)/)?.slice(1) ?? []), ...query].join("&");
   return url;
 }
 

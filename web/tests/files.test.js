@@ -65,9 +65,10 @@ test("a clip that was cut from the page's rig is missed only when it is played",
   assert.equal(await page.textContent("#notices"), "");
   await drop(page, "run.jsonl");
   await untilText(page, "#notices", "without some clips");
-  await drop(page, "run.jsonl", "hero.rig");
-  await page.waitForSelector("#notices li", { state: "detached" });
   await untilFrame(page, 4);
+  await drop(page, "run.jsonl", "hero.rig");
+  await untilFrame(page, 4);
+  assert.equal(await page.textContent("#notices"), "");
   await assertShows(t, page, nativePicture("run.jsonl --frame 4"));
 });
 

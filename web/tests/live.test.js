@@ -57,13 +57,13 @@ async function watchGame(t) {
 }
 
 test("`serve` answers with the viewer, which draws what the native one does", async (t) => {
-  write("parade.jsonl", parade());
+  // The stream holds its picture for the hour until this frame.
+  write("parade.jsonl", `${parade()}${JSON.stringify({ time: 3600, characters: [] })}\n`);
   const args = "serve parade.jsonl --listen 127.0.0.1:0 --wait 600 --token a+b&c".split(" ");
   const { port } = await start(t, "throng", args);
   const page = await newPage(t);
   assert.equal((await page.goto(`http://127.0.0.1:${port}/`))?.status(), 401);
   await page.goto(`http://127.0.0.1:${port}/?token=a+b%26c#camera=fit`);
-  await untilText(page, "#connection", "ended");
   await untilFrame(page, FRAMES - 1);
   await page.keyboard.press("h");
   await assertShows(t, page, nativePicture(`parade.jsonl --frame ${FRAMES - 1} --camera fit`));
@@ -88,7 +88,7 @@ test("it joins late, follows a rollback, and misses nothing over a cut", async (
   await untilFrame(page, 450);
   await untilText(page, "#connection", "live");
   await untilText(page, "#buffer", /^0 ms buffered · 0 dropped$/);
-  assert.match(relay.requests.at(-1) ?? "", /^\/\?from=\d+$/);
+  assert.match(relay.requests.at(-1) ?? "", /[?&]from=\d+$/);
 
   await page.reload();
   await untilFrame(page, 450);

@@ -105,6 +105,8 @@ export const drawn = (page) =>
 export async function drop(page, ...names) {
   const files = names.map((name) => ({ name, base64: read(name).toString("base64") }));
   await page.evaluate((all) => {
+    // So that no wait takes the last recording's frame for the next one's.
+    delete document.body.dataset.frame;
     const dataTransfer = new DataTransfer();
     for (const { name, base64 } of all) {
       dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));

@@ -123,7 +123,11 @@ impl PageWriter<'_> {
         if lead.is_none() && wanted > 0 && missing.len() == wanted {
             return Err(missing.swap_remove(0).1.into());
         }
-        self.warnings.extend(input.into_warnings());
+        let warnings = input.into_warnings();
+        // Text has told of a rig that it looked for by itself.
+        let is_told = |why: String| warnings.iter().any(|told| told.message.starts_with(&why));
+        missing.retain(|(_, why)| !is_told(why.to_string()));
+        self.warnings.extend(warnings);
         self.warnings.extend(missing.into_iter().map(|(name, why)| {
             Warning::new("rig-missing", format!("rig {name:?}"), format!("left out: {why}"))
         }));

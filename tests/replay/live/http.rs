@@ -1,9 +1,10 @@
 //! What a publisher gives a browser. `web/tests/` has the browser's side.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 
 use throng::Rig;
+use tungstenite::Message;
 
 use super::*;
 
@@ -11,8 +12,8 @@ use super::*;
 const DERIVED_VERSION: u32 = 1;
 
 /// The response's head and body, which are empty if it hangs up. `request` lacks its blank line.
-fn ask(publisher: &Publisher, request: &str) -> (String, Vec<u8>) {
-    let mut stream = TcpStream::connect(publisher.address()).unwrap();
+fn ask(address: SocketAddr, request: &str) -> (String, Vec<u8>) {
+    let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
     let mut bytes = Vec::new();
     _ = stream.write_all(format!("{request}\r\n\r\n").as_bytes());
@@ -22,20 +23,20 @@ fn ask(publisher: &Publisher, request: &str) -> (String, Vec<u8>) {
     (String::from_utf8(bytes).unwrap(), body)
 }
 
-fn status(publisher: &Publisher, request: &str) -> Option<u16> {
-    ask(publisher, request).0.split(' ').nth(1)?.parse().ok()
+fn status(address: SocketAddr, request: &str) -> Option<u16> {
+    ask(address, request).0.split(' ').nth(1)?.parse().ok()
 }
 
 #[test]
 fn the_viewer_is_served_only_when_it_is_asked_for() {
-    assert_eq!(status(&listen(|_| {}), "GET / HTTP/1.1"), None);
+    assert_eq!(status(listen(|_| {}).address(), "GET / HTTP/1.1"), None);
 
     let publisher = listen(|options| options.viewer = true);
-    let (head, page) = ask(&publisher, "GET / HTTP/1.1");
+    let (head, page) = ask(publisher.address(), "GET / HTTP/1.1");
     assert!(head.starts_with("HTTP/1.1 200") && head.contains("text/html"), "{head}");
     assert!(head.contains(&format!("content-length: {}\r\n", page.len())), "{head}");
     assert!(page.starts_with(b"<!doctype html>") && page.ends_with(b"</html>\n"));
-    assert_eq!(ask(&publisher, "HEAD / HTTP/1.0"), (head, Vec::new()));
+    assert_eq!(ask(publisher.address(), "HEAD / HTTP/1.0"), (head, Vec::new()));
     watch(&url(&publisher));
 }
 
@@ -59,7 +60,7 @@ fn requests_keep_to_the_rules_for_tokens_and_origins() {
         ("no request", None),
         (&*endless, None),
     ] {
-        assert_eq!(status(&publisher, request), expected, "{request:.60}");
+        assert_eq!(status(publisher.address(), request), expected, "{request:.60}");
     }
 }
 
@@ -70,13 +71,30 @@ fn a_rig_is_fetched_cooked_by_its_hash_unless_it_is_not_shared() {
     let request = format!("GET /rigs/{}.{DERIVED_VERSION}.rig HTTP/1.1", rig.hash());
     let [shared, kept] = [true, false].map(|is_shared| {
         let mut publisher = listen(|o| (o.viewer, o.share_rigs) = (true, is_shared));
-        assert_eq!(status(&publisher, &request), Some(404));
+        assert_eq!(status(publisher.address(), &request), Some(404));
         let watcher = watch(&url(&publisher));
         publish(&mut publisher, &session, 0..30);
         until(|| watcher.status().received_frames > 0);
-        ask(&publisher, &request)
+        ask(publisher.address(), &request)
     });
     assert!(shared.0.contains("immutable"), "{}", shared.0);
     assert_eq!(Rig::from_bytes("fetched.rig", &shared.1).unwrap().hash(), rig.hash());
     assert!(kept.0.starts_with("HTTP/1.1 404"), "{}", kept.0);
+}
+
+#[test]
+fn a_publisher_that_has_ended_stays_for_a_page_to_fetch_its_rigs() {
+    let (session, mut publisher) = (stroll(3), listen(|options| options.viewer = true));
+    let (address, stream) = (publisher.address(), format!("{}/?linger=1", url(&publisher)));
+    let (mut socket, _) = tungstenite::connect(stream).unwrap();
+    publish(&mut publisher, &session, 0..3);
+    let finishing = std::thread::spawn(|| publisher.finish());
+    while socket.read().unwrap().into_data() != b"E"[..] {}
+
+    // As a browser would, this answers a close if one follows the end.
+    socket.send(Message::Ping("here".into())).unwrap();
+    assert_eq!(socket.read().unwrap(), Message::Pong("here".into()));
+    assert_eq!(status(address, "HEAD / HTTP/1.1"), Some(200));
+    socket.close(None).unwrap();
+    finishing.join().unwrap().unwrap();
 }

@@ -12,7 +12,13 @@ use super::feed::Feed;
 use crate::replay::live::Monitor;
 
 pub(super) enum Route<'a> {
-    Stream { slot: WatcherSlot<'a>, from: u64 },
+    /// One that `lingers` closes the connection itself after the end. A browser answers a close at
+    /// once, and the publisher would be gone before its page had fetched the rigs.
+    Stream {
+        slot: WatcherSlot<'a>,
+        from: u64,
+        lingers: bool,
+    },
     RigFiles(Bytes),
 }
 
@@ -75,7 +81,11 @@ pub(super) fn route<'a>(
         return Err(StatusCode::SERVICE_UNAVAILABLE);
     }
     feed.watchers += 1;
-    Ok(Route::Stream { slot: WatcherSlot(shared), from })
+    Ok(Route::Stream {
+        slot: WatcherSlot(shared),
+        from,
+        lingers: query(request, "linger").is_some(),
+    })
 }
 
 fn query<'a>(request: &'a Request, key: &str) -> Option<&'a str> {

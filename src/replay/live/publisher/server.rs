@@ -98,11 +98,15 @@ fn serve(admitted: Admitted<'_>) -> Parsed<()> {
 fn serve_socket(mut socket: Socket, route: Route<'_>) -> Parsed<()> {
     socket.get_mut().allow_each_read(FAREWELL)?;
 
-    let served = match route {
-        Route::Stream { slot, from } => stream_to(&mut socket, &slot, from),
-        Route::RigFiles(files) => send(&mut socket, files),
+    let (served, lingers) = match route {
+        Route::Stream { slot, from, lingers } => {
+            let served = stream_to(&mut socket, &slot, from);
+            let has_ended = served.is_ok() && slot.0.lock().has_ended;
+            (served, lingers && has_ended)
+        }
+        Route::RigFiles(files) => (send(&mut socket, files), false),
     };
-    if !matches!(served, Err(ReplayFault::Io(_))) {
+    if !lingers && !matches!(served, Err(ReplayFault::Io(_))) {
         let code = if served.is_ok() { CloseCode::Normal } else { CloseCode::Protocol };
         _ = socket.close(Some(CloseFrame { code, reason: "".into() }));
     }
