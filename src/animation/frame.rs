@@ -174,7 +174,7 @@ impl Frame {
     }
 
     /// The rig of the character at `index`, unless the character is invalid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn valid_rig<'a>(&self, index: usize, rigs: &'a Rigs) -> Option<&'a Rig> {
         let rig = rigs.get(self.states[index].rig)?;
         self.fits(index, rig).then_some(rig)

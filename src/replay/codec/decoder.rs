@@ -116,13 +116,18 @@ impl Decoder {
                 extras
             });
             let mut tracks = character.tracks.iter();
-            numbers::for_each(&mut state, extras, |field, number| {
-                let mut sample = tracks.next().expect("each number has a track").value;
-                if field == Field::Twist && !character.lossless {
-                    sample = numbers::wrap_twist(sample);
-                }
-                *number = field.restore(sample, character.lossless);
-            });
+            numbers::for_each(
+                &mut state,
+                extras,
+                #[inline(always)]
+                |field, number| {
+                    let mut sample = tracks.next().expect("each number has a track").value;
+                    if field == Field::Twist && !character.lossless {
+                        sample = numbers::wrap_twist(sample);
+                    }
+                    *number = field.restore(sample, character.lossless);
+                },
+            );
             if !character.lossless {
                 state.rotation = numbers::from_twist_and_swing(state.rotation);
             }

@@ -143,9 +143,12 @@ pub(super) fn for_each(
 ) {
     use Field::*;
     let mut rotation = state.rotation.to_array();
-    let fields = [Ground, Height, Ground, Twist, Swing, Swing, Swing];
-    let numbers = state.position.as_mut().iter_mut().chain(&mut rotation);
-    fields.into_iter().zip(numbers).for_each(|(field, number)| visit(field, number));
+    // Written out, so that each field is a constant where `visit` is inlined.
+    visit(Ground, &mut state.position.x);
+    visit(Height, &mut state.position.y);
+    visit(Ground, &mut state.position.z);
+    visit(Twist, &mut rotation[0]);
+    rotation[1..].iter_mut().for_each(|number| visit(Swing, number));
     state.rotation = Quat::from_array(rotation);
     state.scale.as_mut().iter_mut().for_each(|number| visit(Scale, number));
     state.tint.as_mut().iter_mut().for_each(|number| visit(Tint, number));
