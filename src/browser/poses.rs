@@ -10,7 +10,7 @@ use crate::rig::{ClipId, Rig, RigId};
 /// How far a shared pose may stray from a character's own, in pixels, as for a `Crowd`.
 const POSE_ERROR: f32 = 1.0;
 /// Of that, how much may come of sharing fewer poses than were cooked.
-const COARSENING_ERROR: f32 = 0.25;
+const COARSENING_ERROR: f32 = 0.5;
 /// Of own poses in a frame, which bounds their time. Past it, the smallest characters share.
 const OWN_ROWS: usize = 1 << 17;
 
