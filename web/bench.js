@@ -26,7 +26,7 @@ function takeOverClock() {
     waiting.splice(0).forEach((callback) => callback(now));
     return realNow() - start;
   };
-  const timeFrame = async () => {
+  const timeNext = async () => {
     while (waiting.length === 0) await new Promise((resolve) => setTimeout(resolve));
     now += 1000 / 60;
     // The browser counts a timer's callback as script.
@@ -35,7 +35,7 @@ function takeOverClock() {
     await new Promise((resolve) => setTimeout(resolve, 30));
     return time;
   };
-  Object.assign(window, { timeFrame });
+  Object.assign(window, { timeFrame: timeNext });
 }
 
 /** @param {{clock: number, cpu: number}[]} times */

@@ -1,10 +1,10 @@
 use throng::Layer;
 use throng::glam::Vec3Swizzles;
+use throng_viewer::Orbit;
 
 use super::*;
 use crate::args::Poses;
 use crate::stage::Stage;
-use crate::window::Orbit;
 
 fn plain() -> LoadOptions {
     let mut options = LoadOptions::default();
