@@ -4,8 +4,8 @@
 // These rules hold for every function, unless its comment says otherwise.
 //
 // Failure    A call returns THRONG_OK or an error, and throng_last_error() says why. Any call
-//            refuses a null pointer, a stale handle or a bad value. After an error, what the call
-//            should have given is zero, and its objects can still be used.
+//            refuses a null pointer, a stale handle or a bad value, such as a NaN. After an error, a
+//            single result is zero, an array is as it was, and the call's objects can still be used.
 // Ownership  throng copies what it is given, and keeps no pointer of yours after the call. What you
 //            create, you destroy; destroying a zero handle does nothing. An array may be null if its
 //            count is zero. What a call writes to must not overlap its other arguments.
@@ -49,7 +49,7 @@ typedef enum {
     THRONG_ERROR_BUSY,
     // Nothing has that name.
     THRONG_ERROR_NOT_FOUND,
-    // A file cannot be read or written, or what is or would be in it is wrong.
+    // A file cannot be read or written, or what is in it is wrong.
     THRONG_ERROR_FILE,
     // Something is past a stated limit.
     THRONG_ERROR_LIMIT,
@@ -162,7 +162,7 @@ typedef struct {
 } throng_joint;
 
 // Loads a rig, and logs what it had to repair. A file that is not cooked can take seconds; on
-// another thread it holds up no frame. Every crowd installs it at its next prepare.
+// another thread it holds up no frame. Every crowd installs it at its next prepare, and holds 4,096.
 // Fails with THRONG_ERROR_FILE or THRONG_ERROR_LIMIT, naming the file and the place.
 throng_result throng_rig_load(const throng_rig_desc *desc, throng_rig *rig);
 
@@ -254,12 +254,14 @@ typedef struct {
 // Checks a rig as `throng check` does: it draws every clip on a device of its own, and compares the
 // vertices with the file's curves. A bad or missing file has not `passed`; an error means that the
 // check could not run. If SDL's video has not been started, it is started without a display and left
-// so. Open or close no other device meanwhile, and on macOS call it on the main thread.
+// so: start yours first, or quit it afterwards. Open or close no other device meanwhile, and on macOS
+// call it on the main thread.
 throng_result throng_rig_check(const throng_check_desc *desc, bool *passed);
 
 // ---- Characters ------------------------------------------------------------------------------------
 
-// In a frame, a population or a crowd.
+// In a frame or a population. A crowd takes that many of the two together, or half with motion
+// vectors, and counts a population by the most members that it has had.
 #define THRONG_MAX_CHARACTERS 1900000
 
 #define THRONG_MAX_LAYERS 4
@@ -343,7 +345,7 @@ typedef struct {
 typedef struct {
     uint16_t clip;
     throng_ending ending;
-    // In place of `clip`: idle, walk and run, say, mixed by ground speed with the feet in phase.
+    // In place of `clip` and `ending`: idle, walk and run, say, mixed by ground speed with the feet in phase.
     const throng_gait *gaits;
     size_t gait_count;
     // Seconds into the clip. With zero, a loop that is playing carries on.
@@ -386,7 +388,8 @@ typedef struct {
     // Takes three floats each: how far its clips' extracted root motion went, in model space. May
     // be null.
     float *root_motions;
-    // Called on this thread after the step, so it may use the animators. May be null.
+    // Called on this thread after the step, so it may use the animators: for the first 64 events of
+    // each. May be null.
     void (*on_event)(void *user, const throng_clip_event *event);
     void *user;
     uint64_t reserved[4];
@@ -661,7 +664,7 @@ typedef struct {
     bool depth_clamp;
     // This frame's depth of your world, drawn from this view before the crowd is prepared. Those whom
     // it hides are neither posed nor drawn here. It has the view's size, one sample and the sampler
-    // usage. May be null.
+    // usage. On a device with no window, submit its pass first. May be null.
     SDL_GPUTexture *occluders;
     // Default SDL_GPU_TEXTUREFORMAT_D32_FLOAT.
     SDL_GPUTextureFormat occluder_format;
@@ -774,6 +777,7 @@ typedef struct {
     SDL_GPUTextureFormat depth;
     // 1, 2, 4 or 8 a pixel. Default 1.
     uint32_t samples;
+    uint64_t reserved[2];
 } throng_targets;
 
 // Your own fragment shader; docs/engine.md has its inputs and bindings. Those are checked against
@@ -974,7 +978,8 @@ throng_result throng_crowd_install(throng_crowd crowd, throng_rig rig);
 // Changes it to draw a new frame, by recording copy and compute passes into `commands`, which is from
 // its device and has no pass open. It reads the frames and the population, and never waits for the GPU.
 // Submit or cancel `commands` before you prepare again, and submit it before any other command buffer
-// that draws the crowd.
+// that draws the crowd. It may submit command buffers of its own, as to install a rig. If it fails,
+// the frame before can no longer be drawn.
 throng_result throng_crowd_prepare(throng_crowd crowd,
                                    SDL_GPUCommandBuffer *commands,
                                    const throng_prepare_desc *desc);
@@ -1032,7 +1037,7 @@ typedef struct {
     // Three to a triangle, anticlockwise from outside.
     const uint32_t *indices;
     size_t index_count;
-    // The base colour: sRGB red, green, blue and alpha bytes, top row first. May be null.
+    // The base colour: sRGB red, green, blue and alpha bytes, top row first. Null with no size.
     const uint8_t *texture;
     uint32_t texture_width;
     uint32_t texture_height;
@@ -1045,6 +1050,7 @@ typedef struct {
     throng_mat4 transform;
     // All zero changes nothing.
     float tint[4];
+    uint64_t reserved[2];
 } throng_instance;
 
 // What a skinned renderer holds.
@@ -1196,7 +1202,7 @@ typedef struct {
     uint64_t reserved[4];
 } throng_moment;
 
-// Starts a recorder. Fails with THRONG_ERROR_FILE if the file cannot be made or an option is wrong.
+// Starts a recorder. Fails with THRONG_ERROR_FILE if the file cannot be made.
 throng_result throng_recorder_create(const throng_recorder_desc *desc, throng_recorder *recorder);
 
 // Waits for the frames in its queue, finishes its file and destroys it. THRONG_ERROR_FILE says that

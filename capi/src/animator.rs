@@ -14,6 +14,9 @@ use crate::handles::Table;
 use crate::result::throng_result;
 use crate::rig_set::rigs;
 
+/// Of one animator in one step, however long that is.
+const MOST_EVENTS: usize = 64;
+
 static ANIMATORS: Table<Vec<Animator>> = Table::new("throng_animators");
 
 /// An array of animators. Each turns passing time into one character's layers, events and root
@@ -46,7 +49,7 @@ pub struct throng_gait {
 pub struct throng_play_desc {
     pub clip: u16,
     pub ending: MaybeUninit<throng_ending>,
-    /// In place of `clip`: idle, walk and run, say, mixed by ground speed with the feet in phase.
+    /// In place of `clip` and `ending`: idle, walk and run, say, mixed by ground speed with the feet in phase.
     pub gaits: *const throng_gait,
     pub gait_count: usize,
     /// Seconds into the clip. With zero, a loop that is playing carries on.
@@ -91,7 +94,8 @@ pub struct throng_advance_desc {
     /// Takes three floats each: how far its clips' extracted root motion went, in model space. May
     /// be null.
     pub root_motions: *mut f32,
-    /// Called on this thread after the step, so it may use the animators. May be null.
+    /// Called on this thread after the step, so it may use the animators: for the first 64 events of
+    /// each. May be null.
     pub on_event: Option<unsafe extern "C" fn(user: *mut c_void, event: *const throng_clip_event)>,
     pub user: *mut c_void,
     pub reserved: [u64; 4],
@@ -162,6 +166,8 @@ pub unsafe extern "C" fn throng_animators_play(
         let desc = descriptor(desc)?;
         // SAFETY: the caller's promise.
         let gaits = unsafe { array("gaits", desc.gaits, desc.gait_count) }?;
+        finite("gaits", gaits.iter().map(|gait| gait.speed))?;
+        finite("throng_play_desc", [desc.fade, desc.speed, desc.weight, desc.time as f32])?;
         let mut playback = match variant("ending", desc.ending)? {
             _ if !gaits.is_empty() => Playback::by_speed(&SpeedBlend::new(
                 gaits.iter().map(|gait| (clip_id(gait.clip), gait.speed)),
@@ -193,7 +199,10 @@ pub extern "C" fn throng_animators_stop(
     clip: u16,
     seconds: f32,
 ) -> throng_result {
-    call(|| change_one(animators, index, |animator| animator.stop(clip_id(clip), seconds)))
+    call(|| {
+        finite("seconds", [seconds])?;
+        change_one(animators, index, |animator| animator.stop(clip_id(clip), seconds))
+    })
 }
 
 /// Changes the weight of one's `clip`, or of the gaits that have it.
@@ -204,7 +213,10 @@ pub extern "C" fn throng_animators_set_weight(
     clip: u16,
     weight: f32,
 ) -> throng_result {
-    call(|| change_one(animators, index, |animator| animator.set_weight(clip_id(clip), weight)))
+    call(|| {
+        finite("weight", [weight])?;
+        change_one(animators, index, |animator| animator.set_weight(clip_id(clip), weight))
+    })
 }
 
 /// Changes how fast time passes for all of one's clips and fades. Zero pauses it.
@@ -214,7 +226,10 @@ pub extern "C" fn throng_animators_set_speed(
     index: usize,
     speed: f32,
 ) -> throng_result {
-    call(|| change_one(animators, index, |animator| animator.set_speed(speed)))
+    call(|| {
+        finite("speed", [speed])?;
+        change_one(animators, index, |animator| animator.set_speed(speed))
+    })
 }
 
 /// Reads whether one was asked for `clip`, and that has not ended or been stopped or replaced.
@@ -265,6 +280,7 @@ unsafe fn advance(animators: &mut [Animator], desc: &throng_advance_desc) -> Res
     let per_task = if throng::rayon::current_num_threads() > 1 { 2048 } else { usize::MAX };
     let (count, seconds, wants_events) = (desc.count, desc.seconds, desc.on_event.is_some());
     range("animators", 0, count, animators.len())?;
+    finite("seconds", [seconds])?;
     let motions = desc.root_motions.cast::<[f32; 3]>();
     // SAFETY: the caller's promise.
     let (characters, speeds, motions) = unsafe {
@@ -274,8 +290,9 @@ unsafe fn advance(animators: &mut [Animator], desc: &throng_advance_desc) -> Res
             array_mut("root_motions", motions, unless_null(motions, count))?,
         )
     };
+    finite("ground_speeds", speeds.iter().copied())?;
 
-    let rigs = rigs();
+    let rigs = &*rigs();
     let step = |(index, (character, animator)): (usize, (&mut throng_character, &mut Animator))| {
         let Some(rig) = rigs.get(character.rig.to_id()) else { return };
         if let Some(&speed) = speeds.get(index) {
@@ -298,7 +315,7 @@ unsafe fn advance(animators: &mut [Animator], desc: &throng_advance_desc) -> Res
     let listened = (0..if wants_events { count } else { 0 }).into_par_iter().with_min_len(per_task);
     let passed = listened.flat_map_iter(|index| {
         let events = rig_of(index).map(|rig| animators[index].events(rig)).into_iter().flatten();
-        events.map(move |event| {
+        events.take(MOST_EVENTS).map(move |event| {
             let (name, clip) = (c_string(event.name), event.clip.index() as u16);
             Passed { index, name, clip, weight: event.weight }
         })

@@ -2,9 +2,9 @@
 
 use throng::{Appearance, PartId};
 
-use crate::error::{answer, call};
+use crate::error::{Result, answer, call};
 use crate::ffi::required;
-use crate::result::throng_result;
+use crate::result::throng_result::{self, *};
 use crate::rig::{item, throng_rig};
 
 /// How one character differs from the others of its rig. Start from one of the next two functions,
@@ -51,6 +51,7 @@ pub extern "C" fn throng_appearance_equip(
 ) -> throng_result {
     call(|| {
         let (rig, appearance) = (rig.get()?, required("appearance", appearance)?);
+        appearance.check()?;
         item("parts", rig.parts(), part)?;
         let before = appearance.to_rust().unwrap_or(rig.appearance());
         *appearance = throng_appearance::of(rig.equip(before, PartId::new(part.into())));
@@ -64,6 +65,14 @@ impl throng_appearance {
         let (parts, colors) =
             (u64::from_le_bytes([a, b, c, d, e, f, g, 0]), bytemuck::cast(colors));
         Self { parts, colors, texture_set, is_set: 1, reserved: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result {
+        match self.reserved {
+            0 => Ok(()),
+            _ => Err(THRONG_ERROR_ARGUMENT.because("a throng_appearance's `reserved` is not zero")),
+        }
     }
 
     #[inline]

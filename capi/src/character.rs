@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::result::throng_result::*;
 use crate::rig::throng_rig;
 
-/// In a frame, a population or a crowd.
+/// In a frame or a population. A crowd takes that many of the two together, or half with motion
+/// vectors, and counts a population by the most members that it has had.
 pub const THRONG_MAX_CHARACTERS: usize = 1900000;
 pub const THRONG_MAX_LAYERS: usize = 4;
 
@@ -26,6 +27,9 @@ pub const THRONG_CHARACTER_TELEPORTED: u8 = 1;
 pub const THRONG_CHARACTER_HIGHLIGHTED: u8 = 2;
 /// It is translucent, and drawn in the blended phase only.
 pub const THRONG_CHARACTER_GHOST: u8 = 4;
+
+const LAYER_FLAGS: u8 = 2 * THRONG_LAYER_BACKWARDS - 1;
+const CHARACTER_FLAGS: u8 = 2 * THRONG_CHARACTER_GHOST - 1;
 
 const _: () = assert!(THRONG_MAX_CHARACTERS == throng::MAX_CHARACTERS);
 const _: () = assert!(THRONG_MAX_LAYERS == throng::MAX_LAYERS);
@@ -145,23 +149,26 @@ impl throng_character {
             places.map(|(place, layer)| *place = throng_layer::of(layer)).count() as u8;
     }
 
+    /// Later releases give a meaning to the flags and the room that are refused here.
     #[inline]
-    pub(crate) fn is_well_formed(&self) -> bool {
-        usize::from(self.layer_count) <= THRONG_MAX_LAYERS && self.reserved == 0
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let Some(layers) = self.layers.get(..self.layer_count.into()) else {
+            return Some("has more layers than THRONG_MAX_LAYERS");
+        };
+        if self.flags > CHARACTER_FLAGS || layers.iter().any(|layer| layer.flags > LAYER_FLAGS) {
+            return Some("has a flag that this library does not know");
+        }
+        (self.reserved != 0).then_some("has a `reserved` that is not zero")
     }
 
-    /// Names the first that is not well formed.
+    /// Names the first that has a fault.
     pub(crate) fn check_all(characters: &[Self]) -> Result {
-        let Some(index) = characters.iter().position(|each| !each.is_well_formed()) else {
-            return Ok(());
-        };
-        let Self { layer_count, reserved, .. } = characters[index];
-        Err(THRONG_ERROR_ARGUMENT.because(match reserved {
-            0 => format!(
-                "character {index} has {layer_count} layers; the most is {THRONG_MAX_LAYERS}"
-            ),
-            _ => format!("character {index}'s `reserved` is not zero"),
-        }))
+        characters.iter().enumerate().try_for_each(|(index, each)| match each.fault() {
+            Some(why) => {
+                Err(THRONG_ERROR_ARGUMENT.because(format_args!("character {index} {why}")))
+            }
+            None => Ok(()),
+        })
     }
 
     #[inline]

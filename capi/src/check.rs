@@ -50,7 +50,8 @@ growable!(throng_check_desc);
 /// Checks a rig as `throng check` does: it draws every clip on a device of its own, and compares the
 /// vertices with the file's curves. A bad or missing file has not `passed`; an error means that the
 /// check could not run. If SDL's video has not been started, it is started without a display and left
-/// so. Open or close no other device meanwhile, and on macOS call it on the main thread.
+/// so: start yours first, or quit it afterwards. Open or close no other device meanwhile, and on macOS
+/// call it on the main thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_rig_check(
     desc: Option<&throng_check_desc>,

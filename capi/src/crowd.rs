@@ -143,7 +143,8 @@ pub extern "C" fn throng_crowd_install(crowd: throng_crowd, rig: throng_rig) -> 
 /// Changes it to draw a new frame, by recording copy and compute passes into `commands`, which is from
 /// its device and has no pass open. It reads the frames and the population, and never waits for the GPU.
 /// Submit or cancel `commands` before you prepare again, and submit it before any other command buffer
-/// that draws the crowd.
+/// that draws the crowd. It may submit command buffers of its own, as to install a rig. If it fails,
+/// the frame before can no longer be drawn.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_prepare(
     crowd: throng_crowd,
@@ -226,6 +227,7 @@ pub extern "C" fn throng_crowd_wait_for_stats(crowd: throng_crowd) -> throng_res
 fn options(desc: Option<&throng_crowd_desc>) -> Result<CrowdOptions> {
     let mut options = CrowdOptions::default();
     let Some(desc) = desc.map(Growable::checked).transpose()? else { return Ok(options) };
+    finite("throng_crowd_desc", [desc.level_error, desc.pose_error])?;
     options.level_error = or_default(desc.level_error, options.level_error).max(0.0);
     options.pose_error = or_default(desc.pose_error, options.pose_error).max(0.0);
     options.pose_budget = or_default(desc.pose_budget, options.pose_budget);

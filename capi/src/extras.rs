@@ -4,9 +4,11 @@ use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
 use throng::glam::Affine3A;
-use throng::{Attachment, Extras, JointChange, JointId, JointOverride, MeshId, MorphId, Transform};
+use throng::{
+    Attachment, Extras, JointChange, JointId, JointOverride, MeshId, MorphId, Rigs, Transform,
+};
 
-use crate::character::{rotation, scale};
+use crate::character::{rotation, scale, throng_character};
 use crate::error::Result;
 use crate::ffi::*;
 use crate::library::throng_mat4;
@@ -151,8 +153,15 @@ impl throng_extras {
 }
 
 impl throng_attachment {
-    pub(crate) fn to_rust(&self, characters: usize) -> Result<Attachment> {
-        range("characters", self.checked()?.child.max(self.parent), 1, characters)?;
+    pub(crate) fn to_rust(
+        &self,
+        rigs: &Rigs,
+        characters: &[throng_character],
+    ) -> Result<Attachment> {
+        range("characters", self.checked()?.child.max(self.parent), 1, characters.len())?;
+        if let Some(rig) = rigs.get(characters[self.parent].rig.to_id()) {
+            range("joints", self.joint.into(), 1, rig.joints().len())?;
+        }
         let attachment = Attachment::new(self.child, self.parent, joint_id(self.joint));
         Ok(attachment.with_offset(self.offset.to_rust()))
     }

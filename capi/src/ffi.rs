@@ -70,6 +70,13 @@ pub fn within(what: &str, count: usize, max: usize) -> Result {
     Err(THRONG_ERROR_LIMIT.because(format_args!("{what}: {count} is over the limit of {max}")))
 }
 
+pub fn finite<T: Into<f64>>(name: &str, numbers: impl IntoIterator<Item = T>) -> Result {
+    match numbers.into_iter().map(T::into).find(|number| !number.is_finite()) {
+        Some(bad) => Err(THRONG_ERROR_ARGUMENT.because(format_args!("`{name}` cannot have {bad}"))),
+        None => Ok(()),
+    }
+}
+
 /// Checks that `first` and `count` lie within `len` of `what`.
 pub fn range(what: &str, first: usize, count: usize, len: usize) -> Result<std::ops::Range<usize>> {
     match first.checked_add(count) {

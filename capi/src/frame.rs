@@ -75,6 +75,7 @@ pub extern "C" fn throng_frame_interpolate(
     t: f32,
 ) -> throng_result {
     call(|| {
+        finite("t", [t])?;
         let (from, to) = (FRAMES.read(from.id)?, FRAMES.read(to.id)?);
         FRAMES.change(frame.id).map(|mut frame| frame.interpolate(&rigs(), &from, &to, t))
     })
@@ -136,7 +137,7 @@ unsafe fn fill(frame: &mut Frame, desc: &throng_frame_desc) -> Result {
     // Checked while each is in the cache; only a failure costs a second pass.
     let has_fault = AtomicBool::new(false);
     frame.fill(count, |index| {
-        if !characters[index].is_well_formed() {
+        if characters[index].fault().is_some() {
             has_fault.store(true, Ordering::Relaxed);
         }
         characters[index].state()
@@ -145,6 +146,7 @@ unsafe fn fill(frame: &mut Frame, desc: &throng_frame_desc) -> Result {
         throng_character::check_all(characters)?;
     }
     for (index, appearance) in appearances.iter().enumerate() {
+        appearance.check()?;
         if let Some(appearance) = appearance.to_rust() {
             frame.set_appearance(index, appearance);
         }
@@ -154,7 +156,8 @@ unsafe fn fill(frame: &mut Frame, desc: &throng_frame_desc) -> Result {
         // SAFETY: the caller's promise.
         unsafe { each.write_to(frame.extras_mut(each.index)) }?;
     }
-    let attachments: Result<Vec<_>> = attachments.iter().map(|each| each.to_rust(count)).collect();
-    frame.attach(&rigs(), &attachments?);
+    let rigs = rigs();
+    let attachments = attachments.iter().map(|each| each.to_rust(&rigs, characters));
+    frame.attach(&rigs, &attachments.collect::<Result<Vec<_>>>()?);
     Ok(())
 }

@@ -4,8 +4,8 @@
 //! These rules hold for every function, unless its comment says otherwise.
 //!
 //! Failure    A call returns THRONG_OK or an error, and throng_last_error() says why. Any call
-//!            refuses a null pointer, a stale handle or a bad value. After an error, what the call
-//!            should have given is zero, and its objects can still be used.
+//!            refuses a null pointer, a stale handle or a bad value, such as a NaN. After an error, a
+//!            single result is zero, an array is as it was, and the call's objects can still be used.
 //! Ownership  throng copies what it is given, and keeps no pointer of yours after the call. What you
 //!            create, you destroy; destroying a zero handle does nothing. An array may be null if its
 //!            count is zero. What a call writes to must not overlap its other arguments.

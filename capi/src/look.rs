@@ -138,6 +138,18 @@ impl throng_look {
     /// Its pointers are as the header says.
     pub(crate) unsafe fn to_rust(&self) -> Result<Look> {
         use throng_fog::*;
+        let vectors = [
+            self.sun_direction,
+            self.sun_color,
+            self.sky_color,
+            self.ground_color,
+            self.highlight_color,
+            self.silhouette_color,
+            self.fog_color,
+            [self.fog_start, self.fog_end, self.fog_density],
+        ];
+        let scalars = [self.ghost_opacity, self.shadow_map.normal_offset];
+        finite("throng_look", vectors.into_iter().flatten().chain(scalars))?;
         let mut look = Look::default();
         look.sun_direction = self.sun_direction.into();
         look.sun_color = self.sun_color.into();

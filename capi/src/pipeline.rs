@@ -61,6 +61,7 @@ pub struct throng_targets {
     pub depth: SDL_GPUTextureFormat,
     /// 1, 2, 4 or 8 a pixel. Default 1.
     pub samples: u32,
+    pub reserved: [u64; 2],
 }
 
 /// Your own fragment shader; docs/engine.md has its inputs and bindings. Those are checked against
@@ -96,7 +97,7 @@ pub struct throng_pipeline_desc {
     pub shader: *const throng_shader_desc,
     pub reserved: [u64; 8],
 }
-growable!(throng_shader_desc, throng_pipeline_desc);
+growable!(throng_targets, throng_shader_desc, throng_pipeline_desc);
 
 fn texture_format(given: SDL_GPUTextureFormat) -> Result<TextureFormat> {
     if !(0..=TextureFormat::Astc12x12Float as i64).contains(&given.0.into()) {
@@ -134,7 +135,7 @@ fn compare_op(given: SDL_GPUCompareOp) -> Result<CompareOp> {
 
 impl throng_targets {
     pub(crate) fn to_rust(&self, needs_color: bool) -> Result<Targets> {
-        let mut targets = Targets::depth_only(depth_format(self.depth)?)
+        let mut targets = Targets::depth_only(depth_format(self.checked()?.depth)?)
             .with_samples(sample_count(self.samples)?);
         if needs_color && self.colors[0].0 == 0 {
             targets = targets.with_color(TextureFormat::R8g8b8a8UnormSrgb);
@@ -175,6 +176,7 @@ impl throng_pipeline_desc {
             THRONG_PHASE_SILHOUETTE => PipelineDesc::silhouette(self.targets.to_rust(true)?),
         };
         desc.depth_compare = compare_op(self.depth_compare)?;
+        finite("depth_bias", [self.depth_bias, self.depth_bias_slope])?;
         (desc.depth_bias, desc.depth_bias_slope) = (self.depth_bias, self.depth_bias_slope);
         desc.cull_back_faces = !self.keep_back_faces;
         desc.encode_srgb = match variant("encoding", self.encoding)? {

@@ -64,7 +64,10 @@ pub extern "C" fn throng_population_advance(
     population: throng_population,
     seconds: f64,
 ) -> throng_result {
-    call(|| POPULATIONS.change(population.id).map(|mut all| all.advance(seconds)))
+    call(|| {
+        finite("seconds", [seconds])?;
+        POPULATIONS.change(population.id).map(|mut all| all.advance(seconds))
+    })
 }
 
 /// Changes it to have `count` more members, up to THRONG_MAX_CHARACTERS, and writes their handles to
@@ -130,6 +133,7 @@ pub unsafe extern "C" fn throng_population_set_appearances(
         let (members, appearances) = unsafe {
             (array("members", members, count)?, array("appearances", appearances, count)?)
         };
+        appearances.iter().try_for_each(throng_appearance::check)?;
         for_each(members, |index, member| match appearances[index].to_rust() {
             Some(appearance) => all.set_appearance(member, appearance),
             None => all.get(&rigs, member).is_some_and(|(state, _)| {

@@ -86,15 +86,17 @@ pub unsafe extern "C" fn throng_frame_palette(
     count: usize,
 ) -> throng_result {
     call(|| {
-        let frame = FRAMES.read(frame.id)?;
+        let (frame, rigs) = (FRAMES.read(frame.id)?, rigs());
         let state = frame.characters()[range("characters", index, 1, frame.len())?.start];
-        let rig = throng_rig::of(state.rig()).get()?;
+        let rig = throng_rig::of(state.rig()).within(&rigs)?;
         if count != rig.joints().len() {
             let why = format!("`count` is {count}, but the rig has {} joints", rig.joints().len());
             return Err(THRONG_ERROR_ARGUMENT.because(why));
         }
-        let pose =
-            Pose::new(&rig, state.layers(), frame.extras(index)).map_err(|_| invalid(index))?;
+        // A pose does not look at where the character is, but a socket does.
+        let placed = frame.socket(&rigs, index, joint_id(0));
+        let pose = placed.and(Pose::new(rig, state.layers(), frame.extras(index)).ok());
+        let pose = pose.ok_or_else(|| invalid(index))?;
         // SAFETY: the caller's promise.
         let places = unsafe { array_mut("palette", palette, count) }?;
         places.iter_mut().zip(pose.palette()).for_each(|(to, &from)| *to = throng_mat4::of(from));
@@ -112,6 +114,7 @@ pub extern "C" fn throng_view_ray(
 ) -> throng_result {
     answer(ray, || {
         let view = required("view", view)?.to_rust()?;
+        finite("x, y", [x, y])?;
         let ray = view.ray(Vec2::new(x, y));
         let (origin, direction) = (ray.origin().into(), ray.direction().into());
         Ok(throng_ray { origin, direction, mask: view.mask(), ..Default::default() })
@@ -128,6 +131,12 @@ pub extern "C" fn throng_frame_pick(
 ) -> throng_result {
     answer(hit, || {
         let given = descriptor(ray)?;
+        finite("throng_ray", given.origin.into_iter().chain(given.direction))?;
+        if given.direction == [0.0; 3] || given.length.is_nan() {
+            return Err(
+                THRONG_ERROR_ARGUMENT.because("a throng_ray needs a direction and a length")
+            );
+        }
         let ray = Ray::new(given.origin.into(), given.direction.into())
             .with_length(or_default(given.length, f32::INFINITY))
             .with_mask(or_default(given.mask, u16::MAX));
@@ -159,6 +168,7 @@ pub unsafe extern "C" fn throng_frame_pick_box(
 ) -> throng_result {
     answer(count, || {
         let (view, corner) = (required("view", view)?.to_rust()?, Vec2::new(rect.x, rect.y));
+        finite("rect", [rect.x, rect.y, rect.width, rect.height])?;
         // SAFETY: the caller's promise.
         let places = unsafe { array_mut("ids", ids, capacity) }?;
         let opposite = corner + Vec2::new(rect.width, rect.height);

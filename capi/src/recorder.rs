@@ -3,10 +3,12 @@
 use std::ffi::{c_char, c_void};
 
 use parking_lot::Mutex;
-use throng::replay::{Camera, Event, Lens, Moment, Precision, Recorder, RecorderOptions};
+use throng::replay::{
+    Camera, Event, Lens, Moment, Precision, Recorder, RecorderOptions, ReplayError, ReplayFault,
+};
 
 use crate::character::rotation;
-use crate::error::{Result, answer, call};
+use crate::error::{Error, Result, answer, call};
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::handles::Table;
@@ -14,7 +16,7 @@ use crate::result::throng_result::{self, *};
 use crate::rig_set::rigs;
 
 /// The mutex is never locked: it says that no two threads have the recorder at once.
-pub(crate) static RECORDERS: Table<Mutex<Recorder>> = Table::new("throng_recorder");
+static RECORDERS: Table<Mutex<Recorder>> = Table::new("throng_recorder");
 
 /// Records frames, encoding them on a thread of its own. `throng replay` plays the result.
 #[derive(Clone, Copy, Default)]
@@ -96,7 +98,7 @@ pub struct throng_moment {
 }
 growable!(throng_recorder_desc, throng_event, throng_moment);
 
-/// Starts a recorder. Fails with THRONG_ERROR_FILE if the file cannot be made or an option is wrong.
+/// Starts a recorder. Fails with THRONG_ERROR_FILE if the file cannot be made.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_recorder_create(
     desc: Option<&throng_recorder_desc>,
@@ -120,8 +122,8 @@ pub unsafe extern "C" fn throng_recorder_create(
         options.metadata =
             keys.into_iter().zip(values).map(|(k, v)| (k.into(), v.into())).collect();
         let recorder = match (path, desc.keep_seconds != 0.0) {
-            (Some(path), false) => Recorder::create(path, options)?,
-            (None, true) => Recorder::in_memory(desc.keep_seconds, options)?,
+            (Some(path), false) => Recorder::create(path, options).map_err(refused)?,
+            (None, true) => Recorder::in_memory(desc.keep_seconds, options).map_err(refused)?,
             _ => return Err(THRONG_ERROR_ARGUMENT.because("give either `path` or `keep_seconds`")),
         };
         Ok(throng_recorder { id: RECORDERS.add(recorder.into()) })
@@ -150,7 +152,7 @@ pub unsafe extern "C" fn throng_recorder_record(
         // SAFETY: the caller's promise.
         let moment = moment.map(|moment| unsafe { moment.to_rust() }).transpose()?;
         let moment = moment.unwrap_or_else(|| recorder.next_moment());
-        Ok(recorder.record_with(&rigs(), &frame, moment)?)
+        recorder.record_with(&rigs(), &frame, moment).map_err(refused)
     })
 }
 
@@ -164,10 +166,24 @@ pub unsafe extern "C" fn throng_recorder_save(
     call(|| {
         // SAFETY: the caller's promise.
         let path = unsafe { text("path", path) }?;
-        let bytes = RECORDERS.change(recorder.id)?.get_mut().snapshot()?;
+        let bytes = recorder.snapshot()?;
         let failed = |error| THRONG_ERROR_FILE.because(format_args!("{path}: {error}"));
         std::fs::write(path, bytes).map_err(failed)
     })
+}
+
+/// What is invalid in a file being read is the file's fault, but here it is the caller's.
+fn refused(error: ReplayError) -> Error {
+    match error.cause() {
+        ReplayFault::Invalid(_) => THRONG_ERROR_ARGUMENT.because(error),
+        _ => error.into(),
+    }
+}
+
+impl throng_recorder {
+    pub(crate) fn snapshot(self) -> Result<Vec<u8>> {
+        RECORDERS.change(self.id)?.get_mut().snapshot().map_err(refused)
+    }
 }
 
 /// More than a recording holds with one frame. It is checked before anything is copied.

@@ -6,10 +6,10 @@ use std::io::Cursor;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use throng::replay::{Moment, Recording, ReplayError};
+use throng::replay::{Moment, Recording};
 use throng::{Frame, RigId, Rigs};
 
-use crate::error::{answer, call};
+use crate::error::{Result, answer, call};
 use crate::ffi::*;
 use crate::frame::{FRAMES, throng_frame};
 use crate::handles::Table;
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn throng_recording_open(
             (Some(path), true, 0) => Recording::open(path)?,
             (None, false, 0) => Recording::from_reader(Cursor::new(bytes.to_vec()))?,
             (None, true, id @ 1..) => {
-                Recording::from_reader(Cursor::new(RECORDERS.change(id)?.get_mut().snapshot()?))?
+                Recording::from_reader(Cursor::new(throng_recorder { id }.snapshot()?))?
             }
             _ => {
                 return Err(
@@ -159,7 +159,7 @@ pub extern "C" fn throng_recording_read(
     frame: throng_frame,
     moment: Option<&mut throng_moment>,
 ) -> throng_result {
-    play(recording, frame, moment, |recording, frame| recording.read(index, frame))
+    play(recording, frame, moment, |recording, frame| Ok(recording.read(index, frame)?))
 }
 
 /// As throng_recording_read, for the instant at `time` between two frames. Time clamps to the
@@ -171,7 +171,10 @@ pub extern "C" fn throng_recording_sample(
     frame: throng_frame,
     moment: Option<&mut throng_moment>,
 ) -> throng_result {
-    play(recording, frame, moment, |recording, frame| recording.sample(time, &rigs(), frame))
+    play(recording, frame, moment, |recording, frame| {
+        finite("time", [time])?;
+        Ok(recording.sample(time, &rigs(), frame)?)
+    })
 }
 
 /// Changes the recording's place by reading the whole file, and then calls `on_event` on this thread
@@ -214,7 +217,7 @@ fn play(
     recording: throng_recording,
     frame: throng_frame,
     moment: Option<&mut throng_moment>,
-    read: impl FnOnce(&mut Recording, &mut Frame) -> Result<Moment, ReplayError>,
+    read: impl FnOnce(&mut Recording, &mut Frame) -> Result<Moment>,
 ) -> throng_result {
     answer(moment.or(Some(&mut throng_moment::default())), || {
         let mut playback = RECORDINGS.change(recording.id)?;

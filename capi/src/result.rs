@@ -15,7 +15,7 @@ pub enum throng_result {
     THRONG_ERROR_BUSY,
     /// Nothing has that name.
     THRONG_ERROR_NOT_FOUND,
-    /// A file cannot be read or written, or what is or would be in it is wrong.
+    /// A file cannot be read or written, or what is in it is wrong.
     THRONG_ERROR_FILE,
     /// Something is past a stated limit.
     THRONG_ERROR_LIMIT,

@@ -13,7 +13,7 @@ use crate::ffi::*;
 use crate::handles::stale;
 use crate::library::throng_mat4;
 use crate::result::throng_result::{self, *};
-use crate::rig_set::{change_rigs, rigs};
+use crate::rig_set::{change_rigs, renumber_rigs, rigs};
 
 /// The parent of a root joint.
 pub const THRONG_NO_JOINT: u16 = 0xffff;
@@ -98,7 +98,7 @@ pub struct throng_joint {
 }
 
 /// Loads a rig, and logs what it had to repair. A file that is not cooked can take seconds; on
-/// another thread it holds up no frame. Every crowd installs it at its next prepare.
+/// another thread it holds up no frame. Every crowd installs it at its next prepare, and holds 4,096.
 /// Fails with THRONG_ERROR_FILE or THRONG_ERROR_LIMIT, naming the file and the place.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_rig_load(
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn throng_rig_reload(
     call(|| {
         // SAFETY: the caller's promise.
         let loaded = unsafe { descriptor(desc)?.load() }?;
-        change_rigs(|rigs| {
+        renumber_rigs(|rigs| {
             rig.within(rigs).map(drop).map(|()| _ = rigs.replace(rig.to_id(), loaded))
         })
     })

@@ -65,13 +65,12 @@ pub struct throng_mesh {
     /// Three to a triangle, anticlockwise from outside.
     pub indices: *const u32,
     pub index_count: usize,
-    /// The base colour: sRGB red, green, blue and alpha bytes, top row first. May be null.
+    /// The base colour: sRGB red, green, blue and alpha bytes, top row first. Null with no size.
     pub texture: *const u8,
     pub texture_width: u32,
     pub texture_height: u32,
     pub reserved: [u64; 8],
 }
-growable!(throng_mesh);
 
 /// One character of a skinned renderer.
 #[repr(C)]
@@ -80,7 +79,9 @@ pub struct throng_instance {
     pub transform: throng_mat4,
     /// All zero changes nothing.
     pub tint: [f32; 4],
+    pub reserved: [u64; 2],
 }
+growable!(throng_mesh, throng_instance);
 
 /// What a skinned renderer holds.
 #[derive(Default)]
@@ -176,6 +177,7 @@ pub unsafe extern "C" fn throng_skinned_set_frame(
                 array("instances", instances, instance_count)?,
             )
         };
+        instances.iter().try_for_each(|instance| instance.checked().map(drop))?;
         let palettes: Cow<[Mat4]> = try_cast_slice(palettes)
             .map_or_else(|_| pod_collect_to_vec(palettes).into(), Cow::from);
         let instances = instances.iter().enumerate().map(|(index, instance)| {

@@ -35,7 +35,7 @@ pub struct throng_view {
     pub depth_clamp: bool,
     /// This frame's depth of your world, drawn from this view before the crowd is prepared. Those whom
     /// it hides are neither posed nor drawn here. It has the view's size, one sample and the sampler
-    /// usage. May be null.
+    /// usage. On a device with no window, submit its pass first. May be null.
     pub occluders: *mut SDL_GPUTexture,
     /// Default SDL_GPU_TEXTUREFORMAT_D32_FLOAT.
     pub occluder_format: SDL_GPUTextureFormat,
@@ -50,6 +50,8 @@ impl throng_view {
             let why = "a throng_view needs `view`, `projection`, `width` and `height`";
             return Err(THRONG_ERROR_ARGUMENT.because(why));
         }
+        let matrices = [self.view, self.projection, self.previous_view, self.previous_projection];
+        finite("throng_view", matrices.iter().flat_map(|matrix| matrix.m))?;
         let mut view = View::new(self.view.to_glam(), self.projection.to_glam(), size)
             .with_mask(or_default(self.mask, u16::MAX))
             .with_depth_clamp(self.depth_clamp);

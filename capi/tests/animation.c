@@ -63,6 +63,9 @@ static void gaits_mix_by_ground_speed_and_copies_roll_back(void) {
     FAILS(throng_animators_copy(animators, 0, animators, 1, SIZE_MAX), ARGUMENT, "2 animators");
     FAILS(throng_animators_play(animators, 2, &(throng_play_desc){0}), ARGUMENT, "index 2");
     FAILS(throng_animators_play(animators, 0, &(throng_play_desc){.ending = 9}), ARGUMENT, "ending");
+    FAILS(throng_animators_play(animators, 0, &(throng_play_desc){.fade = NAN}), ARGUMENT, "NaN");
+    FAILS(throng_animators_set_speed(animators, 0, INFINITY), ARGUMENT, "inf");
+    FAILS(throng_animators_advance(animators, &(throng_advance_desc){.seconds = NAN}), ARGUMENT, "`seconds`");
     FAILS(throng_animators_resize(animators, SIZE_MAX), LIMIT, "1900000");
     OK(throng_animators_destroy(animators));
     FAILS(throng_animators_set_speed(animators, 0, 1), HANDLE, "throng_animators");
@@ -101,6 +104,9 @@ static void a_manifest_gives_events_and_masks_and_a_reload_keeps_the_clip(void) 
     NEAR(two[1].layers[1].weight, 0.25, 1e-6);
     EXPECT(travelled[0] == 0);
     NEAR(travelled[5], 0, 0.1); // it walks on the spot
+    step.seconds = 1e12;
+    OK(throng_animators_advance(animators, &step));
+    EXPECT(listener.steps == 2 + 64);
 
     OK(throng_animators_stop(animators, 1, wave, 0));
     FAILS(load_manifest("model = 7", &rig), FILE, "guard.toml");
@@ -109,6 +115,44 @@ static void a_manifest_gives_events_and_masks_and_a_reload_keeps_the_clip(void) 
     EXPECT(walk != 0 && two[1].layer_count == 1 && two[1].layers[0].clip == 0);
     OK(throng_animators_destroy(animators));
     OK(throng_rig_destroy(rig));
+}
+
+typedef struct {
+    throng_rig rig;
+    SDL_AtomicInt left;
+} Reloads;
+
+static int reload_with_and_without_idle(void *user) {
+    Reloads *reloads = user;
+    int failed = 0;
+    for (int left = SDL_GetAtomicInt(&reloads->left); left > 0; SDL_SetAtomicInt(&reloads->left, --left)) {
+        failed += load_manifest(left % 2 ? "keep_clips = ['walk', 'run']\n" GUARD : GUARD, &reloads->rig) != THRONG_OK;
+    }
+    return failed;
+}
+
+static void animators_keep_their_clip_through_reloads_on_another_thread(void) {
+    enum { COUNT = 20000 };
+    static throng_character all[COUNT];
+    Reloads reloads = {.left = {5}};
+    throng_animators animators;
+    OK(load_manifest(GUARD, &reloads.rig));
+    OK(throng_animators_create(COUNT, &animators));
+    const throng_play_desc walk = {.clip = find(reloads.rig, THRONG_CLIPS, "walk")};
+    for (int i = 0; i < COUNT; i++) {
+        all[i].rig = reloads.rig;
+        OK(throng_animators_play(animators, i, &walk));
+    }
+    SDL_Thread *thread = SDL_CreateThread(reload_with_and_without_idle, "reload", &reloads);
+    while (SDL_GetAtomicInt(&reloads.left) > 0) advance(animators, all, COUNT, 0.01);
+    int failed = -1, walking = 0;
+    SDL_WaitThread(thread, &failed);
+    advance(animators, all, COUNT, 0.01);
+    const uint16_t renumbered = find(reloads.rig, THRONG_CLIPS, "walk");
+    for (int i = 0; i < COUNT; i++) walking += all[i].layer_count == 1 && all[i].layers[0].clip == renumbered;
+    EXPECT(failed == 0 && renumbered != walk.clip && walking == COUNT);
+    OK(throng_animators_destroy(animators));
+    OK(throng_rig_destroy(reloads.rig));
 }
 
 static void members_go_on_by_themselves_until_they_are_set(void) {
@@ -144,6 +188,13 @@ static void members_go_on_by_themselves_until_they_are_set(void) {
 
     two[1].layer_count = 5;
     FAILS(throng_population_spawn(population, two, NULL, 2, members), ARGUMENT, "character 1");
+    two[1] = (throng_character){.flags = 8};
+    FAILS(throng_population_spawn(population, two, NULL, 2, members), ARGUMENT, "flag");
+    two[1] = (throng_character){.layer_count = 1, .layers[0].flags = 16};
+    FAILS(throng_population_spawn(population, two, NULL, 2, members), ARGUMENT, "flag");
+    look.reserved = 1;
+    FAILS(throng_population_set_appearances(population, members, &look, 1), ARGUMENT, "reserved");
+    FAILS(throng_population_advance(population, NAN), ARGUMENT, "NaN");
     FAILS(throng_population_spawn(population, two, NULL, 1, NULL), ARGUMENT, "`members`");
     FAILS(throng_population_spawn(population, two, NULL, SIZE_MAX, members), LIMIT, "members");
     FAILS(throng_population_advance((throng_population){frame.id}, 1), HANDLE, "throng_population");
@@ -155,5 +206,6 @@ void test_animation(void) {
     RUN(an_animator_fades_to_a_clip_and_returns_from_it);
     RUN(gaits_mix_by_ground_speed_and_copies_roll_back);
     RUN(a_manifest_gives_events_and_masks_and_a_reload_keeps_the_clip);
+    RUN(animators_keep_their_clip_through_reloads_on_another_thread);
     RUN(members_go_on_by_themselves_until_they_are_set);
 }

@@ -36,6 +36,7 @@ static void misuse_is_refused(void) {
     FAILS(throng_crowd_create_pipeline(crowd, &(throng_pipeline_desc){.targets.depth = 9999}, &pipeline), ARGUMENT, "9999");
     FAILS(throng_crowd_install(crowd, (throng_rig){0}), HANDLE, "rig");
     FAILS(throng_crowd_set_look(crowd, NULL), ARGUMENT, "null");
+    FAILS(throng_crowd_set_look(crowd, &(throng_look){.fog_end = NAN}), ARGUMENT, "NaN");
     OK(throng_crowd_create(host.device, NULL, &other));
     OK(throng_crowd_create_pipeline(other, &(throng_pipeline_desc){0}, &pipeline));
 
@@ -48,6 +49,9 @@ static void misuse_is_refused(void) {
     desc.view_count = THRONG_MAX_VIEWS + 1;
     FAILS(throng_crowd_prepare(crowd, commands, &desc), LIMIT, "16");
     desc.view_count = 1;
+    views[0].previous_view.m[3] = NAN;
+    FAILS(throng_crowd_prepare(crowd, commands, &desc), ARGUMENT, "NaN");
+    views[0] = front_view();
     FAILS(throng_crowd_prepare(crowd, NULL, &desc), ARGUMENT, "null");
     OK(throng_crowd_prepare(crowd, commands, &desc));
     pass = host_pass(commands, host.color, host.depth);

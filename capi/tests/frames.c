@@ -94,6 +94,11 @@ static void overrides_palettes_and_attachments_move_sockets(void) {
     NEAR(socket_at(frame, 2, "hand.L").x, 20.3, 1e-3);
     FAILS(throng_frame_socket(frame, 3, 0, palette), ARGUMENT, "index 3");
     FAILS(throng_frame_socket(frame, 0, 999, palette), ARGUMENT, "index 999");
+    desc.attachments = &(throng_attachment){.child = 1, .joint = 999};
+    FAILS(throng_frame_fill(frame, &desc), ARGUMENT, "index 999");
+    const throng_character nowhere = walker(1, NAN);
+    OK(throng_frame_fill(frame, &(throng_frame_desc){.characters = &nowhere, .count = 1}));
+    FAILS(throng_frame_palette(frame, 0, palette, joints), ARGUMENT, "finite");
     OK(throng_frame_destroy(frame));
 }
 
@@ -109,6 +114,7 @@ static void a_ray_and_a_box_find_who_is_on_screen(void) {
     ray.length = hit.distance / 2;
     OK(throng_frame_pick(frame, &ray, &hit));
     EXPECT(!hit.found);
+    FAILS(throng_frame_pick(frame, &(throng_ray){0}, &hit), ARGUMENT, "direction");
 
     uint64_t ids[2] = {0};
     size_t count;

@@ -86,10 +86,21 @@ static void the_library_refuses_a_newer_header_and_a_late_thread_count(void) {
     FAILS(throng_set_thread_count(2), ORDER, "threads");
 }
 
+static void a_check_before_the_hosts_video_leaves_its_hint(void) {
+    bool passed;
+    SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+    const bool is_hinted = SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11"); // not against the environment
+    OK(throng_rig_check(&(throng_check_desc){.path = "assets/rigs/mannequin.glb"}, &passed));
+    EXPECT(passed && (!is_hinted || SDL_strcmp(SDL_GetHint(SDL_HINT_VIDEO_DRIVER), "x11") == 0));
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    SDL_ResetHint(SDL_HINT_VIDEO_DRIVER);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2) return 2;
     scratch = argv[1];
     RUN(the_library_refuses_a_newer_header_and_a_late_thread_count);
+    RUN(a_check_before_the_hosts_video_leaves_its_hint);
 
     char last_picture[1024];
     SDL_snprintf(last_picture, sizeof last_picture, "%s/tests.png", scratch);

@@ -46,8 +46,8 @@ static void a_file_plays_back_with_its_moments_and_events(void) {
     };
     OK(throng_recorder_create(&desc, &recorder));
     record(recorder, mannequin, 8);
-    FAILS(throng_recorder_record(recorder, frame, &(throng_moment){.time = 5}), FILE, "time");
-    FAILS(throng_recorder_save(recorder, path), FILE, "not in memory");
+    FAILS(throng_recorder_record(recorder, frame, &(throng_moment){.time = 5}), ARGUMENT, "time");
+    FAILS(throng_recorder_save(recorder, path), ARGUMENT, "not in memory");
     OK(throng_recorder_record(recorder, frame, NULL));
     OK(throng_recorder_destroy(recorder));
 
@@ -70,6 +70,7 @@ static void a_file_plays_back_with_its_moments_and_events(void) {
     OK(throng_recording_sample(recording, 100.15, frame, &moment));
     NEAR(first_character().position[0], 1.5, 0.01);
     NEAR(moment.camera.position[0], 1.5, 0.01);
+    FAILS(throng_recording_sample(recording, NAN, frame, NULL), ARGUMENT, "NaN");
     FAILS(throng_recording_read(recording, 9, frame, NULL), ARGUMENT, "9");
     OK(throng_recording_events(recording, on_goal, &goals));
     EXPECT(goals == 1);
@@ -89,6 +90,7 @@ static void a_file_plays_back_with_its_moments_and_events(void) {
     OK(throng_recording_read(recording, 8, frame, NULL));
     OK(throng_recording_close(recording));
     FAILS(throng_recorder_create(&(throng_recorder_desc){.path = "no/such/folder.throng"}, &recorder), FILE, "no/such");
+    FAILS(throng_recorder_create(&(throng_recorder_desc){.keep_seconds = -1}, &recorder), ARGUMENT, "-1");
 }
 
 static void a_recorder_in_memory_keeps_the_latest_seconds(void) {

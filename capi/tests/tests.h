@@ -2,6 +2,8 @@
 #ifndef TESTS_H
 #define TESTS_H
 
+#include <math.h>
+
 #include "host.h"
 
 #define EXPECT(condition) expect((condition), #condition, __FILE__, __LINE__)

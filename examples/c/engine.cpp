@@ -80,7 +80,7 @@ void run(Host &host) {
         for (uint32_t i = 0; i < ROW * ROW; i++) {
             float x = float(i % ROW) - ROW / 2, z = -float(i / ROW);
             pose(0.25f * std::sin(2 * time + (x + z) / 4), palettes);
-            instances.push_back({matrix(0, x, 0, z), {}});
+            instances.emplace_back().transform = matrix(0, x, 0, z);
         }
         renderer.set_frame(palettes, instances);
 

@@ -31,12 +31,18 @@ fn start_video() -> Result<(), RenderError> {
         true => (SDL_HINT_MAC_BACKGROUND_APP, c"1", "; open the first device on the main thread"),
         false => (SDL_HINT_VIDEO_DRIVER, c"offscreen", ""),
     };
-    // SAFETY: these calls take only constants, and the lock keeps our other threads out.
+    // SAFETY: these calls take only constants and a hint, whose text SDL keeps until it quits. The
+    // lock keeps our other threads out.
     let started = unsafe {
         SDL_WasInit(SDL_INIT_VIDEO).0 != 0 || {
+            let hosts = SDL_GetHint(hint);
             SDL_SetHintWithPriority(hint, value.as_ptr(), SDL_HINT_OVERRIDE);
             SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, c"1".as_ptr());
-            SDL_InitSubSystem(SDL_INIT_VIDEO)
+            let started = SDL_InitSubSystem(SDL_INIT_VIDEO);
+            // The host may quit this video and start its own.
+            SDL_ResetHint(hint);
+            SDL_SetHint(hint, hosts);
+            started
         }
     };
     started
