@@ -109,7 +109,7 @@ fn append(rows: &mut Vec<Row>, rig: &Rig, frame: &Frame, indices: &[u32]) {
 
 /// The nearest of its clip's cooked steps. A small character takes every second, fourth and so on,
 /// so that a far crowd needs few poses.
-fn shared_time(rig: &Rig, &PoseRequest { clip, time, pixels, .. }: &PoseRequest) -> f32 {
+fn shared_time(rig: &Rig, &PoseRequest { clip, time, error, pixels, .. }: &PoseRequest) -> f32 {
     /// Bounds the shared poses of a clip when the budget for own ones is spent.
     const MOST_STEPS: u32 = 256;
     let span = rig.table.timelines[clip.index()].moving_span();
@@ -117,7 +117,8 @@ fn shared_time(rig: &Rig, &PoseRequest { clip, time, pixels, .. }: &PoseRequest)
     if span <= 0.0 || sharing.steps == 0 {
         return 0.0;
     }
-    let stride = match (COARSENING_ERROR / (sharing.error * pixels)) as u32 {
+    let spare = COARSENING_ERROR.min(POSE_ERROR - error * pixels);
+    let stride = match (spare / (sharing.error * pixels)) as u32 {
         0 if sharing.error * pixels >= POSE_ERROR => sharing.steps.div_ceil(MOST_STEPS),
         stride => 1 << stride.clamp(1, sharing.steps).ilog2(),
     };
