@@ -83,6 +83,11 @@ impl DrawLists {
         self.residents.iter().flatten().map(|resident| (resident.number, &*resident.rig))
     }
 
+    /// A picture that holds still can take longer to make.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.poses.is_paused = is_paused;
+    }
+
     /// `views` are the camera and the sun. A level may stray by `level_error` pixels.
     pub fn fill(
         &mut self,

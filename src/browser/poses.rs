@@ -13,6 +13,7 @@ const POSE_ERROR: f32 = 1.0;
 const COARSENING_ERROR: f32 = 0.5;
 /// Of own poses in a frame, which bounds their time. Past it, the smallest characters share.
 const OWN_ROWS: usize = 1 << 17;
+const OWN_ROWS_WHILE_PAUSED: usize = 1 << 20;
 
 /// A character that is seen.
 pub(super) struct PoseRequest {
@@ -31,6 +32,7 @@ pub(super) struct PoseRequest {
 
 #[derive(Default)]
 pub(super) struct Poses {
+    pub is_paused: bool,
     pub rows: Vec<Row>,
     /// For each request, the first row of its pose.
     pub places: Vec<u32>,
@@ -59,10 +61,11 @@ impl Poses {
                 own_rows += rows_per_pose(rig);
             }
         }
-        if own_rows > OWN_ROWS {
+        let budget = if self.is_paused { OWN_ROWS_WHILE_PAUSED } else { OWN_ROWS };
+        if own_rows > budget {
             // A positive float's bits are in the order of its size.
             self.own.sort_unstable_by_key(|&at| !all[at as usize].pixels.to_bits());
-            while let Some(at) = self.own.pop_if(|_| own_rows > OWN_ROWS) {
+            while let Some(at) = self.own.pop_if(|_| own_rows > budget) {
                 own_rows -= rows_per_pose(rig(all[at as usize].slot));
                 self.sharing.push(at);
             }

@@ -23,22 +23,10 @@ impl Binding {
         id: RigId,
         warnings: &mut Vec<Warning>,
     ) -> Self {
-        const LOSSES_NAMED: usize = 5;
         let rig = rigs.get(id).expect("the rig is not in this set");
         let remap = Remap::onto(&declared.names, &Names::of(rig), rig);
-        if declared.hash.is_some_and(|hash| hash != rig.hash()) {
-            let mut message = "it has changed since it was recorded, and plays by names".to_owned();
-            let losses = remap.as_ref().map(|r| r.losses(&declared.names)).unwrap_or_default();
-            if !losses.is_empty() {
-                let more = if losses.len() > LOSSES_NAMED { " and more" } else { "" };
-                let named = losses[..losses.len().min(LOSSES_NAMED)].join(", ");
-                message += &format!("; it lacks {named}{more}");
-            }
-            let warning = Warning::new("rig-changed", format!("rig {:?}", declared.name), message);
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
-        }
+        let warning = change_warning(declared, rig, remap.as_ref());
+        warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
         Self { id, rig: Arc::downgrade(rig), remap }
     }
 
@@ -53,4 +41,22 @@ impl Binding {
         frame.characters_mut()[index].rig = self.id;
         self.remap.iter().for_each(|remap| remap.fit(frame, index));
     }
+}
+
+/// `None` if `rig` is the very one that was declared.
+pub(super) fn change_warning(
+    declared: &RigDeclaration,
+    rig: &Rig,
+    remap: Option<&Remap>,
+) -> Option<Warning> {
+    const LOSSES_NAMED: usize = 5;
+    declared.hash.filter(|&hash| hash != rig.hash())?;
+    let mut message = "it has changed since it was recorded, and plays by names".to_owned();
+    let losses = remap.map(|remap| remap.losses(&declared.names)).unwrap_or_default();
+    if !losses.is_empty() {
+        let more = if losses.len() > LOSSES_NAMED { " and more" } else { "" };
+        let named = losses[..losses.len().min(LOSSES_NAMED)].join(", ");
+        message += &format!("; it lacks {named}{more}");
+    }
+    Some(Warning::new("rig-changed", format!("rig {:?}", declared.name), message))
 }

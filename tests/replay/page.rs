@@ -1,11 +1,12 @@
 //! What goes into a web page. `web/tests/` plays such pages.
 
+use std::fs::File;
 use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
-use throng::replay::{Converted, PageOptions, ReplayFault, write_page};
+use throng::replay::{Converted, Form, PageOptions, Precision, ReplayFault, convert, write_page};
 
 use crate::session::{open, read_all, write};
 
@@ -65,4 +66,21 @@ fn a_missing_rig_is_left_out_unless_all_are() {
     let input = write(home.path(), "b.jsonl", text);
     let error = write_page(input, Vec::new(), &PageOptions::default()).unwrap_err();
     assert!(matches!(error.cause(), ReplayFault::MissingRig { .. }), "{error}");
+}
+
+#[test]
+fn a_rig_that_has_changed_is_told_of_under_the_name_of_its_ghost() {
+    let home = tempfile::tempdir().unwrap();
+    let model = write(home.path(), "hero.glb", MODEL);
+    let input = write(home.path(), "a.jsonl", script(&[&model], &["walk"]));
+    let ghost = home.path().join("b.throng");
+    let (file, form) = (File::create(&ghost).unwrap(), Form::Binary(Precision::Compact));
+    convert(&input, file, form, &Default::default()).unwrap();
+    write(home.path(), "hero.glb", include_bytes!("../../assets/rigs/pedestrian.glb"));
+
+    let mut options = PageOptions::default();
+    options.ghosts.push(ghost);
+    let warnings = contents(&input, &options).1.warnings;
+    let told = Vec::from_iter(warnings.iter().map(|warning| (warning.code, &*warning.place)));
+    assert_eq!(told, [("rig-changed", r#"ghost b.throng, rig "hero""#)]);
 }

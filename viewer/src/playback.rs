@@ -15,6 +15,10 @@ pub trait Source {
     fn name(&self) -> String;
     fn recording(&self) -> &Recording;
     fn recording_mut(&mut self) -> &mut Recording;
+    /// The time that a ghost's and the recording's are lined up at.
+    fn origin(&self) -> f64 {
+        self.recording().start_time()
+    }
     /// Damage is left for the read that follows to find.
     fn load_rigs_at(&mut self, index: usize, rigs: &mut Rigs) -> Result<()>;
     /// Called once for each damaged chunk.
@@ -114,9 +118,7 @@ impl<S: Source> Playback<S> {
 
         let time = if let Seek::Time(time) = target { time } else { moment.time };
         for ghost in &mut self.ghosts {
-            let lead =
-                ghost.file.recording().start_time() - self.main.file.recording().start_time();
-            let target = Seek::Time(time + lead);
+            let target = Seek::Time(time + (ghost.file.origin() - self.main.file.origin()));
             if ghost.read(target, &mut shown.rigs, &mut self.ghost_frame)?.1.is_some() {
                 let (first, states) = (shown.frame.len(), self.ghost_frame.characters());
                 shown.frame.extend(states.iter().map(|state| state.with_ghost(true)));

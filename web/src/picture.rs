@@ -18,7 +18,9 @@ pub fn describe(
     let [to_camera, to_sun] = draws.to_clip;
     let flat = |matrix: Mat4| matrix.to_cols_array();
     let padded = |vector: Vec3| vector.extend(0.0).to_array();
-    let near = (0.9 * draws.nearest).clamp(Orbit::NEAR, 1e6);
+    // Somebody beside a long lens must not cost those far off their depth.
+    let nearest = (camera.distance / 500.0).clamp(Orbit::NEAR, 0.5);
+    let near = (0.9 * draws.nearest).clamp(nearest, 1e6);
 
     let mut picture = json!({
         "poses": blob.add(draws.poses),

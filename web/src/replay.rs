@@ -12,8 +12,13 @@ use throng_viewer::{Playback, Seek, ShownFrame, Source, Transport};
 
 use crate::library::Library;
 
-/// A file's name and bytes.
-pub type File = (String, Arc<[u8]>);
+#[derive(Clone)]
+pub struct File {
+    pub name: String,
+    pub bytes: Arc<[u8]>,
+    /// Its start before it was cut for the page. A dropped file has no ghosts, and needs none.
+    pub origin: f64,
+}
 
 pub struct Replay {
     pub transport: Transport<OpenFile>,
@@ -27,6 +32,7 @@ pub struct Replay {
 
 pub struct OpenFile {
     name: String,
+    origin: f64,
     recording: Recording,
     faults: Vec<String>,
 }
@@ -77,10 +83,11 @@ impl Replay {
     /// All that has been wrong so far, and what the frame in hand lacks.
     pub fn notices(&self, library: &Library) -> impl Iterator<Item = String> {
         let playback = &self.transport.playback;
-        let of_files = playback.sources().flat_map(|OpenFile { name, recording, faults }| {
-            let warnings = recording.warnings().iter().map(ToString::to_string);
-            faults.iter().cloned().chain(warnings).map(move |text| format!("{name}: {text}"))
-        });
+        let of_files =
+            playback.sources().flat_map(|OpenFile { name, recording, faults, .. }| {
+                let warnings = recording.warnings().iter().map(ToString::to_string);
+                faults.iter().cloned().chain(warnings).map(move |text| format!("{name}: {text}"))
+            });
         let ShownFrame { rigs, frame, .. } = &playback.shown;
         let of_rigs = rigs.iter().filter(|_| self.is_foreign).filter_map(|(id, rig)| {
             let cut = Vec::from_iter(library.cut_clips(rig));
@@ -105,11 +112,11 @@ pub fn describe_event(event: &Event) -> Value {
 }
 
 impl OpenFile {
-    fn new((name, bytes): &File, library: &Library) -> Result<Self> {
+    fn new(File { name, bytes, origin }: &File, library: &Library) -> Result<Self> {
         let opened = Recording::from_reader_with(Cursor::new(bytes.clone()), library.search());
         let recording = opened.with_context(|| name.clone())?;
         ensure!(recording.frame_count() > 0, "{name}: it has no frames");
-        Ok(Self { name: name.clone(), recording, faults: Vec::new() })
+        Ok(Self { name: name.clone(), origin: *origin, recording, faults: Vec::new() })
     }
 }
 
@@ -124,6 +131,10 @@ impl Source for OpenFile {
 
     fn recording_mut(&mut self) -> &mut Recording {
         &mut self.recording
+    }
+
+    fn origin(&self) -> f64 {
+        self.origin
     }
 
     fn load_rigs_at(&mut self, index: usize, rigs: &mut Rigs) -> Result<()> {

@@ -11,7 +11,7 @@ use throng_viewer::{CameraController, CameraMode, ShownFrame};
 use crate::library::Library;
 use crate::live::Live;
 use crate::picture;
-use crate::replay::Replay;
+use crate::replay::{File, Replay};
 use crate::request::{Button, CameraAction, Mode, Request};
 
 /// More would bury the picture.
@@ -60,17 +60,18 @@ impl Viewer {
                 let page = PageContents::parse(&bytes).context("the page is damaged")?;
                 drop(bytes);
                 page.rigs.into_iter().for_each(|rig| self.library.add(rig));
-                let files = page.recordings.into_iter().map(|(name, file)| (name, file.into()));
+                let files = page.recordings.into_iter().map(|own| File {
+                    name: own.name,
+                    bytes: own.bytes.into(),
+                    origin: own.origin,
+                });
                 let mut summary = self.play(Replay::open(files.collect(), &self.library, false)?);
                 summary["fragment"] = page.fragment.into();
                 return Ok(summary);
             }
             (Request::Open { name }, _) => {
-                return Ok(self.play(Replay::open(
-                    vec![(name, bytes.into())],
-                    &self.library,
-                    true,
-                )?));
+                let file = File { name, bytes: bytes.into(), origin: 0.0 };
+                return Ok(self.play(Replay::open(vec![file], &self.library, true)?));
             }
             (Request::AddRig { name }, _) => self.library.add_file(name, &bytes)?,
             (Request::Reopen {}, Subject::Replay(replay)) => {
@@ -163,6 +164,7 @@ impl Viewer {
             });
         }
         let orbit = camera.orbit(shown, size);
+        self.lists.set_paused(status["isRunning"] == false);
         let picture = picture::describe(&mut self.lists, (shown, &orbit), size, blob);
         Ok(json!({ "status": status, "picture": picture }))
     }

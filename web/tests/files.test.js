@@ -31,6 +31,8 @@ test("stored recordings of every version open", async (t) => {
     copyFileSync(join(FIXTURES, name), join(folder, name));
     await drop(page, name);
     await untilText(page, "#name", name);
+    await page.keyboard.press("End");
+    await untilFrame(page, JSON.parse(throng("inspect --json", name)).frames - 1);
   }
 });
 
@@ -109,6 +111,14 @@ test("damage is named and marked, and the rest plays", async (t) => {
   assert.match((await page.getAttribute("#damage", "d")) ?? "", /^M3\d\d 0H6\d\d/);
   await page.keyboard.press("End");
   await untilFrame(page, 119);
+
+  throng("replay damaged.throng --frame 100 --out damaged.html");
+  const exported = await open(t, "damaged.html");
+  await untilFrame(exported, 100);
+  await untilText(exported, "#notices", /damaged\.throng: .*damaged/);
+  await exported.click("#notices button");
+  await exported.keyboard.press("h");
+  await assertShows(t, exported, nativePicture("damaged.throng --frame 100"));
 });
 
 test("a page that is damaged or cut short says so", async (t) => {

@@ -55,10 +55,10 @@ test("materials, morphs, overrides, hidden meshes and mirrors are drawn", async 
   await assertShows(t, await open(t, "banners.html#frame=0&bare"), nativePicture("banners.jsonl"));
 });
 
-test("a ghost keeps in step with a range of frames", async (t) => {
-  write("ghost.jsonl", parade({ clip: "run" }).replaceAll("1.2,", "0.6,"));
-  throng("replay parade.jsonl --ghost ghost.jsonl --from 20 --out ghost.html");
-  const page = await open(t, "ghost.html#frame=15&bare");
+test("a ghost of another rate keeps in step with a range of frames", async (t) => {
+  write("ghost.jsonl", parade({ clip: "run", header: { fps: 3 } }).replaceAll("1.2,", "0.6,"));
+  throng("replay parade.jsonl --ghost ghost.jsonl --from 19 --out ghost.html");
+  const page = await open(t, "ghost.html#frame=16&bare");
   await assertShows(t, page, nativePicture("parade.jsonl --ghost ghost.jsonl --frame 35"));
   assert.ok(difference(await picture(page), nativePicture("parade.jsonl --frame 35")) > MOST_DIFFERING);
 });

@@ -27,12 +27,12 @@ after(async () => {
 });
 
 /**
- * Runs the command line in the folder.
+ * Runs the command line in the folder, and gives what it prints.
  * @param {string} line
  * @param {string[]} more Arguments that may have spaces.
  */
 export function throng(line, ...more) {
-  execFileSync(join(BUILT, "throng"), [...line.split(" "), ...more], { cwd: folder, stdio: "pipe" });
+  return execFileSync(join(BUILT, "throng"), [...line.split(" "), ...more], { cwd: folder, stdio: "pipe" }).toString();
 }
 
 /** @param {string} name */

@@ -100,12 +100,12 @@ fn export_page(args: &Args, search: RigSearch, out: &Path) -> Result<()> {
     // In memory first, so that a fault of the input is not told as a failure to write.
     let mut page = Vec::new();
     let written = write_page(&args.file, &mut page, &options)?;
+    print_warnings(&args.file, &written.warnings);
     let (frame, last) = (args.frame.unwrap_or(0), written.frames - 1);
     ensure!(
         frame <= last,
         "{}: there is no frame {frame}; its last is {last}",
         args.file.display()
     );
-    print_warnings(&args.file, &written.warnings);
     write_file(out, |file| Ok(file.write_all(&page)?))
 }

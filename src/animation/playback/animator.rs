@@ -105,8 +105,7 @@ impl Animator {
     }
 
     /// Whether `clip` has been asked for, alone or in a speed blend, and has not ended or been
-    /// stopped or replaced since. It knows the ids of a reloaded rig from its next step, or once
-    /// told to [`follow`](Self::follow).
+    /// stopped or replaced since. It knows the ids of a reloaded rig from its next step.
     pub fn is_playing(&self, clip: ClipId) -> bool {
         self.playing
             .voices()

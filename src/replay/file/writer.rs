@@ -126,6 +126,11 @@ impl<W: Write> FileWriter<W> {
         Ok(writer)
     }
 
+    /// Leaves a gap in the frames' numbers, which a reader takes for damage.
+    pub fn skip(&mut self, frames: usize) {
+        self.frames += frames;
+    }
+
     /// Flushes, so that a crash loses nothing that came before.
     fn write_indexed(&mut self, tag: section::Tag, body: &[u8]) -> Parsed<()> {
         let len = section::write(&mut self.out, tag, body)?;

@@ -10,10 +10,20 @@ use crate::replay::{bytes::Cursor, limits};
 pub struct PageContents {
     /// What it opens at when its address has no fragment.
     pub fragment: String,
-    /// The name and bytes of the recording, then of each ghost.
-    pub recordings: Vec<(String, Vec<u8>)>,
+    /// The recording, then each ghost.
+    pub recordings: Vec<PageRecording>,
     /// The rigs that those name.
     pub rigs: Vec<PageRig>,
+}
+
+/// A recording in a page.
+pub struct PageRecording {
+    /// Its file's.
+    pub name: String,
+    /// When it started before it was cut, by which ghosts keep in step.
+    pub origin: f64,
+    /// In the binary form.
+    pub bytes: Vec<u8>,
 }
 
 /// A cooked rig in a page.
@@ -45,9 +55,10 @@ impl PageContents {
         let mut out = Vec::new();
         out.put_bytes(&self.fragment);
         out.put_len(self.recordings.len());
-        for (name, recording) in &self.recordings {
+        for PageRecording { name, origin, bytes } in &self.recordings {
             out.put_bytes(name);
-            out.put_bytes(recording);
+            out.put_f64(*origin);
+            out.put_bytes(bytes);
         }
         out.put_len(self.rigs.len());
         for PageRig { name, cut_clips, packed } in &self.rigs {
@@ -65,8 +76,13 @@ impl PageContents {
         let mut bytes = Cursor::new(bytes);
         Ok(Self {
             fragment: bytes.string()?,
-            recordings: bytes
-                .list("recordings", limits::LIST, |b| Ok((b.string()?, b.bytes()?.to_vec())))?,
+            recordings: bytes.list("recordings", limits::LIST, |b| {
+                Ok(PageRecording {
+                    name: b.string()?,
+                    origin: b.seconds()?,
+                    bytes: b.bytes()?.to_vec(),
+                })
+            })?,
             rigs: bytes.list("rigs", limits::RIGS, |b| {
                 let (name, cut_clips) =
                     (b.string()?, b.list("clips", limits::LIST, Cursor::string)?);

@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::contents::{PageContents, PageRig};
+use super::contents::{PageContents, PageRecording, PageRig};
 use super::html;
 use crate::animation::Frame;
 use crate::cook::without_clips;
+use crate::replay::binding::change_warning;
 use crate::replay::bytes::Parsed;
 use crate::replay::convert::{Input, no_frames};
 use crate::replay::declaration::{Names, declared_index};
@@ -18,6 +19,7 @@ use crate::replay::file::{ChunkWriter, FileWriter};
 use crate::replay::header::Header;
 use crate::replay::resolve::{BUILT_IN, Resolver, tails};
 use crate::replay::{Converted, Precision, ReplayError, RigDeclaration, RigSearch, Sink};
+use crate::rig::remap::Remap;
 use crate::rig::{Rig, Rigs, Warning};
 
 /// A seek decodes a chunk from its start, so this many characters' states bound its time.
@@ -41,8 +43,8 @@ pub struct PageOptions {
 
 /// Writes one web page that plays the recording in the file `input`, and loads nothing else.
 ///
-/// It holds the rigs that the frames use, without the clips that they do not. Damaged chunks are
-/// left out with a warning, and so is a rig that is not found, unless none is.
+/// It holds the rigs that the frames use, without the clips that they do not. Damaged chunks
+/// leave a gap and a warning, and so does a rig that is not found, unless none is.
 pub fn write_page(
     input: impl AsRef<Path>,
     mut output: impl Write,
@@ -50,10 +52,14 @@ pub fn write_page(
 ) -> Result<Converted, ReplayError> {
     let mut page = PageWriter { options, rigs: Vec::new(), warnings: Vec::new() };
     let mut contents = PageContents { fragment: options.fragment.clone(), ..Default::default() };
-    let mut add = |path: &Path, frames: &RangeInclusive<usize>, lead| {
+    let mut add = |path: &Path, frames: &RangeInclusive<usize>, lead: Option<f64>| {
+        let told = page.warnings.len();
         let copy = page.copy(path, frames, lead).map_err(|error| error.in_file(Some(path)))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        contents.recordings.push((name.into(), copy.bytes));
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        for warning in page.warnings[told..].iter_mut().filter(|_| lead.is_some()) {
+            warning.place = format!("ghost {name}, {}", warning.place);
+        }
+        contents.recordings.push(PageRecording { name, origin: copy.origin, bytes: copy.bytes });
         Ok::<_, ReplayError>((copy.frames, copy.skipped_seconds))
     };
     let all = 0..=usize::MAX;
@@ -83,7 +89,9 @@ struct UsedRig {
 struct RecordingCopy {
     bytes: Vec<u8>,
     frames: usize,
-    /// From the original's first frame to its own.
+    /// The time of the original's first frame.
+    origin: f64,
+    /// From there to its own first frame.
     skipped_seconds: f64,
 }
 
@@ -112,7 +120,13 @@ impl PageWriter<'_> {
             if let Some(clips) = survey.clips.get(&index) {
                 let with_files = input.rig_with_files(index);
                 match with_files.and_then(|rig| resolver.find(&rig, &Rigs::new(), None)) {
-                    Ok(rig) => file_name = Some(self.add_rig(&declared, rig, clips).into()),
+                    Ok(rig) => {
+                        // The exporter hears of a change, and the page's readers do not.
+                        let remap = Remap::onto(&declared.names, &Names::of(&rig), &rig);
+                        self.warnings.extend(change_warning(&declared, &rig, remap.as_ref()));
+                        declared.hash = Some(rig.hash());
+                        file_name = Some(self.add_rig(&declared, rig, clips).into());
+                    }
                     Err(why) => missing.push((declared.name.clone(), why)),
                 }
                 wanted += 1;
@@ -134,15 +148,21 @@ impl PageWriter<'_> {
 
         let (mut input, mut index, mut frames, mut states) = (open()?, 0, 0, 0);
         while let Some(moment) = input.next(&mut index, &survey.frames, &mut frame)? {
+            let number = index - 1 - survey.frames.start();
+            if number > frames {
+                writer.close_chunk()?;
+                writer.store.skip(number - frames);
+            }
             writer.push(&frame, &moment)?;
-            (frames, states) = (frames + 1, states + frame.len());
+            (frames, states) = (number + 1, states + frame.len());
             if states >= STATES_PER_CHUNK {
                 writer.close_chunk()?;
                 states = 0;
             }
         }
         writer.finish()?;
-        Ok(RecordingCopy { bytes, frames, skipped_seconds: survey.skipped_seconds })
+        let Survey { origin, skipped_seconds, .. } = survey;
+        Ok(RecordingCopy { bytes, frames, origin, skipped_seconds })
     }
 
     /// Returns the rig's file name in the page: if it is free, the one that another recording of
@@ -150,7 +170,9 @@ impl PageWriter<'_> {
     fn add_rig(&mut self, declared: &RigDeclaration, rig: Arc<Rig>, clips: &[bool]) -> String {
         let known = self.rigs.iter().position(|used| used.rig.hash() == rig.hash());
         let at = known.unwrap_or_else(|| {
-            let is_free = |name: &String| self.rigs.iter().all(|used| used.file_name != *name);
+            let is_reserved = |name: &str| name == built_in_file() && rig.path().is_some();
+            let is_taken = |name: &str| self.rigs.iter().any(|used| used.file_name == name);
+            let is_free = |name: &String| !is_reserved(name) && !is_taken(name);
             let numbered = (0..).map(|number| format!("rig-{number}.rig"));
             let file_name = tails(declared).pop().into_iter().chain(numbered).find(is_free);
             let file_name = file_name.expect("some number is free");
@@ -169,13 +191,13 @@ impl PageWriter<'_> {
     /// The mannequin is always there and whole, since no recording that is dropped on the page
     /// embeds it.
     fn cook_rigs(&mut self) -> Parsed<Vec<PageRig>> {
-        let name = format!("{BUILT_IN}.rig");
+        let name = built_in_file();
         if self.rigs.iter().all(|used| used.file_name != name) {
             let (file_name, rig) = (name.clone(), Rig::mannequin().into());
             self.rigs.push(UsedRig { file_name, rig, clips: BTreeSet::new() });
         }
         let cook = |UsedRig { file_name, rig, clips }: &UsedRig| {
-            let is_built_in = *file_name == name && rig.path().is_none();
+            let is_built_in = *file_name == name;
             let is_kept = |clip: &str| is_built_in || clips.contains(clip);
             let cut = Names::of(rig).clips.into_iter().filter(|clip| !is_kept(clip)).collect();
             let rig = without_clips(rig, |index| is_kept(rig.clips()[index].name()))?;
@@ -185,9 +207,14 @@ impl PageWriter<'_> {
     }
 }
 
+fn built_in_file() -> String {
+    format!("{BUILT_IN}.rig")
+}
+
 /// What a first reading of a recording finds.
 struct Survey {
     frames: RangeInclusive<usize>,
+    origin: f64,
     skipped_seconds: f64,
     /// For each declared rig that is used, whether each of its clips is.
     clips: BTreeMap<usize, Vec<bool>>,
@@ -201,14 +228,19 @@ impl Survey {
         lead: f64,
     ) -> Result<Self, ReplayError> {
         let (mut frame, mut index) = (Frame::new(), 0);
-        let (mut clips, mut origin, mut first) = (BTreeMap::<_, Vec<bool>>::new(), None, None);
+        let (mut clips, mut first) = (BTreeMap::<_, Vec<bool>>::new(), None);
+        let mut origin = match input {
+            Input::Binary(recording) => Some(recording.start_time()),
+            Input::Text(_) => None,
+        };
         while let Some(moment) = input.next(&mut index, &(0..=*range.end()), &mut frame)? {
             let seconds = moment.time - *origin.get_or_insert(moment.time);
             if index <= *range.start() {
                 continue;
             }
             if first.is_none() || (lead > 0.0 && seconds <= lead + 1e-6) {
-                first = Some((index - 1, seconds));
+                // The very first may be damaged, and still counts.
+                first = Some((if first.is_none() { *range.start() } else { index - 1 }, seconds));
                 clips.clear();
             }
             for run in frame.characters().chunk_by(|a, b| a.rig == b.rig) {
@@ -221,6 +253,7 @@ impl Survey {
             }
         }
         let (first, skipped_seconds) = first.ok_or_else(|| no_frames(range))?;
-        Ok(Self { frames: first..=*range.end(), skipped_seconds, clips })
+        let origin = origin.unwrap_or_default();
+        Ok(Self { frames: first..=*range.end(), origin, skipped_seconds, clips })
     }
 }

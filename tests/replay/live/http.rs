@@ -50,6 +50,8 @@ fn requests_keep_to_the_rules_for_tokens_and_origins() {
     let endless = format!("GET /?token=right HTTP/1.1\r\nPadding: {}", "x".repeat(100_000));
     for (request, expected) in [
         (&*own, Some(200)),
+        ("GET /?token=right HTTP/1.1\r\nHost: OK.test", Some(200)),
+        ("GET /?token=right HTTP/1.1\r\nSec-WebSocket-Key: a\r\nSec-WebSocket-Version: 8", None),
         ("GET /?token=right HTTP/1.1\r\nHost: ok.test\r\nOrigin: https://ok.test", Some(200)),
         ("GET / HTTP/1.1", Some(401)),
         ("GET /rigs/00.1.rig?token=wrong HTTP/1.1", Some(401)),

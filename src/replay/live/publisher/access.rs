@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use percent_encoding::percent_decode_str;
 use tungstenite::Bytes;
 use tungstenite::handshake::server::Request;
-use tungstenite::http::StatusCode;
+use tungstenite::http::{HeaderValue, StatusCode};
 
 use super::PublisherOptions;
 use super::feed::Feed;
@@ -40,11 +40,16 @@ pub(super) fn check(
 ) -> Result<(), StatusCode> {
     // Some clients that are no web page give the server's own origin. The Host header does not
     // say what that is, since any site can point its name here.
+    let own = SocketAddr::new(own.ip().to_canonical(), own.port());
     let own = [format!("http://{own}"), format!("http://localhost:{}", own.port())];
-    let origins = || own.iter().chain(&options.allowed_origins);
-    let is_allowed = |origin| origins().any(|ok| ok == origin);
+    // A browser leaves the default port out.
+    let short = own.iter().filter_map(|origin| origin.strip_suffix(":80"));
+    let origins = own.iter().chain(&options.allowed_origins).map(String::as_str).chain(short);
+    let is = |given: &HeaderValue, ok: &str| given.as_bytes().eq_ignore_ascii_case(ok.as_bytes());
+    let is_allowed = |origin| origins.clone().any(|ok| is(origin, ok));
     // Such a site's page would state no origin in a plain request, so its host stands for that.
-    let is_known = |host| origins().any(|ok| ok.split_once("://").is_some_and(|ok| ok.1 == host));
+    let hosts = origins.clone().filter_map(|ok| Some(ok.split_once("://")?.1));
+    let is_known = |host| hosts.clone().any(|ok| is(host, ok));
     let headers = request.headers();
     if !(headers.get_all("origin").iter().all(is_allowed)
         && (is_websocket || headers.get_all("host").iter().all(is_known)))

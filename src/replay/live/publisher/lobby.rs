@@ -89,7 +89,11 @@ impl<'a> Lobby<'a> {
     fn answer(&self, mut stream: TimedStream, request: Request) -> Parsed<Admitted<'a>> {
         let Self { feed, options, .. } = *self;
         let upgrade = match create_response(&request) {
-            Err(error) if !options.viewer => return Err(fault(error)),
+            Err(error)
+                if !options.viewer || request.headers().contains_key("sec-websocket-key") =>
+            {
+                return Err(fault(error));
+            }
             upgrade => upgrade.ok(),
         };
         let checked =
