@@ -77,6 +77,7 @@ fn a_rig_that_has_changed_is_told_of_under_the_name_of_its_ghost() {
     let (file, form) = (File::create(&ghost).unwrap(), Form::Binary(Precision::Compact));
     convert(&input, file, form, &Default::default()).unwrap();
     write(home.path(), "hero.glb", include_bytes!("../../assets/rigs/pedestrian.glb"));
+    let input = write(home.path(), "a.jsonl", script(&[&model], &[]) + r#"{"characters": []}"#);
 
     let mut options = PageOptions::default();
     options.ghosts.push(ghost);
