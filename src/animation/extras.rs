@@ -34,7 +34,7 @@ impl Clone for Extras {
     }
 
     /// Reuses the lists' memory, which a derived `Clone` would not.
-    #[inline]
+    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         copy_list(&mut self.morph_weights, &source.morph_weights);
         copy_list(&mut self.overrides, &source.overrides);
@@ -50,13 +50,16 @@ fn copy_list<T: Copy>(to: &mut Vec<T>, from: &[T]) {
     match (&mut to[..], from) {
         ([], []) => {}
         ([to], [from]) => *to = *from,
-        _ => {
-            to.clear();
-            // Exactly, so that the short lists of a crowd lie close together.
-            to.reserve_exact(from.len());
-            to.extend_from_slice(from);
-        }
+        _ => refill(to, from),
     }
+}
+
+#[inline(never)]
+fn refill<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+    to.clear();
+    // Exactly, so that the short lists of a crowd lie close together.
+    to.reserve_exact(from.len());
+    to.extend_from_slice(from);
 }
 
 impl Extras {
@@ -88,7 +91,7 @@ impl Extras {
     }
 
     /// Whether every number is finite and `rig` has all that it names.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fits(&self, rig: &Rig) -> bool {
         let joints = rig.joints().len();
         self.morph_weights.iter().all(|(id, w)| id.index() < rig.morphs().len() && w.is_finite())

@@ -14,7 +14,9 @@ pub(crate) struct ExtrasTable {
     blocks: Vec<Block>,
 }
 
+/// Aligned, so that no two threads write to one cache line.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 struct Block {
     /// For each character, its place in `extras` or [`NO_EXTRAS`]. It ends after the last that has any.
     places: Vec<u16>,
@@ -116,7 +118,7 @@ impl<'a> Slot<'a> {
         extras
     }
 
-    #[inline]
+    #[inline(always)]
     fn stale(self) -> &'a mut Extras {
         let Self { block: Block { places, extras, len }, row } = self;
         if places.len() <= row {

@@ -57,7 +57,8 @@ fn write_morph_weights(extras: &Extras, out: &mut Vec<u32>) {
 #[inline]
 fn write_override(rig: &Rig, each: &JointOverride, out: &mut Vec<u32>) {
     let rotation = |rotation: Quat| rotation.normalize().to_array().map(f32::to_bits);
-    let vectors = |pair: [Vec3; 2]| bytemuck::cast::<_, [u32; 6]>(pair);
+    // A cast would go through the stack, where a wide read of fresh narrow writes stalls.
+    let vectors = |[a, b]: [Vec3; 2]| [a.x, a.y, a.z, b.x, b.y, b.z].map(f32::to_bits);
     let start = out.len();
     out.extend([0, each.weight.clamp(0.0, 1.0).to_bits()]);
     let kind = match each.change {

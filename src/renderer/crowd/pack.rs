@@ -29,8 +29,9 @@ pub(super) struct Packer {
     used: usize,
 }
 
-/// What one task found.
+/// What one task found. Aligned, so that no two tasks write to one cache line.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Chunk {
     pub extensions: Vec<u32>,
     /// For the pose buffer: what the vertex shader reads of extras, then poses from the CPU.
@@ -211,30 +212,30 @@ impl Chunk {
                 *out = packed;
                 used.mark_common(state);
             } else {
-                *out = self.pack_with_extras(rigs, used, frame, index);
+                self.pack_with_extras(rigs, used, (frame, index), out);
             }
         }
     }
 
-    /// The short way still serves most who have extras. It is out of line, to keep the
-    /// loop over everybody else small.
+    /// The short way still serves most who have extras. It is out of line, to keep the loop over
+    /// everybody else small, and writes `out` itself, since copying a returned state stalls.
     #[inline(never)]
     fn pack_with_extras(
         &mut self,
         rigs: &Rigs,
         used: Option<&RigUsage>,
-        frame: &Frame,
-        index: usize,
-    ) -> State {
+        (frame, index): (&Frame, usize),
+        out: &mut State,
+    ) {
         let state = &frame.characters()[index];
         let Some((used, extras)) = used.zip(frame.extras(index)) else {
-            return self.pack_rare(rigs, used, frame, index);
+            return self.pack_rare(rigs, used, (frame, index), out);
         };
         let rig = &rigs[state.rig];
         let common = State::common(state, used.number, used.clip_count());
         let Some(mut packed) = common.filter(|_| extras.fits(rig) && !used.may_blend(frame, index))
         else {
-            return self.pack_rare(rigs, Some(used), frame, index);
+            return self.pack_rare(rigs, Some(used), (frame, index), out);
         };
         used.mark_common(state);
         let hides = self.hide_parts(rig, used, (frame, index), extras);
@@ -242,7 +243,7 @@ impl Chunk {
             packed.extend_plain(&mut self.extensions);
             packed.set_extras(self.add_extras(rig, extras, index, hides));
         }
-        packed
+        *out = packed;
     }
 
     /// Lets the character's appearance stand for the meshes that it hides. Returns whether any are left.
@@ -269,16 +270,18 @@ impl Chunk {
         &mut self,
         rigs: &Rigs,
         used: Option<&RigUsage>,
-        frame: &Frame,
-        index: usize,
-    ) -> State {
+        (frame, index): (&Frame, usize),
+        out: &mut State,
+    ) {
         let Some(rig) = frame.valid_rig(index, rigs) else {
             self.left_out.invalid += 1;
-            return State::INVALID;
+            *out = State::INVALID;
+            return;
         };
         let Some(used) = used else {
             self.left_out.uninstalled += 1;
-            return State::INVALID;
+            *out = State::INVALID;
+            return;
         };
         let state = &frame.characters()[index];
         used.mark(rig.table.rest());
@@ -298,7 +301,7 @@ impl Chunk {
             packed.head |= constants::STATE_BLENDED;
             self.blended.push(index as u32);
         }
-        packed
+        *out = packed;
     }
 
     /// Finishes the extension that was begun last, and returns the instance's flags.
