@@ -35,6 +35,18 @@ fn contents(input: &Path, options: &PageOptions) -> (Vec<u8>, Converted) {
     (STANDARD.decode(text).unwrap(), written)
 }
 
+/// The recording is number 0, and its ghosts follow.
+fn recording_in(contents: &[u8], number: usize) -> &[u8] {
+    let find = |mark: &[u8]| {
+        (0..contents.len()).filter(|&at| contents[at..].starts_with(mark)).nth(number)
+    };
+    &contents[find(b"\x89THRNG").unwrap()..find(b"ends").unwrap() + 24]
+}
+
+fn ticks(recording: &[u8]) -> Vec<u64> {
+    read_all(&mut open(recording)).iter().map(|(_, at)| at.tick).collect()
+}
+
 #[test]
 fn a_page_has_only_the_frames_and_clips_in_use_and_names_no_folder() {
     let home = tempfile::tempdir().unwrap();
@@ -47,11 +59,21 @@ fn a_page_has_only_the_frames_and_clips_in_use_and_names_no_folder() {
     assert_eq!((written.frames, written.warnings), (1, Vec::new()));
     assert!(part.len() + 20_000 < whole.len(), "{} of {}", part.len(), whole.len());
 
-    let start = part.windows(6).position(|six| six == b"\x89THRNG").unwrap();
-    let end = part.windows(4).position(|four| four == b"ends").unwrap() + 24;
-    let mut recording = open(&part[start..end]);
-    assert_eq!(recording.rigs()[0].path(), Some(Path::new("hero.rig")));
-    assert_eq!(Vec::from_iter(read_all(&mut recording).iter().map(|(_, at)| at.tick)), [2]);
+    assert_eq!(open(recording_in(&part, 0)).rigs()[0].path(), Some(Path::new("hero.rig")));
+    assert_eq!(ticks(recording_in(&part, 0)), [2]);
+}
+
+#[test]
+fn a_ghost_is_cut_to_the_frames_that_play_beside_the_recording() {
+    let home = tempfile::tempdir().unwrap();
+    let model = write(home.path(), "hero.glb", MODEL);
+    let text = script(&[&model], &["walk"; 12]);
+    let mut options = PageOptions::default();
+    options.ghosts.push(write(home.path(), "b.jsonl", text.replace(r#""fps":10"#, r#""fps":4"#)));
+    options.frames = Some(6..=9);
+    let (page, _) = contents(&write(home.path(), "a.jsonl", text), &options);
+    // From 0.6 s to 0.9 s, between the ghost's frames at 0.5 s and 1 s.
+    assert_eq!(ticks(recording_in(&page, 1)), [2, 3, 4]);
 }
 
 #[test]

@@ -52,19 +52,19 @@ pub fn write_page(
 ) -> Result<Converted, ReplayError> {
     let mut page = PageWriter { options, rigs: Vec::new(), warnings: Vec::new() };
     let mut contents = PageContents { fragment: options.fragment.clone(), ..Default::default() };
-    let mut add = |path: &Path, frames: &RangeInclusive<usize>, lead: Option<f64>| {
+    let mut add = |path: &Path, frames: &RangeInclusive<usize>, beside: Option<Span>| {
         let told = page.warnings.len();
-        let copy = page.copy(path, frames, lead).map_err(|error| error.in_file(Some(path)))?;
+        let copy = page.copy(path, frames, beside).map_err(|error| error.in_file(Some(path)))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        for warning in page.warnings[told..].iter_mut().filter(|_| lead.is_some()) {
+        for warning in page.warnings[told..].iter_mut().filter(|_| beside.is_some()) {
             warning.place = format!("ghost {name}, {}", warning.place);
         }
         contents.recordings.push(PageRecording { name, origin: copy.origin, bytes: copy.bytes });
-        Ok::<_, ReplayError>((copy.frames, copy.skipped_seconds))
+        Ok::<_, ReplayError>((copy.frames, copy.span))
     };
     let all = 0..=usize::MAX;
-    let (frames, lead) = add(input.as_ref(), options.frames.as_ref().unwrap_or(&all), None)?;
-    options.ghosts.iter().try_for_each(|ghost| add(ghost, &all, Some(lead)).map(drop))?;
+    let (frames, span) = add(input.as_ref(), options.frames.as_ref().unwrap_or(&all), None)?;
+    options.ghosts.iter().try_for_each(|ghost| add(ghost, &all, Some(span)).map(drop))?;
 
     contents.rigs = page.cook_rigs()?;
     let contents = contents.to_bytes();
@@ -91,24 +91,30 @@ struct RecordingCopy {
     frames: usize,
     /// The time of the original's first frame.
     origin: f64,
-    /// From there to its own first frame.
-    skipped_seconds: f64,
+    span: Span,
+}
+
+/// When the first and last frames that are kept fall, in seconds after the original's first.
+#[derive(Clone, Copy)]
+struct Span {
+    start: f64,
+    end: f64,
 }
 
 impl PageWriter<'_> {
     /// A compact copy that names the page's rigs, and none of this machine's folders. A ghost
-    /// starts with the recording, so it loses as many seconds as that did: its `lead`.
+    /// starts with the recording, so it keeps what plays `beside` that one's span.
     fn copy(
         &mut self,
         path: &Path,
         range: &RangeInclusive<usize>,
-        lead: Option<f64>,
+        beside: Option<Span>,
     ) -> Result<RecordingCopy, ReplayError> {
         let resolver =
             Resolver { search: self.options.search.clone(), recording: Some(path.into()) };
         let open = || Input::open(path, resolver.clone().without_levels());
         let (mut input, mut frame) = (open()?, Frame::new());
-        let survey = Survey::of(&mut input, range, lead.unwrap_or(0.0))?;
+        let survey = Survey::of(&mut input, range, beside)?;
 
         let header = Header { precision: Precision::Compact, ..input.header().clone() };
         let mut bytes = Vec::new();
@@ -134,7 +140,7 @@ impl PageWriter<'_> {
             (declared.path, declared.files, declared.files_at) = (file_name, Arc::default(), None);
             writer.declare(&declared)?;
         }
-        if lead.is_none() && wanted > 0 && missing.len() == wanted {
+        if beside.is_none() && wanted > 0 && missing.len() == wanted {
             return Err(missing.swap_remove(0).1.into());
         }
         let warnings = input.into_warnings();
@@ -161,8 +167,7 @@ impl PageWriter<'_> {
             }
         }
         writer.finish()?;
-        let Survey { origin, skipped_seconds, .. } = survey;
-        Ok(RecordingCopy { bytes, frames, origin, skipped_seconds })
+        Ok(RecordingCopy { bytes, frames, origin: survey.origin, span: survey.span })
     }
 
     /// Returns the rig's file name in the page: if it is free, the one that another recording of
@@ -215,25 +220,26 @@ fn built_in_file() -> String {
 struct Survey {
     frames: RangeInclusive<usize>,
     origin: f64,
-    skipped_seconds: f64,
+    span: Span,
     /// For each declared rig that is used, whether each of its clips is.
     clips: BTreeMap<usize, Vec<bool>>,
 }
 
 impl Survey {
-    /// Of the frames in `range`, from the last that is no more than `lead` seconds after the first.
+    /// Of the frames in `range`; or for a ghost, of those that cover the span it plays `beside`.
     fn of(
         input: &mut Input,
         range: &RangeInclusive<usize>,
-        lead: f64,
+        beside: Option<Span>,
     ) -> Result<Self, ReplayError> {
-        let (mut frame, mut index) = (Frame::new(), 0);
+        let Span { start: lead, end: until } = beside.unwrap_or(Span { start: 0.0, end: f64::MAX });
+        let (mut frame, mut index, mut last, mut end) = (Frame::new(), 0, *range.end(), 0.0);
         let (mut clips, mut first) = (BTreeMap::<_, Vec<bool>>::new(), None);
         let mut origin = match input {
             Input::Binary(recording) => Some(recording.start_time()),
             Input::Text(_) => None,
         };
-        while let Some(moment) = input.next(&mut index, &(0..=*range.end()), &mut frame)? {
+        while let Some(moment) = input.next(&mut index, &(0..=last), &mut frame)? {
             let seconds = moment.time - *origin.get_or_insert(moment.time);
             if index <= *range.start() {
                 continue;
@@ -242,6 +248,10 @@ impl Survey {
                 // The very first may be damaged, and still counts.
                 first = Some((if first.is_none() { *range.start() } else { index - 1 }, seconds));
                 clips.clear();
+            }
+            end = seconds;
+            if seconds > until + 1e-6 {
+                last = index - 1;
             }
             for run in frame.characters().chunk_by(|a, b| a.rig == b.rig) {
                 let Some(rig) = declared_index(run[0].rig) else { continue };
@@ -252,8 +262,8 @@ impl Survey {
                 }
             }
         }
-        let (first, skipped_seconds) = first.ok_or_else(|| no_frames(range))?;
+        let (first, start) = first.ok_or_else(|| no_frames(range))?;
         let origin = origin.unwrap_or_default();
-        Ok(Self { frames: first..=*range.end(), origin, skipped_seconds, clips })
+        Ok(Self { frames: first..=last, origin, span: Span { start, end }, clips })
     }
 }
