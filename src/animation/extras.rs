@@ -93,9 +93,14 @@ impl Extras {
     /// Whether every number is finite and `rig` has all that it names.
     #[inline(always)]
     pub(crate) fn fits(&self, rig: &Rig) -> bool {
+        // With `all`, this one stays a call.
+        for each in &self.overrides {
+            if !each.fits(rig) {
+                return false;
+            }
+        }
         let joints = rig.joints().len();
         self.morph_weights.iter().all(|(id, w)| id.index() < rig.morphs().len() && w.is_finite())
-            && self.overrides.iter().all(|each| each.fits(rig))
             && (self.palette.is_empty() || self.palette.len() == joints)
             && self.palette.iter().all(Affine3A::is_finite)
             && self.hidden_meshes.iter().all(|mesh| mesh.index() < rig.meshes().len())

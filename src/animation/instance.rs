@@ -52,7 +52,7 @@ pub(crate) fn hidden_rows(meshes: usize) -> usize {
 /// Appends the extras that the vertex shader reads, if there are any. Returns the flags that point an
 /// instance at them, supposing that `rows` will be stored from `first_row`. Hidden meshes need the
 /// rig's count of them in `hidden_among`, unless the appearance stands for them.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_extras(
     extras: &Extras,
     hidden_among: Option<usize>,

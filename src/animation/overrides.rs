@@ -81,7 +81,7 @@ impl JointOverride {
     }
 
     /// Whether its numbers are usable, and `rig` has its joints in the order that it needs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fits(&self, rig: &Rig) -> bool {
         let is_rotation = |rotation: Quat| rotation.length_squared().is_normal();
         self.joint.index() < rig.joints().len()

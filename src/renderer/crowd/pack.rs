@@ -202,48 +202,57 @@ impl Chunk {
         self.appearances.clear();
         self.blended.clear();
         (self.left_out, self.any_mirrored, self.any_overrides) = Default::default();
-        for ((index, out), state) in (first..).zip(out).zip(&frame.characters()[first..]) {
+        let (mut index, mut rest) = (first, out);
+        while let Some(out) = rest.first_mut() {
+            let state = &frame.characters()[index];
             let used = usage.get(state.rig);
-            if let Some(used) = used
+            let mut count = 1;
+            if frame.extras(index).is_some() {
+                count = self.pack_run_with_extras(rigs, usage, (frame, index), rest);
+            } else if let Some(used) = used
                 && !used.may_blend(frame, index)
-                && frame.extras(index).is_none()
                 && let Some(packed) = State::common(state, used.number, used.clip_count())
             {
                 *out = packed;
                 used.mark_common(state);
             } else {
-                self.pack_with_extras(rigs, used, (frame, index), out);
+                self.pack_rare(rigs, used, (frame, index), out);
             }
+            (index, rest) = (index + count, &mut rest[count..]);
         }
     }
 
-    /// The short way still serves most who have extras. It is out of line, to keep the loop over
-    /// everybody else small, and writes `out` itself, since copying a returned state stalls.
+    /// Packs up to the next character without extras, and returns how many that was. The short way
+    /// still serves most. It is out of line, to keep the loop over everybody else small.
     #[inline(never)]
-    fn pack_with_extras(
+    fn pack_run_with_extras(
         &mut self,
         rigs: &Rigs,
-        used: Option<&RigUsage>,
-        (frame, index): (&Frame, usize),
-        out: &mut State,
-    ) {
-        let state = &frame.characters()[index];
-        let Some((used, extras)) = used.zip(frame.extras(index)) else {
-            return self.pack_rare(rigs, used, (frame, index), out);
-        };
-        let rig = &rigs[state.rig];
-        let common = State::common(state, used.number, used.clip_count());
-        let Some(mut packed) = common.filter(|_| extras.fits(rig) && !used.may_blend(frame, index))
-        else {
-            return self.pack_rare(rigs, Some(used), (frame, index), out);
-        };
-        used.mark_common(state);
-        let hides = self.hide_parts(rig, used, (frame, index), extras);
-        if needs_extension(extras, hides) {
-            packed.extend_plain(&mut self.extensions);
-            packed.set_extras(self.add_extras(rig, extras, index, hides));
+        usage: &Usage,
+        (frame, first): (&Frame, usize),
+        out: &mut [State],
+    ) -> usize {
+        for ((index, out), state) in (first..).zip(&mut *out).zip(&frame.characters()[first..]) {
+            let Some(extras) = frame.extras(index) else { return index - first };
+            let used = usage.get(state.rig);
+            if let Some(used) = used
+                && let Some(rig) = rigs.get(state.rig)
+                && extras.fits(rig)
+                && !used.may_blend(frame, index)
+                && let Some(mut packed) = State::common(state, used.number, used.clip_count())
+            {
+                used.mark_common(state);
+                let hides = self.hide_parts(rig, used, (frame, index), extras);
+                if needs_extension(extras, hides) {
+                    packed.extend_plain(&mut self.extensions);
+                    packed.set_extras(self.add_extras(rig, extras, index, hides));
+                }
+                *out = packed;
+            } else {
+                self.pack_rare(rigs, used, (frame, index), out);
+            }
         }
-        *out = packed;
+        out.len()
     }
 
     /// Lets the character's appearance stand for the meshes that it hides. Returns whether any are left.
