@@ -19,7 +19,7 @@ pub(crate) struct Margins {
 impl Margins {
     #[inline(always)]
     pub fn of(rig: &Rig, extras: &Extras) -> Self {
-        let (mut shift, mut stretch, mut error) = (0.0, 1.0_f32, 0.0_f32);
+        let (mut shift, mut stretch, mut error) = (0.0, 1.0_f32, 0.0);
         for &(morph, weight) in &extras.morph_weights {
             let extreme = rig.bounds.morph_extremes[morph.index()];
             let reach = rig.packed.morph_reaches[morph.index()];
@@ -48,10 +48,6 @@ impl Margins {
                 JointChange::TwoBoneIk { .. } => 2.0 * joint.reach,
                 _ => chord(PI) * joint.reach,
             };
-        }
-        // Most only turn joints.
-        if shift == 0.0 && stretch == 1.0 {
-            return Self { growth: 0.0, error: error.min(BOUNDLESS) };
         }
         // `min` also does away with the NaN of scaling a joint that has no size at rest.
         let growth = (shift * stretch + whole * (stretch - 1.0)).min(BOUNDLESS);

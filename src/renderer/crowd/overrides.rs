@@ -15,7 +15,6 @@ use crate::rig::Rig;
 /// these, a whole pose from the CPU is hardly larger.
 const MAX_OVERRIDES: usize = 32;
 const MAX_MORPH_WEIGHTS: usize = 1024;
-const HEADER_WORDS: usize = OVERRIDES_HEADER_WORDS as usize;
 /// In the longest record, a transform's.
 const MAX_OVERRIDE_WORDS: usize = 12;
 
@@ -24,14 +23,17 @@ const MAX_OVERRIDE_WORDS: usize = 12;
 pub(super) fn words_needed(extras: &Extras) -> Option<usize> {
     let (overrides, weights) = (extras.overrides.len(), extras.morph_weights.len());
     (extras.palette.is_empty() && overrides <= MAX_OVERRIDES && weights <= MAX_MORPH_WEIGHTS)
-        .then_some(HEADER_WORDS + 2 * weights + MAX_OVERRIDE_WORDS * overrides)
+        .then_some(OVERRIDES_HEADER_WORDS as usize + 2 * weights + MAX_OVERRIDE_WORDS * overrides)
 }
 
 /// `extras` must fit `rig`.
 #[inline(always)]
 pub(super) fn write(rig: &Rig, extras: &Extras, out: &mut Vec<u32>) {
-    let start = out.len();
-    out.extend_from_slice(&[0; HEADER_WORDS]);
+    let (start, margins) = (out.len(), Margins::of(rig, extras));
+    let mut header = [0; OVERRIDES_HEADER_WORDS as usize];
+    header[OVERRIDES_GROWTH as usize] = margins.growth.to_bits();
+    header[OVERRIDES_ERROR as usize] = margins.error.to_bits();
+    out.extend_from_slice(&header);
     if !extras.morph_weights.is_empty() {
         write_morph_weights(extras, out);
     }
@@ -40,10 +42,7 @@ pub(super) fn write(rig: &Rig, extras: &Extras, out: &mut Vec<u32>) {
         write_override(rig, each, out);
     }
     let counts = extras.morph_weights.len() << 16 | (out.len() - first_override);
-    let (header, margins) = (&mut out[start..][..HEADER_WORDS], Margins::of(rig, extras));
-    header[OVERRIDES_COUNTS as usize] = counts as u32;
-    header[OVERRIDES_GROWTH as usize] = margins.growth.to_bits();
-    header[OVERRIDES_ERROR as usize] = margins.error.to_bits();
+    out[start + OVERRIDES_COUNTS as usize] = counts as u32;
 }
 
 /// In order of morph; of two for one morph, the later stays so.
